@@ -1,0 +1,108 @@
+// Package gittest builds real git repositories for tests.
+package gittest
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+)
+
+// Files maps a path to its new content. Empty content deletes the file.
+type Files map[string]string
+
+// Repo is a bare repository whose default branch is "master". Each commit is an hour after the last.
+type Repo struct {
+	Dir   string
+	t     testing.TB
+	clock time.Time
+}
+
+// New makes an empty repository that is removed with the test.
+func New(t testing.TB) *Repo {
+	t.Helper()
+	r := &Repo{Dir: t.TempDir(), t: t, clock: time.Date(2018, 1, 1, 0, 0, 0, 0, time.UTC)}
+	r.Git("init", "--quiet", "--bare", "--initial-branch=master")
+	r.Git("config", "uploadpack.allowFilter", "true")
+	r.Git("config", "uploadpack.allowAnySHA1InWant", "true")
+	return r
+}
+
+// Git runs git in the repository and returns its trimmed output.
+func (r *Repo) Git(args ...string) string {
+	r.t.Helper()
+	return r.run("", args...)
+}
+
+// Commit adds a commit to a branch, which it starts if need be, and returns its hash.
+func (r *Repo) Commit(branch, message string, files Files) string {
+	r.t.Helper()
+	return r.CommitOn(branch, r.tip(branch), message, files)
+}
+
+// Merge adds a commit on a side branch, merges it into branch with the message, and returns the merge's hash.
+func (r *Repo) Merge(branch, message, commitMessage string, files Files) string {
+	r.t.Helper()
+	base := r.tip(branch)
+	if base == nil {
+		base = []string{r.Commit(branch, "Start", nil)}
+	}
+	head := r.CommitOn(branch, base, commitMessage, files)
+	return r.CommitOn(branch, append(base, head), message, files)
+}
+
+// Pull merges pull request number by ana in GitHub's form. The text is a title, perhaps with a description.
+func (r *Repo) Pull(branch string, number int, text string, files Files) string {
+	r.t.Helper()
+	title, _, _ := strings.Cut(text, "\n")
+	return r.Merge(branch, fmt.Sprintf("Merge pull request #%d from ana/topic\n\n%s", number, text), title, files)
+}
+
+// CommitOn points branch at a new commit with exactly these parents. Its tree is the first parent's plus files.
+func (r *Repo) CommitOn(branch string, parents []string, message string, files Files) string {
+	r.t.Helper()
+	r.clock = r.clock.Add(time.Hour)
+	var script strings.Builder
+	fmt.Fprintf(&script, "commit refs/heads/%s\nmark :1\ncommitter Ana Lima <ana@example.org> %d +0000\ndata %d\n%s\n",
+		branch, r.clock.Unix(), len(message), message)
+	verb := "from"
+	for _, parent := range parents {
+		fmt.Fprintf(&script, "%s %s\n", verb, parent)
+		verb = "merge"
+	}
+	for path, content := range files {
+		if content == "" {
+			fmt.Fprintf(&script, "D %s\n", path)
+		} else {
+			fmt.Fprintf(&script, "M 644 inline %s\ndata %d\n%s\n", path, len(content), content)
+		}
+	}
+	return r.run(script.String()+"\nget-mark :1\n", "fast-import", "--quiet", "--force")
+}
+
+func (r *Repo) tip(branch string) []string {
+	r.t.Helper()
+	if sha := r.Git("for-each-ref", "--format=%(objectname)", "refs/heads/"+branch); sha != "" {
+		return []string{sha}
+	}
+	return nil
+}
+
+func (r *Repo) run(input string, args ...string) string {
+	r.t.Helper()
+	command := exec.Command("git", args...)
+	command.Dir = r.Dir
+	command.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
+		"GIT_COMMITTER_NAME=Ana Lima", "GIT_COMMITTER_EMAIL=ana@example.org")
+	command.Stdin = strings.NewReader(input)
+	var stderr bytes.Buffer
+	command.Stderr = &stderr
+	output, err := command.Output()
+	if err != nil {
+		r.t.Fatalf("git %s: %v\n%s", strings.Join(args, " "), err, &stderr)
+	}
+	return strings.TrimSpace(string(output))
+}
