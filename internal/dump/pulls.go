@@ -1,0 +1,39 @@
+package dump
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+
+	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/message"
+)
+
+const entryBytes = 8
+
+// Pulls gives the records in one message. A record whose subject gives no number has an Entry.
+func Pulls(repo string, m history.DumpMessage) []history.Pull {
+	if m.BodyOnly {
+		statement := message.ParseBody(repo, m.Number, m.Message)
+		pull := statement.Pull(repo, m.Commit)
+		pull.Forge, pull.Entry = statement.Forge, entryHash(m.Message)
+		if m.Number != 0 {
+			pull.NumberSource = history.FromBatchPosition
+		}
+		return []history.Pull{pull}
+	}
+	var pulls []history.Pull
+	for _, statement := range message.Parse(repo, m.Message) {
+		pull := statement.Pull(repo, m.Commit)
+		pull.Forge = statement.Forge
+		pulls = append(pulls, pull)
+	}
+	return pulls
+}
+
+// entryHash is part of permalinks, so it must never change. White space is folded
+// because editors and terminals alter it.
+func entryHash(text string) string {
+	sum := sha256.Sum256([]byte(strings.Join(strings.Fields(text), " ")))
+	return hex.EncodeToString(sum[:entryBytes])
+}

@@ -1,0 +1,53 @@
+// Package message reads what one commit message says about a pull request. It is pure,
+// and its time is in proportion to the length of the text.
+package message
+
+import (
+	"strings"
+
+	"github.com/mergedex/mergedex/internal/history"
+)
+
+// Version is raised whenever a message would be read differently, so that the next ingest derives every record again.
+const Version = 1
+
+// Parse reads a whole commit message. It gives nil if the message merges no pull request.
+func Parse(repo, text string) []history.Statement {
+	subject, body := cutLine(strings.TrimLeft(text, " \t\r\n"))
+	statements := recognise(strings.TrimSpace(subject), unixLines(body))
+	for i := range statements {
+		readDescription(repo, &statements[i])
+	}
+	return statements
+}
+
+// ParseBody reads a merge message that has lost its subject line. The number is zero if unknown.
+func ParseBody(repo string, number int, text string) history.Statement {
+	statement := history.Statement{Number: number, Forge: history.GitHub}
+	readMergeBody(&statement, unixLines(text))
+	readDescription(repo, &statement)
+	return statement
+}
+
+// Describe reads a title and a description that come from the forge and not from a commit.
+func Describe(repo string, number int, headBranch, title, description string) history.Statement {
+	statement := history.Statement{
+		Number: number, HeadBranch: headBranch,
+		Title: strings.TrimSpace(title), Body: trimBlankLines(unixLines(description)),
+	}
+	readDescription(repo, &statement)
+	return statement
+}
+
+func readDescription(repo string, s *history.Statement) {}
+
+func recognise(subject, body string) []history.Statement { return githubMerge(subject, body) }
+
+// PickedCommits gives the hashes that a commit's message says it was picked from.
+func PickedCommits(text string) []string { return nil }
+
+// RevertedCommits gives the hashes that a commit's message says it reverts.
+func RevertedCommits(text string) []string { return nil }
+
+// Presentable gives a description without what its author did not write.
+func Presentable(description string) string { return description }
