@@ -1,0 +1,91 @@
+package query
+
+import (
+	"slices"
+	"strings"
+)
+
+// Qualifier describes one name:value form. The parser, the suggestions and the help page all read this.
+type Qualifier struct {
+	Name     string
+	Takes    string   // What a value is, as it would follow "takes".
+	Help     string   // One sentence.
+	Values   []string // All of them, where the set is fixed.
+	Examples []string // Whole queries.
+
+	accepts    func(value string) bool
+	tolerated  []string // Values that GitHub's queries carry and that every record meets.
+	wholeQuery bool     // It cannot be excluded or be one side of an OR.
+}
+
+// Qualifiers lists every qualifier, in the order of the help page.
+func Qualifiers() []Qualifier { return slices.Clone(qualifiers) }
+
+const (
+	aLogin = "a login"
+	aName  = "a name"
+	aRef   = "a number or OWNER/NAME#NUMBER"
+)
+
+var qualifiers = []Qualifier{
+	{Name: "repo", Takes: "OWNER/NAME", Help: "In that repository.", Examples: []string{"repo:kubernetes/kubernetes"}},
+	{Name: "author", Takes: aLogin, Help: "Written by that person. A backport also counts for whoever wrote the original.", Examples: []string{"author:ana"}},
+	{Name: "assignee", Takes: aLogin, Help: "Assigned to that person.", Examples: []string{"assignee:ana"}},
+	{Name: "sig", Takes: aName, Help: "Belongs to that SIG, whether stated or worked out.", Examples: []string{"sig:node", "sig:node,storage", "-sig:testing"}},
+	{Name: "stated-sig", Takes: aName, Help: "The message or a label names that SIG.", Examples: []string{"stated-sig:node"}},
+	{Name: "kind", Takes: aName, Help: "Of that kind.", Examples: []string{"kind:bug"}},
+	{Name: "area", Takes: aName, Help: "In that area.", Examples: []string{"area:kubeadm"}},
+	{Name: "priority", Takes: aName, Help: "Of that priority.", Examples: []string{"priority:important-soon"}},
+	{Name: "label", Takes: aName, Help: "Has that label. label:sig/node equals sig:node, and likewise for kind, area and priority.", Examples: []string{"label:sig/node", "is:pr is:merged label:kind/bug"}},
+	{Name: "milestone", Takes: aName, Help: "In that GitHub milestone. Only enriched records have one.", Examples: []string{"milestone:v1.10"}},
+	{Name: "base", Takes: "a branch", Help: "Merged into that branch.", Examples: []string{"base:master", "-base:master"}},
+	{Name: "pr", Takes: aRef, Help: "That pull request.", Examples: []string{"pr:120,121"}, accepts: isRef},
+	{Name: "fixes", Takes: aRef, Help: "Says that it fixes that issue. A bare number is in the pull request's own repository.", Examples: []string{"fixes:120"}, accepts: isRef},
+	{Name: "mentions", Takes: aRef, Help: "Refers to that issue or pull request without claiming to fix it.", Examples: []string{"mentions:120"}, accepts: isRef},
+	{Name: "batch", Takes: "a member's number, OWNER/NAME#NUMBER or a batch id such as 120-121", Help: "Tested in a batch with that pull request.", Examples: []string{"batch:120"}, accepts: isBatch},
+	{Name: "commit", Takes: "a hash of 7 or more digits", Help: "Brought that commit, or was merged by it.", Examples: []string{"commit:1a2b3c4"}, accepts: IsHash},
+	{Name: "backport-of", Takes: aRef, Help: "A cherry-pick of that pull request.", Examples: []string{"backport-of:120"}, accepts: isRef},
+	{Name: "revert-of", Takes: aRef, Help: "Reverts that pull request.", Examples: []string{"revert-of:120"}, accepts: isRef},
+	{Name: "merged", Takes: "a date such as 2018, 2018-01 or 2018-01-24, perhaps after >, >=, < or <=, or a range A..B, A..* or *..B", Help: "Merged in that period, in UTC.", Examples: []string{"merged:2018-01", "merged:>=2018-01-24", "merged:2017-06..2018"}, accepts: isPeriod},
+	{Name: "release", Takes: "a version such as v1.9.2 or a line such as 1.9", Help: "First shipped in that version or line, itself or as a backport.", Examples: []string{"release:v1.2.0", "release:1.2"}, accepts: isVersion},
+	{Name: "range", Takes: "FROM..TO, each a tag, a branch or a commit", Help: "In TO and not in FROM, as on the compare page.", Examples: []string{"range:v1.1.0..v1.2.0"}, accepts: isRange},
+	{Name: "path", Takes: "a file or a folder", Help: "Changed that file, or anything under that folder. A trailing * matches any ending.", Examples: []string{"path:pkg", "path:README.md"}},
+	{Name: "in", Takes: "a part of the record", Help: "Look for the words only there.", Values: []string{"title", "body", "note", "commits"}, Examples: []string{"timeout in:title", "deprecated in:title,note"}, wholeQuery: true},
+	{Name: "is", Takes: "a state", Help: "In that state. GitHub's is:pr, is:merged and is:closed are accepted and match everything.", Values: []string{"backport", "backported", "revert", "reverted", "batched", "unreleased", "action-required"}, Examples: []string{"is:action-required", "kind:bug is:backported"}, tolerated: []string{"pr", "merged", "closed"}},
+	{Name: "has", Takes: "a part of the record", Help: "Has that part.", Values: optionalParts, Examples: []string{"has:release-note"}},
+	{Name: "no", Takes: "a part of the record", Help: "That part is not recorded.", Values: optionalParts, Examples: []string{"no:sig"}},
+	{Name: "sort", Takes: "an order", Help: "The default is relevance with words, and merged-desc without.", Values: []string{string(ByRelevance), string(NewestFirst), string(OldestFirst)}, Examples: []string{"timeout sort:merged-asc"}, wholeQuery: true},
+}
+
+var optionalParts = []string{"release-note", "sig", "stated-sig", "issue", "description"}
+
+func lookUp(name string) *Qualifier {
+	for i := range qualifiers {
+		if qualifiers[i].Name == name {
+			return &qualifiers[i]
+		}
+	}
+	return nil
+}
+
+// AlwaysMet reports whether every record meets that value of a qualifier.
+func AlwaysMet(name, value string) bool {
+	qualifier := lookUp(name)
+	return qualifier != nil && (qualifier.wholeQuery || slices.Contains(qualifier.tolerated, strings.ToLower(value)))
+}
+
+func (q *Qualifier) check(values []string, standsAlone bool) error {
+	if q.wholeQuery && !standsAlone {
+		return invalid("%s: applies to the whole query, so it cannot be excluded or joined by OR.", q.Name)
+	}
+	for _, value := range values {
+		lower := strings.ToLower(value)
+		if q.Values != nil && !slices.Contains(q.Values, lower) && !slices.Contains(q.tolerated, lower) {
+			return invalid("%s: takes one of %s, not %q.", q.Name, strings.Join(q.Values, ", "), value)
+		}
+		if strings.TrimSpace(value) == "" || q.accepts != nil && !q.accepts(value) {
+			return invalid("%s: takes %s, not %q.", q.Name, q.Takes, value)
+		}
+	}
+	return nil
+}
