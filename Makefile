@@ -1,7 +1,9 @@
 # `make help` lists the targets; docs/development.md explains them.
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
-GOBUILD := CGO_ENABLED=0 go build -ldflags '-X main.version=$(VERSION)'
+# No C compiler is needed, and the binary is static. The race detector wants CGO_ENABLED=1.
+export CGO_ENABLED ?= 0
+GOBUILD := go build -ldflags '-X main.version=$(VERSION)'
 PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 FUZZTIME ?= 2m
 export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/.tools/node/bin:$(PATH)
@@ -40,18 +42,18 @@ endif
 
 test: web/node_modules/.package-lock.json ## Run all tests, after getting what they need
 	@.ci/setup go git postgres chromium
-	CGO_ENABLED=0 go test -timeout 30m $(TESTFLAGS) ./...
+	go test -timeout 30m $(TESTFLAGS) ./...
 
 lint: web/node_modules/.package-lock.json ## Run the linters and look for stale generated code
 	@.ci/setup go golangci-lint
 	go mod tidy -diff
-	CGO_ENABLED=0 go tool templ generate -check -path web
-	CGO_ENABLED=0 go vet ./...
-	CGO_ENABLED=0 .tools/bin/golangci-lint run ./...
+	go tool templ generate -check -path web
+	go vet ./...
+	.tools/bin/golangci-lint run ./...
 	cd web && npm run --silent typecheck
 
 generate: ## Turn the templ files into Go
-	CGO_ENABLED=0 go tool templ generate -path web
+	go tool templ generate -path web
 
 bench: need-repo build ## Time mergedex against git on REPO=PATH
 	@.ci/setup git postgres
