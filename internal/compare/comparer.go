@@ -1,0 +1,103 @@
+// Package compare lists the pull requests between two points of a history, from Postgres alone.
+package compare
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/singleflight"
+
+	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/lineage"
+	"github.com/mergedex/mergedex/internal/store"
+)
+
+const loadTimeout = time.Minute
+
+// Comparer keeps each repository's commit graph in memory until the repository changes.
+type Comparer struct {
+	reader *store.Reader
+	loads  singleflight.Group
+
+	mu     sync.Mutex
+	cached map[string]*ancestry
+}
+
+type ancestry struct {
+	revision int64
+	graph    *lineage.Graph
+	landings []landing // Newest first.
+	picks    map[int][]int
+}
+
+type landing struct {
+	history.Landing
+	node lineage.Node
+}
+
+// New makes a Comparer.
+func New(reader *store.Reader) *Comparer {
+	return &Comparer{reader: reader, cached: map[string]*ancestry{}}
+}
+
+// Warm loads the graphs ahead of the first request. What fails is tried again when it is asked for.
+func (c *Comparer) Warm(ctx context.Context) {
+	repos, _ := c.reader.Repos(ctx)
+	for _, repo := range repos {
+		_, _ = c.ancestry(ctx, repo)
+	}
+}
+
+func (c *Comparer) ancestry(ctx context.Context, repo history.Repo) (*ancestry, error) {
+	c.mu.Lock()
+	cached := c.cached[repo.Name]
+	c.mu.Unlock()
+	if cached != nil && cached.revision == repo.Revision {
+		return cached, nil
+	}
+	loading := c.loads.DoChan(repo.Name+"@"+strconv.FormatInt(repo.Revision, 10), func() (any, error) {
+		// Others may be waiting for this load, so it outlives the request that began it.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), loadTimeout)
+		defer cancel()
+		return c.load(ctx, repo)
+	})
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case result := <-loading:
+		loaded, _ := result.Val.(*ancestry)
+		return loaded, result.Err
+	}
+}
+
+func (c *Comparer) load(ctx context.Context, repo history.Repo) (*ancestry, error) {
+	stored, err := c.reader.Ancestry(ctx, repo)
+	if err != nil {
+		return nil, err
+	}
+	loaded := &ancestry{
+		revision: repo.Revision,
+		graph:    lineage.NewGraph(stored.Commits, stored.Tips, repo.DefaultBranch),
+		picks:    map[int][]int{},
+	}
+	for _, landed := range stored.Landings {
+		if node, ok := loaded.graph.Find(landed.SHA); ok {
+			loaded.landings = append(loaded.landings, landing{landed, node})
+		}
+		if len(landed.CherryPickOf) > 0 {
+			loaded.picks[landed.Number] = landed.CherryPickOf
+		}
+	}
+	loaded.graph.Compact()
+	slices.SortFunc(loaded.landings, func(a, b landing) int {
+		return cmp.Or(cmp.Compare(b.node, a.node), cmp.Compare(b.Number, a.Number))
+	})
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.cached[repo.Name] = loaded
+	return loaded, nil
+}

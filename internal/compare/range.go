@@ -1,0 +1,159 @@
+package compare
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/lineage"
+	"github.com/mergedex/mergedex/internal/notes"
+)
+
+// Range is the pull requests whose merge, or a copy of it, is in `git rev-list From..To`.
+type Range struct {
+	Repo     history.Repo
+	From, To string
+	IDs      []history.PullID // In merge order, newest first.
+	// AlreadyHad maps a change that From has in another form to the pull request that brought it there.
+	AlreadyHad map[history.PullID]int
+
+	older map[int]int // Each number that From has, itself or through a backport, and what brought it.
+}
+
+// Range compares two tags, branches or commits. An empty from is the start of history.
+func (c *Comparer) Range(ctx context.Context, repo history.Repo, from, to string) (*Range, error) {
+	known, err := c.ancestry(ctx, repo)
+	if err != nil {
+		return nil, err
+	}
+	var older lineage.Set
+	if from != "" {
+		node, err := resolve(known.graph, repo, from)
+		if err != nil {
+			return nil, err
+		}
+		older = known.graph.Ancestors(node)
+	}
+	node, err := resolve(known.graph, repo, to)
+	if err != nil {
+		return nil, err
+	}
+	result := &Range{Repo: repo, From: from, To: to, AlreadyHad: map[history.PullID]int{}, older: map[int]int{}}
+	result.fill(known, older, known.graph.Ancestors(node))
+	return result, nil
+}
+
+func (r *Range) fill(known *ancestry, older, newer lineage.Set) {
+	var between []landing
+	for _, landed := range known.landings {
+		switch inOlder, inNewer := older.Has(landed.node), newer.Has(landed.node); {
+		case inNewer && !inOlder:
+			between = append(between, landed)
+		case inOlder && !inNewer:
+			// Shared history is left out: picking a change that both sides have applies it again.
+			r.older[landed.Number] = landed.Number
+			for _, original := range known.originals(landed.Number) {
+				r.older[original] = landed.Number
+			}
+		}
+	}
+	listed := make(map[history.PullID]bool, len(between))
+	for _, landed := range between {
+		if listed[landed.Pull] {
+			continue
+		}
+		listed[landed.Pull] = true
+		r.IDs = append(r.IDs, landed.Pull)
+		if by := r.broughtBy(landed); by != 0 {
+			r.AlreadyHad[landed.Pull] = by
+		}
+	}
+}
+
+// broughtBy counts a backport as had only if every change that it picks was.
+func (r *Range) broughtBy(landed landing) int {
+	by := r.older[landed.Number]
+	if by != 0 {
+		return by
+	}
+	for _, original := range landed.CherryPickOf {
+		if by = r.older[original]; by == 0 {
+			return 0
+		}
+	}
+	return by
+}
+
+// originals follows picks of picks.
+func (a *ancestry) originals(number int) []int {
+	return lineage.Reach(number, func(pick int) []int { return a.picks[pick] })
+}
+
+// Release is a version with the changes since the one before it.
+func (c *Comparer) Release(ctx context.Context, repo history.Repo, tag string) (history.Release, *Range, error) {
+	releases, err := c.reader.Releases(ctx, repo)
+	if err != nil {
+		return history.Release{}, nil, err
+	}
+	tags := make([]string, len(releases))
+	for i, release := range releases {
+		tags[i] = release.Tag
+	}
+	at := indexOfName(tags, tag)
+	if at < 0 {
+		return history.Release{}, nil, unknownName(repo, "release", tag, tags)
+	}
+	changes, err := c.Range(ctx, repo, releases[at].Previous, releases[at].Tag)
+	return releases[at], changes, err
+}
+
+// Only narrows the range, and keeps its order.
+func (r *Range) Only(keep map[history.PullID]bool) *Range {
+	narrowed := *r
+	narrowed.IDs = slices.DeleteFunc(slices.Clone(r.IDs), func(id history.PullID) bool { return !keep[id] })
+	return &narrowed
+}
+
+// List reads one page of the range. The cursor counts from the oldest merge, so that a branch may grow meanwhile.
+func (c *Comparer) List(ctx context.Context, r *Range, cursor string, limit int) (history.Page[history.Summary], error) {
+	page := history.Page[history.Summary]{Total: len(r.IDs)}
+	rest := r.IDs
+	if cursor != "" {
+		remaining, ok := history.ParseNumber(cursor)
+		if !ok || remaining > len(rest) {
+			return page, history.Problemf(history.Invalid, "the cursor is not one that this list gave out")
+		}
+		rest = rest[len(rest)-remaining:]
+	}
+	if len(rest) > limit {
+		page.NextCursor = strconv.Itoa(len(rest) - limit)
+		rest = rest[:limit]
+	}
+	var err error
+	page.Items, err = c.reader.Summaries(ctx, rest)
+	return page, err
+}
+
+// Notes writes the release notes of a range.
+func (c *Comparer) Notes(ctx context.Context, r *Range) (*notes.Notes, error) {
+	known, err := c.ancestry(ctx, r.Repo)
+	if err != nil {
+		return nil, err
+	}
+	merged, err := c.reader.Summaries(ctx, r.IDs)
+	if err != nil {
+		return nil, err
+	}
+	var picked []history.PullID
+	for i := range merged {
+		for _, original := range known.originals(merged[i].Number) {
+			picked = append(picked, history.NumberID(r.Repo.Name, original))
+		}
+	}
+	originals, err := c.reader.Summaries(ctx, picked)
+	if err != nil {
+		return nil, err
+	}
+	return notes.Write(notes.Input{Repo: r.Repo, From: r.From, To: r.To, Merged: merged, Originals: originals, AlreadyHad: r.older}), nil
+}

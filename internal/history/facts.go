@@ -1,0 +1,49 @@
+package history
+
+// Facts is all that was read about a repository, each source kept apart so that none wipes another.
+// Records are a pure function of it.
+type Facts struct {
+	Settings
+	Tips    []Tip
+	Commits []*Commit
+	Owners  []OwnersFile
+	Dumps   []DumpMessage
+	GitHub  []GitHubPull
+}
+
+// Settings is what a repository's ingests have been told or have found.
+type Settings struct {
+	Source        string   `json:"source,omitzero"`
+	DefaultBranch string   `json:"default_branch,omitzero"`
+	Branches      []string `json:"branches,omitempty"`  // Extra patterns.
+	WebURL        string   `json:"web_url,omitzero"`    // As given by the operator.
+	OriginURL     string   `json:"origin_url,omitzero"` // The web form of the git remote.
+	Sample        bool     `json:"sample,omitzero"`
+	Shallow       bool     `json:"shallow,omitzero"` // Some stored commits may lack their parents.
+	// Digest covers the tips and the rules of the last complete git ingest. While it holds, there is nothing to do.
+	Digest           string `json:"digest,omitzero"`
+	GitHubCheckpoint string `json:"github_checkpoint,omitzero"`
+}
+
+// Derived is everything that is served about a repository.
+type Derived struct {
+	Upstream Upstream
+	Counts   Counts
+	Records  []*Record
+	Batches  []MergedBatch // Without Pulls.
+	Releases []Release     // Highest version first.
+}
+
+// Record is a pull request with the old names that must still lead to it.
+type Record struct {
+	Pull
+	Entries []string
+}
+
+// Landing ties a merge commit, or a copy of one, to its record.
+type Landing struct {
+	SHA          string
+	Pull         PullID
+	Number       int
+	CherryPickOf []int
+}

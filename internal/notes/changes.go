@@ -1,0 +1,118 @@
+package notes
+
+import (
+	"slices"
+
+	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/lineage"
+)
+
+// change is an original pull request as one merge of the range brought it.
+type change struct {
+	original, carrier *history.Summary
+	undoes            bool // It reverts an earlier change of the range.
+	undone            bool
+}
+
+type catalog map[int]*history.Summary
+
+// changes lists each original once, oldest first. A revert of something in the range is no change of its own.
+func changes(in Input) (kept, reverted []Entry) {
+	known := catalog{}
+	for _, pulls := range [][]history.Summary{in.Originals, in.Merged} {
+		for i := range pulls {
+			known[pulls[i].Number] = &pulls[i]
+		}
+	}
+	var all []*change
+	for i := range slices.Backward(in.Merged) {
+		for _, original := range known.originals(&in.Merged[i]) {
+			all = append(all, &change{original: original, carrier: &in.Merged[i]})
+		}
+	}
+	applyReverts(all)
+
+	var order []int
+	byOriginal := map[int][]*change{}
+	for _, c := range all {
+		number := c.original.Number
+		if _, had := in.AlreadyHad[number]; had || c.undoes {
+			continue
+		}
+		if byOriginal[number] == nil {
+			order = append(order, number)
+		}
+		byOriginal[number] = append(byOriginal[number], c)
+	}
+	for _, number := range order {
+		arrivals := byOriginal[number]
+		if slices.ContainsFunc(arrivals, func(c *change) bool { return !c.undone }) {
+			kept = append(kept, newEntry(arrivals, known))
+		} else {
+			reverted = append(reverted, newEntry(arrivals, known))
+		}
+	}
+	return kept, reverted
+}
+
+// originals follows picks of picks to their ends. A pick of nothing that is on record stands for itself.
+func (known catalog) originals(pull *history.Summary) []*history.Summary {
+	picked := func(pick *history.Summary) []*history.Summary {
+		var sources []*history.Summary
+		for _, number := range pick.CherryPickOf {
+			if source := known[number]; source != nil {
+				sources = append(sources, source)
+			}
+		}
+		return sources
+	}
+	ends := slices.DeleteFunc(lineage.Reach(pull, picked), func(source *history.Summary) bool { return len(picked(source)) > 0 })
+	if len(ends) == 0 {
+		return []*history.Summary{pull}
+	}
+	slices.SortStableFunc(ends, func(a, b *history.Summary) int { return a.MergedAt.Compare(b.MergedAt) })
+	return ends
+}
+
+// applyReverts goes from the newest back, so that a revert is known to be undone itself before it is applied.
+func applyReverts(all []*change) {
+	for i, revert := range slices.Backward(all) {
+		targets := revert.original.Reverts
+		if len(targets) == 0 {
+			continue
+		}
+		for _, earlier := range all[:i] {
+			if slices.Contains(targets, earlier.original.Number) || slices.Contains(targets, earlier.carrier.Number) {
+				revert.undoes = true
+				earlier.undone = earlier.undone || !revert.undone
+			}
+		}
+	}
+}
+
+func newEntry(arrivals []*change, known catalog) Entry {
+	original := arrivals[0].original
+	entry := Entry{Pull: *original}
+	note := original.Note
+	for _, arrival := range arrivals {
+		carrier := arrival.carrier
+		if carrier == original {
+			continue
+		}
+		entry.Via = append(entry.Via, carrier.Number)
+		// A backport's own note is written for its branch, but cannot be split among several originals.
+		if own := carrier.Note; own != nil && own.InheritedFrom == 0 {
+			sources := known.originals(carrier)
+			noted := slices.ContainsFunc(sources, func(source *history.Summary) bool { return source.Note != nil })
+			if len(sources) == 1 || !noted && sources[0] == original {
+				note = own
+			}
+		}
+	}
+	if note == nil {
+		entry.Text, entry.FromTitle = escape(original.Title), true
+	} else {
+		entry.Text, entry.ActionRequired = note.Text, note.ActionRequired
+	}
+	return entry
+}

@@ -1,0 +1,110 @@
+package store
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"github.com/mergedex/mergedex/internal/history"
+)
+
+// Facts reads all that is stored about the repository's sources.
+func (l *Lease) Facts(ctx context.Context) (facts *history.Facts, err error) {
+	facts, id := &history.Facts{Settings: l.Settings}, l.Repo.ID
+	if facts.Tips, err = readTips(ctx, l.conn, id); err != nil {
+		return nil, err
+	}
+	facts.Commits, err = queryAll(ctx, l.conn, scanCommit,
+		`SELECT sha, parents, author_name, committed_at, message, paths FROM commits WHERE repo_id = $1`, id)
+	if err != nil {
+		return nil, err
+	}
+	facts.Owners, err = queryAll(ctx, l.conn, pgx.RowToStructByPos[history.OwnersFile],
+		`SELECT path, blob, content, gone FROM owners_files WHERE repo_id = $1 ORDER BY path COLLATE "C"`, id)
+	if err != nil {
+		return nil, err
+	}
+	facts.Dumps, err = queryAll(ctx, l.conn, scanDumpMessage,
+		`SELECT sha, author_name, committed_at, message, body_only, number FROM dump_messages WHERE repo_id = $1`, id)
+	if err != nil {
+		return nil, err
+	}
+	facts.GitHub, err = queryAll(ctx, l.conn, pgx.RowTo[history.GitHubPull], `SELECT pull FROM github_pulls WHERE repo_id = $1`, id)
+	return facts, err
+}
+
+func readTips(ctx context.Context, db querier, repoID int64) ([]history.Tip, error) {
+	return queryAll(ctx, db, pgx.RowToStructByPos[history.Tip], `SELECT name, tag, sha FROM tips WHERE repo_id = $1 ORDER BY tag, name`, repoID)
+}
+
+func scanCommit(row pgx.CollectableRow) (*history.Commit, error) {
+	var commit history.Commit
+	err := row.Scan(&commit.SHA, &commit.Parents, &commit.AuthorName, &commit.Time, &commit.Message, &commit.Paths)
+	commit.Time = commit.Time.UTC()
+	return &commit, err
+}
+
+func scanDumpMessage(row pgx.CollectableRow) (history.DumpMessage, error) {
+	var message history.DumpMessage
+	var committed pgtype.Timestamptz
+	err := row.Scan(&message.SHA, &message.AuthorName, &committed, &message.Message, &message.BodyOnly, &message.Number)
+	message.Time = committed.Time.UTC()
+	return message, err
+}
+
+// SaveGitHub keeps one page from GitHub with the checkpoint after it, so that an interrupted run resumes.
+// Records show it after the next Save.
+func (l *Lease) SaveGitHub(ctx context.Context, pulls []history.GitHubPull, checkpoint string) error {
+	l.Settings.GitHubCheckpoint = checkpoint
+	if len(pulls) > 0 {
+		l.Settings.Digest = ""
+	}
+	var batch pgx.Batch
+	for _, pull := range pulls {
+		batch.Queue(`INSERT INTO github_pulls VALUES ($1, $2, $3) ON CONFLICT (repo_id, number) DO UPDATE SET pull = excluded.pull`,
+			l.Repo.ID, pull.Number, pull)
+	}
+	batch.Queue(`UPDATE repos SET settings = $2 WHERE id = $1`, l.Repo.ID, l.Settings)
+	return explain(l.conn.SendBatch(ctx, &batch).Close())
+}
+
+func saveFacts(ctx context.Context, tx pgx.Tx, id int64, update *Update) error {
+	facts := update.Facts
+	if update.Afresh {
+		if err := deleteRows(ctx, tx, id, "commits", "dump_messages", "github_pulls"); err != nil {
+			return err
+		}
+	}
+	err := replaceRows(ctx, tx, id, "tips", []string{"repo_id", "name", "tag", "sha"}, facts.Tips,
+		func(_ int, tip history.Tip) []any { return []any{id, tip.Name, tip.Tag, tip.SHA} })
+	if err != nil {
+		return err
+	}
+	err = replaceRows(ctx, tx, id, "owners_files", []string{"repo_id", "path", "blob", "content", "gone"}, facts.Owners,
+		func(_ int, file history.OwnersFile) []any {
+			return []any{id, file.Path, file.Blob, file.Content, file.Gone}
+		})
+	if err != nil {
+		return err
+	}
+	if update.DumpsChanged {
+		err = replaceRows(ctx, tx, id, "dump_messages",
+			[]string{"repo_id", "sha", "author_name", "committed_at", "message", "body_only", "number"}, facts.Dumps,
+			func(_ int, m history.DumpMessage) []any {
+				return []any{id, m.SHA, m.AuthorName, nullTime(m.Time), m.Message, m.BodyOnly, m.Number}
+			})
+		if err != nil {
+			return err
+		}
+	}
+	if len(update.StaleCommits) > 0 {
+		if _, err := tx.Exec(ctx, `DELETE FROM commits WHERE repo_id = $1 AND sha = ANY($2)`, id, update.StaleCommits); err != nil {
+			return err
+		}
+	}
+	return copyRows(ctx, tx, "commits", []string{"repo_id", "sha", "parents", "author_name", "committed_at", "message", "paths"}, update.NewCommits,
+		func(_ int, c *history.Commit) []any {
+			return []any{id, c.SHA, c.Parents, c.AuthorName, c.Time, c.Message, c.Paths}
+		})
+}

@@ -1,0 +1,87 @@
+package store
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/mergedex/mergedex/internal/history"
+)
+
+// Reader answers pages and the API. It never writes.
+type Reader struct{ pool *pgxpool.Pool }
+
+const (
+	selectRepos = `SELECT id, name, forge, web_url, settings, counts, revision, synced_at, last_error FROM repos `
+	repoNamed   = `lower(name COLLATE "C") = lower($1 COLLATE "C")`
+)
+
+func scanRepo(row pgx.CollectableRow) (history.Repo, error) {
+	var repo history.Repo
+	var settings history.Settings
+	err := row.Scan(&repo.ID, &repo.Name, &repo.Forge, &repo.WebURL, &settings, &repo.Counts, &repo.Revision, &repo.SyncedAt, &repo.LastError)
+	repo.Source, repo.DefaultBranch, repo.Sample = settings.Source, settings.DefaultBranch, settings.Sample
+	repo.SyncedAt = repo.SyncedAt.UTC()
+	return repo, err
+}
+
+// Repos lists the repositories by name.
+func (r *Reader) Repos(ctx context.Context) ([]history.Repo, error) {
+	return queryAll(ctx, r.pool, scanRepo, selectRepos+`ORDER BY lower(name COLLATE "C")`)
+}
+
+// Repo finds a repository by its name in any letter case.
+func (r *Reader) Repo(ctx context.Context, name string) (history.Repo, error) {
+	name = history.CleanText(name)
+	return queryOne(ctx, r.pool, scanRepo, fmt.Sprintf("the repository %s has not been ingested", name), selectRepos+`WHERE `+repoNamed, name)
+}
+
+// Releases lists a repository's versions, highest first.
+func (r *Reader) Releases(ctx context.Context, repo history.Repo) ([]history.Release, error) {
+	return queryAll(ctx, r.pool, pgx.RowTo[history.Release], `SELECT release FROM releases WHERE repo_id = $1 ORDER BY position`, repo.ID)
+}
+
+// Ancestry is the commit graph of a repository, with the commits that merged its pull requests.
+type Ancestry struct {
+	Tips     []history.Tip
+	Commits  []*history.Commit // Hashes and parents only.
+	Landings []history.Landing
+}
+
+// Ancestry reads the graph in one snapshot.
+func (r *Reader) Ancestry(ctx context.Context, repo history.Repo) (Ancestry, error) {
+	var ancestry Ancestry
+	err := pgx.BeginTxFunc(ctx, r.pool, snapshot(), func(tx pgx.Tx) (err error) {
+		if ancestry.Tips, err = readTips(ctx, tx, repo.ID); err != nil {
+			return err
+		}
+		ancestry.Commits, err = queryAll(ctx, tx, func(row pgx.CollectableRow) (*history.Commit, error) {
+			var commit history.Commit
+			return &commit, row.Scan(&commit.SHA, &commit.Parents)
+		}, `SELECT sha, parents FROM commits WHERE repo_id = $1`, repo.ID)
+		if err != nil {
+			return err
+		}
+		ancestry.Landings, err = queryAll(ctx, tx, scanLanding,
+			`SELECT sha, pull_id, cherry_pick_of FROM pull_commits WHERE repo_id = $1 AND landing`, repo.ID)
+		return err
+	})
+	return ancestry, explain(err)
+}
+
+func scanLanding(row pgx.CollectableRow) (history.Landing, error) {
+	var landing history.Landing
+	var id pgtype.Text
+	err := row.Scan(&landing.SHA, &id, &landing.CherryPickOf)
+	landing.Pull = history.PullID(id.String)
+	ref, _ := history.ParseRef(id.String)
+	landing.Number = ref.Number
+	return landing, err
+}
+
+func snapshot() pgx.TxOptions {
+	return pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}
+}

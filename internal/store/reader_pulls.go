@@ -1,0 +1,132 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/mergedex/mergedex/internal/history"
+)
+
+var commitPrefix = regexp.MustCompile(`^[0-9a-f]{7,64}$`)
+
+// Pull reads one whole record.
+func (r *Reader) Pull(ctx context.Context, id history.PullID) (history.Pull, error) {
+	key := history.CleanText(string(id))
+	return queryOne(ctx, r.pool, scanPull, fmt.Sprintf("no merged pull request %s is recorded", key),
+		`SELECT `+pullColumns+` FROM pulls WHERE id = $1`, key)
+}
+
+// PullByEntry reads the record that a dump's message became, numbered since or not.
+func (r *Reader) PullByEntry(ctx context.Context, repo history.Repo, entry string) (history.Pull, error) {
+	entry = strings.ToLower(history.CleanText(entry))
+	return queryOne(ctx, r.pool, scanPull, fmt.Sprintf("%s has no entry %s", repo.Name, entry),
+		`SELECT `+pullColumns+` FROM pulls WHERE entries @> ARRAY[$2] AND repo_id = $1`, repo.ID, entry)
+}
+
+type commitOwner struct {
+	RepoID int64
+	SHA    string
+	Pull   history.PullID
+}
+
+// commitOwners lists merges before the pull requests that only brought the commit.
+func (r *Reader) commitOwners(ctx context.Context, prefix string) ([]commitOwner, error) {
+	return queryAll(ctx, r.pool, pgx.RowToStructByPos[commitOwner],
+		`SELECT repo_id, sha, pull_id FROM pull_commits WHERE sha >= $1 AND sha < $1 || 'g' ORDER BY landing DESC, pull_id`, prefix)
+}
+
+// PullByCommit reads the record of the pull request that merged or brought a commit.
+func (r *Reader) PullByCommit(ctx context.Context, repo history.Repo, prefix string) (history.Pull, error) {
+	prefix = strings.ToLower(prefix)
+	if !commitPrefix.MatchString(prefix) {
+		return history.Pull{}, history.Problemf(history.Invalid, "a commit is given by 7 or more hexadecimal digits")
+	}
+	owners, err := r.commitOwners(ctx, prefix)
+	if err != nil {
+		return history.Pull{}, err
+	}
+	var found commitOwner
+	for _, owner := range owners {
+		switch {
+		case owner.RepoID != repo.ID:
+		case found.SHA == "":
+			found = owner
+		case found.SHA != owner.SHA:
+			return history.Pull{}, history.Problemf(history.Invalid, "several commits start with %s; give more digits", prefix)
+		}
+	}
+	if found.SHA == "" {
+		return history.Pull{}, history.Problemf(history.NotFound, "no pull request of %s is known to have brought the commit %s", repo.Name, prefix)
+	}
+	return r.Pull(ctx, found.Pull)
+}
+
+// PullsByCommit lists the pull requests, of any repository, that merged or brought a commit.
+func (r *Reader) PullsByCommit(ctx context.Context, prefix string) ([]history.PullID, error) {
+	prefix = strings.ToLower(prefix)
+	if !commitPrefix.MatchString(prefix) {
+		return nil, nil
+	}
+	owners, err := r.commitOwners(ctx, prefix)
+	ids := make([]history.PullID, len(owners))
+	for i, owner := range owners {
+		ids[i] = owner.Pull
+	}
+	return ids, err
+}
+
+// Summaries reads records for a list, in the order asked. Those that do not exist are left out.
+func (r *Reader) Summaries(ctx context.Context, ids []history.PullID) ([]history.Summary, error) {
+	return readInOrder(ctx, r.pool, scanSummary, `summary`, ids)
+}
+
+// Texts is Summaries with the descriptions and commits that snippets are cut from.
+func (r *Reader) Texts(ctx context.Context, ids []history.PullID) ([]history.Pull, error) {
+	return readInOrder(ctx, r.pool, scanPull, textColumns, ids)
+}
+
+func readInOrder[T any](ctx context.Context, db querier, scan pgx.RowToFunc[T], columns string, ids []history.PullID) ([]T, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	// OFFSET 0 holds the planner to one index probe for each id, whatever it believes of the table.
+	return queryAll(ctx, db, scan, `
+		SELECT `+columns+` FROM unnest($1::text[]) WITH ORDINALITY AS wanted (id, position),
+		LATERAL (SELECT * FROM pulls WHERE pulls.id = wanted.id OFFSET 0) AS found ORDER BY position`, idTexts(ids))
+}
+
+func idTexts(ids []history.PullID) []string {
+	texts := make([]string, len(ids))
+	for i, id := range ids {
+		texts[i] = string(id)
+	}
+	return texts
+}
+
+// Referrers lists what fixes and what mentions an issue or a pull request.
+func (r *Reader) Referrers(ctx context.Context, ref history.Ref) (history.Referrers, error) {
+	var referrers history.Referrers
+	rows, err := r.pool.Query(ctx, `
+		SELECT summary, coalesce(fixes @> ARRAY[$1], false) FROM pulls
+		WHERE fixes @> ARRAY[$1] OR mentions @> ARRAY[$1]
+		ORDER BY merged_at DESC NULLS LAST, number DESC, id`, history.CleanText(ref.Key()))
+	if err != nil {
+		return referrers, explain(err)
+	}
+	var document []byte
+	var fixes bool
+	_, err = pgx.ForEachRow(rows, []any{&document, &fixes}, func() error {
+		list := &referrers.MentionedBy
+		if fixes {
+			list = &referrers.FixedBy
+		}
+		*list = append(*list, history.Summary{})
+		return json.Unmarshal(document, &(*list)[len(*list)-1])
+	})
+	return referrers, explain(err)
+}

@@ -1,0 +1,167 @@
+package store
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"runtime"
+	"slices"
+	"strconv"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/mergedex/mergedex/internal/history"
+)
+
+type fingerprint [sha256.Size]byte
+
+// encodedRecord is a record as its row holds it.
+type encodedRecord struct {
+	*history.Record
+	id               history.PullID
+	summary, commits []byte
+	fingerprint      fingerprint
+}
+
+type recordChanges struct {
+	written  []*encodedRecord
+	replaced []history.PullID
+	removed  []history.PullID
+	tally    Tally
+}
+
+func (l *Lease) fingerprints(ctx context.Context) (map[history.PullID]fingerprint, error) {
+	rows, err := l.conn.Query(ctx, `SELECT id, fingerprint FROM pulls WHERE repo_id = $1`, l.Repo.ID)
+	if err != nil {
+		return nil, explain(err)
+	}
+	stored := map[history.PullID]fingerprint{}
+	var id string
+	var sum []byte
+	_, err = pgx.ForEachRow(rows, []any{&id, &sum}, func() error {
+		stored[history.PullID(id)] = fingerprint(sum)
+		return nil
+	})
+	return stored, explain(err)
+}
+
+// diffRecords empties stored as it goes.
+func diffRecords(stored map[history.PullID]fingerprint, records []*history.Record) (*recordChanges, error) {
+	encoded := make([]encodedRecord, len(records))
+	var group errgroup.Group
+	workers := runtime.GOMAXPROCS(0)
+	for worker := range workers {
+		group.Go(func() error {
+			for i := worker; i < len(records); i += workers {
+				if err := encoded[i].encode(records[i]); err != nil {
+					return fmt.Errorf("encode %s: %w", records[i].ID(), err)
+				}
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+
+	changes := &recordChanges{}
+	for i := range encoded {
+		record := &encoded[i]
+		old, exists := stored[record.id]
+		delete(stored, record.id)
+		switch {
+		case !exists:
+			changes.tally.Added++
+		case old != record.fingerprint:
+			changes.tally.Updated++
+			changes.replaced = append(changes.replaced, record.id)
+		default:
+			changes.tally.Unchanged++
+			continue
+		}
+		changes.written = append(changes.written, record)
+	}
+	for id := range stored {
+		changes.removed = append(changes.removed, id)
+	}
+	changes.tally.Removed = len(changes.removed)
+	return changes, nil
+}
+
+func (e *encodedRecord) encode(record *history.Record) (err error) {
+	e.Record, e.id = record, record.ID()
+	if e.summary, err = json.Marshal(&record.Summary); err != nil {
+		return err
+	}
+	if e.commits, err = json.Marshal(record.Commits); err != nil {
+		return err
+	}
+	content := slices.Concat(e.summary, e.commits)
+	for _, texts := range [][]string{{record.Body, record.Message}, record.Paths, record.Entries} {
+		content = strconv.AppendInt(content, int64(len(texts)), 10)
+		for _, text := range texts {
+			content = append(append(append(content, 0), text...), 0)
+		}
+	}
+	e.fingerprint = sha256.Sum256(content)
+	return nil
+}
+
+func (c *recordChanges) save(ctx context.Context, tx pgx.Tx, repoID, revision int64) error {
+	var batch pgx.Batch
+	if stale := idTexts(slices.Concat(c.replaced, c.removed)); len(stale) > 0 {
+		batch.Queue(`DELETE FROM pulls WHERE id = ANY($1)`, stale)
+		batch.Queue(`DELETE FROM pull_commits WHERE repo_id = $1 AND pull_id = ANY($2)`, repoID, stale)
+		batch.Queue(`INSERT INTO tombstones SELECT unnest($1::text[]), $2`, idTexts(c.removed), revision)
+	}
+	if err := tx.SendBatch(ctx, &batch).Close(); err != nil {
+		return err
+	}
+	err := copyRows(ctx, tx, "pulls", []string{
+		"id", "repo_id", "number", "merged_at", "revision", "fingerprint", "fixes", "mentions", "entries",
+		"summary", "body", "commits", "message", "paths",
+	}, c.written, func(_ int, r *encodedRecord) []any {
+		return []any{
+			string(r.id), repoID, pgtype.Int8{Int64: int64(r.Number), Valid: r.Number != 0}, nullTime(r.MergedAt), revision, r.fingerprint[:],
+			refKeys(r.Fixes), refKeys(r.Mentions), r.Entries, r.summary, r.Body, r.commits, r.Message, r.Paths,
+		}
+	})
+	if err != nil {
+		return err
+	}
+	if _, err := tx.Exec(ctx, `DELETE FROM tombstones WHERE EXISTS (SELECT FROM pulls WHERE pulls.id = tombstones.id)`); err != nil {
+		return err
+	}
+	return c.saveCommits(ctx, tx, repoID)
+}
+
+func (c *recordChanges) saveCommits(ctx context.Context, tx pgx.Tx, repoID int64) error {
+	var rows [][]any
+	for _, record := range c.written {
+		id := string(record.id)
+		if record.Commit != "" {
+			rows = append(rows, []any{repoID, id, record.Commit, true, record.CherryPickOf})
+		}
+		for _, copied := range record.Copies {
+			rows = append(rows, []any{repoID, id, copied.SHA, true, record.CherryPickOf})
+		}
+		for _, commit := range record.Commits {
+			if commit.SHA != record.Commit {
+				rows = append(rows, []any{repoID, id, commit.SHA, false, nil})
+			}
+		}
+	}
+	return copyRows(ctx, tx, "pull_commits", []string{"repo_id", "pull_id", "sha", "landing", "cherry_pick_of"}, rows,
+		func(_ int, row []any) []any { return row })
+}
+
+func refKeys(refs []history.Ref) []string {
+	var keys []string
+	for _, ref := range refs {
+		keys = append(keys, ref.Key())
+	}
+	return keys
+}
