@@ -1,0 +1,68 @@
+# REPO=kubernetes/kubernetes docker compose up -d
+# docs/operations.md explains the other variables.
+name: mergedex
+
+x-mergedex: &mergedex
+  build: .
+  volumes: ["data:/data"]
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+
+x-database: &database
+  MERGEDEX_DATABASE_URL: postgres://mergedex@postgres:5432/mergedex?sslmode=disable
+  PGPASSWORD: ${POSTGRES_PASSWORD:-mergedex}
+
+services:
+  # It has no published port: only the other two services can reach it.
+  postgres:
+    image: postgres:17-alpine
+    command: [postgres, -c, jit=off, -c, default_toast_compression=lz4]
+    environment:
+      POSTGRES_USER: mergedex
+      POSTGRES_DB: mergedex
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-mergedex}
+      POSTGRES_INITDB_ARGS: --encoding=UTF8 --locale=C
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    shm_size: 256mb
+    healthcheck:
+      # Over TCP, because the server that the image runs during its first set-up has only a socket.
+      test: [CMD, pg_isready, -h, 127.0.0.1, -U, mergedex, -d, mergedex]
+      interval: 2s
+      retries: 60
+    restart: unless-stopped
+
+  # Runs once at each `up`. From then on the server keeps the repository current.
+  ingest:
+    <<: *mergedex
+    command: [ingest, --, "${REPO:?name the repository, as in REPO=kubernetes/kubernetes}"]
+    environment: *database
+    depends_on:
+      postgres: { condition: service_healthy }
+    restart: on-failure:3
+
+  # It does not wait for the ingest, so a source that is down does not keep the site down.
+  serve:
+    <<: *mergedex
+    command: [serve, --sync-every, "${SYNC_EVERY:-10m}"]
+    environment:
+      <<: *database
+      MERGEDEX_BASE_URL: ${BASE_URL:-http://localhost:8080}
+      MERGEDEX_RATE_LIMIT: ${RATE_LIMIT:-0}
+      MERGEDEX_TRUSTED_PROXIES: ${TRUSTED_PROXIES:-}
+      GITHUB_TOKEN: ${GITHUB_TOKEN:-}
+    ports: ["${PUBLISH:-127.0.0.1:8080}:8080"]
+    depends_on:
+      postgres: { condition: service_healthy }
+    healthcheck:
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8080/readyz"]
+      interval: 10s
+      start_period: 5m
+    # Longer than the server waits for requests under way.
+    stop_grace_period: 30s
+    restart: unless-stopped
+
+volumes:
+  postgres:
+  data:
