@@ -1,0 +1,45 @@
+package wire
+
+// SearchResult is one page of a search.
+type SearchResult struct {
+	List[Hit]
+	Facets    map[string][]Count `json:"facets" doc:"The counts of each facet that was asked for, over all results."`
+	Relaxed   bool               `json:"relaxed" doc:"The words as typed found too little, so the search was widened."`
+	Corrected *string            `json:"corrected" doc:"The query with its spelling corrected, if that was searched too."`
+	Hints     []Hint             `json:"hints" doc:"Likely slips in the query."`
+	Jump      *string            `json:"jump" doc:"The path of the page that the query names, when it is a number, a hash or a URL."`
+}
+
+// Hit is a record that a search found.
+type Hit struct {
+	Summary
+	Snippet    string     `json:"snippet" doc:"The passage that matched best, as plain text."`
+	Highlights Highlights `json:"highlights"`
+}
+
+// Highlights is the title and the snippet, cut where matches begin and end.
+type Highlights struct {
+	Title   []Span `json:"title"`
+	Snippet []Span `json:"snippet"`
+}
+
+// Span is a run of plain text.
+type Span struct {
+	Text  string `json:"text"`
+	Match bool   `json:"match"`
+}
+
+// Hint points out a likely slip in a query.
+type Hint struct {
+	Text  string  `json:"text"`
+	Query *string `json:"query" doc:"The query with the slip put right."`
+}
+
+// Suggestion completes what was typed in a search box.
+type Suggestion struct {
+	Kind   string  `json:"kind" doc:"What is being completed."`
+	Label  string  `json:"label"`
+	Detail *string `json:"detail"`
+	Query  *string `json:"query" doc:"The whole query with this completion."`
+	URL    *string `json:"url" doc:"The path of the page that it opens."`
+}
