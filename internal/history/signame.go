@@ -46,7 +46,7 @@ func CanonicalSIG(raw string) (name string, ok bool) {
 		}
 		name = team
 	}
-	name = strings.NewReplacer("_", "-", " ", "-").Replace(name)
+	name = strings.ReplaceAll(strings.ReplaceAll(name, "_", "-"), " ", "-")
 	for trimmed := true; trimmed; {
 		before := name
 		name = strings.Trim(strings.TrimPrefix(name, "sig-"), "-")
@@ -64,6 +64,9 @@ func CanonicalSIG(raw string) (name string, ok bool) {
 	return correctSIG(name), true
 }
 
+// KnownSIG reports whether Kubernetes has, or had, a SIG of that canonical name.
+func KnownSIG(name string) bool { return slices.Contains(knownSIGs, name) }
+
 func plausibleSIG(name string) bool {
 	if len(name) < 2 || len(name) > maxSIGName || name[0] < 'a' || name[0] > 'z' || name == "sig" || name == "none" {
 		return false
@@ -72,7 +75,7 @@ func plausibleSIG(name string) bool {
 }
 
 func correctSIG(name string) string {
-	if slices.Contains(knownSIGs, name) {
+	if KnownSIG(name) {
 		return name
 	}
 	joined := strings.ReplaceAll(name, "-", "")

@@ -7,7 +7,7 @@ import (
 )
 
 // githubMerge reads "Merge pull request #N from owner/branch", whose body is the title and perhaps the description.
-func githubMerge(subject, body string) []history.Statement {
+func githubMerge(_, subject, body string) []history.Statement {
 	rest, found := strings.CutPrefix(subject, "Merge pull request #")
 	if !found {
 		return nil

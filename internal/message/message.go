@@ -14,7 +14,7 @@ const Version = 1
 // Parse reads a whole commit message. It gives nil if the message merges no pull request.
 func Parse(repo, text string) []history.Statement {
 	subject, body := cutLine(strings.TrimLeft(text, " \t\r\n"))
-	statements := recognise(strings.TrimSpace(subject), unixLines(body))
+	statements := recognise(repo, strings.TrimSpace(subject), unixLines(body))
 	for i := range statements {
 		readDescription(repo, &statements[i])
 	}
@@ -39,15 +39,15 @@ func Describe(repo string, number int, headBranch, title, description string) hi
 	return statement
 }
 
-func readDescription(repo string, s *history.Statement) {}
+// readDescription fills in all that the branch, the title and the description say.
+func readDescription(repo string, s *history.Statement) {
+	blocks := splitBlocks(s.Body)
+	readCommands(s, blocks)
+	readTeams(repo, s, blocks)
+	s.Note = findNote(blocks)
 
-func recognise(subject, body string) []history.Statement { return githubMerge(subject, body) }
-
-// PickedCommits gives the hashes that a commit's message says it was picked from.
-func PickedCommits(text string) []string { return nil }
-
-// RevertedCommits gives the hashes that a commit's message says it reverts.
-func RevertedCommits(text string) []string { return nil }
-
-// Presentable gives a description without what its author did not write.
-func Presentable(description string) string { return description }
+	cited := findCitations(repo, s, blocks)
+	readIssues(s, cited)
+	readReverts(repo, s, cited)
+	readPicks(repo, s, cited)
+}

@@ -1,0 +1,127 @@
+package message
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mergedex/mergedex/internal/history"
+)
+
+// readIssues sorts the references into those that the author claims to fix, and the rest.
+func readIssues(s *history.Statement, cited []citation) {
+	seen := map[string]bool{}
+	keep := func(list []history.Ref, c citation) []history.Ref {
+		if len(list) >= maxValues || seen[c.Key()] {
+			return list
+		}
+		seen[c.Key()] = true
+		return append(list, c.Ref)
+	}
+	for _, c := range claimed(cited, claimsFix) {
+		// A rollup lists its members' titles; their claims are their own.
+		if !c.copied && !s.Rollup && !isSelf(s, c) && !fixesOnlyPart(c) && (!c.bare || isBareIssue(s, c)) {
+			s.Fixes = keep(s.Fixes, c)
+		}
+	}
+	for _, c := range cited {
+		if !isSelf(s, c) && isMention(s, c) {
+			s.Mentions = keep(s.Mentions, c)
+		}
+	}
+}
+
+func isSelf(s *history.Statement, c citation) bool {
+	return c.local && c.Number == s.Number && c.MergeRequest == (s.Forge == history.GitLab)
+}
+
+// isMention keeps out numbers that only look like references: those in pasted output, and list items.
+func isMention(s *history.Statement, c citation) bool {
+	const highestListItem, matureProject = 20, 1000
+	if c.Host != "" {
+		return true
+	}
+	listItem := c.local && c.Number <= highestListItem && s.Number >= matureProject
+	return !c.bare && !c.inCode && c.Word == "" && !listItem && (!c.MergeRequest || s.Forge == history.GitLab)
+}
+
+// isBareIssue tells "Fixes 37792" from "Fix 5000 node test".
+func isBareIssue(s *history.Statement, c citation) bool {
+	if c.before[0] == "#" {
+		return true
+	}
+	return nearOwn(c.Number, s.Number) && (c.before[0] == "issue" || wordAfter(c) == "" || wordAfter(c) == "and")
+}
+
+var (
+	fixVerbs = words(`fix fixes fixed fixing close closes closed closing resolve resolves resolved resolving
+		solve solves solved solving bugfix hotfix`)
+	fixNouns        = words("fix bugfix hotfix fixes")
+	fixPrepositions = words("for")
+	fixFillers      = words("# : * _ - [ ( ) ` < issue issues bug bugs flake the this following hopefully upstream github gh")
+	// hedges before the verb take the claim away, or give it to another change.
+	fixHedges = words(`not never doesn't don't didn't won't can't cannot isn't doesnt dont wont without nor neither
+		partially partly partial parital part towards toward step prerequisite until once when before after
+		help helps helping`)
+	fixHedgeGap = words("a an the to of in for on fully completely really actually yet entirely directly quite necessarily totally also")
+	partWords   = words("partially partly partial part")
+)
+
+func claimsFix(c citation) bool {
+	before := c.before
+	isNoun := false
+	if at := findVerb(before, fixPrepositions, fixFillers); at >= 0 && fixNouns[before[at+1]] {
+		before, isNoun = before[at+1:], true
+	}
+	verb, lineBreaks := findFixVerb(before)
+	if verb < 0 || lineBreaks > 0 && !reachesNextLine(c, before, verb, lineBreaks) {
+		return false
+	}
+	beforeVerb := before[verb+1:]
+	// "The fix for #N" is someone else's, and "the closed #N" is no claim.
+	if beforeVerb[0] == "~" || beforeVerb[0] == "the" && (isNoun || before[verb] == "fix" || strings.HasSuffix(before[verb], "ed")) {
+		return false
+	}
+	for _, token := range beforeVerb {
+		if !fixHedgeGap[token] {
+			return !fixHedges[token]
+		}
+	}
+	return true
+}
+
+func findFixVerb(before []string) (at, lineBreaks int) {
+	for i, token := range before {
+		switch {
+		case fixVerbs[token]:
+			return i, lineBreaks
+		case token == "\n":
+			lineBreaks++
+		case !fixFillers[token]:
+			return -1, 0
+		}
+	}
+	return -1, 0
+}
+
+// reachesNextLine reports whether a verb at the end of one line governs a reference on a later one.
+func reachesNextLine(c citation, before []string, verb, lineBreaks int) bool {
+	if startsClause(c) || slices.ContainsFunc(before[:verb], func(token string) bool {
+		return isLetter(token[0]) && token != "issue" && token != "issues" && token != "following" && token != "the"
+	}) {
+		return false
+	}
+	leadsOn := before[verb-1] != "\n" || before[verb+1] == "\n" || before[verb+1] == "pr"
+	return leadsOn || lineBreaks == 1 && c.before[0] == "\n"
+}
+
+// fixesOnlyPart finds "Fixes #N, partially" and "Fixes #N (in part)".
+func fixesOnlyPart(c citation) bool {
+	rest := strings.TrimLeft(strings.ToLower(c.after), " ,(*_-")
+	for _, lead := range [...]string{"but ", "at least ", "only ", "in "} {
+		rest = strings.TrimPrefix(rest, lead)
+	}
+	word, rest := cutWhile(rest, isLetter)
+	// In "Fixes #1, partially fixes #2" the word belongs to the next claim.
+	next, _ := cutWhile(strings.TrimLeft(rest, " "), isLetter)
+	return partWords[word] && !fixVerbs[next] && next != "of" && !strings.HasPrefix(next, "address")
+}
