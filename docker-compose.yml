@@ -1,4 +1,4 @@
-# REPO=kubernetes/kubernetes docker compose up -d
+# REPO=OWNER/NAME docker compose up -d
 # docs/operations.md explains the other variables.
 name: mergedex
 
@@ -36,7 +36,7 @@ services:
   # Runs once at each `up`. From then on the server keeps the repository current.
   ingest:
     <<: *mergedex
-    command: [ingest, --, "${REPO:?name the repository, as in REPO=kubernetes/kubernetes}"]
+    command: [ingest, --, "${REPO:-kubernetes/kubernetes}"]
     environment: *database
     depends_on:
       postgres: { condition: service_healthy }
