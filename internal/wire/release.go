@@ -65,7 +65,7 @@ type Notes struct {
 
 // NoteSection is the notes of one kind.
 type NoteSection struct {
-	Kind   *string     `json:"kind"`
+	Kind   *string     `json:"kind" doc:"Null for changes of no known kind, and no-release-note for those that have only a title."`
 	Title  string      `json:"title"`
 	Groups []NoteGroup `json:"groups"`
 }

@@ -5,6 +5,7 @@ type SearchResult struct {
 	List[Hit]
 	Facets    map[string][]Count `json:"facets" doc:"The counts of each facet that was asked for, over all results."`
 	Relaxed   bool               `json:"relaxed" doc:"The words as typed found too little, so the search was widened."`
+	Exact     int                `json:"exact" doc:"How many results match the words as typed. They come first."`
 	Corrected *string            `json:"corrected" doc:"The query with its spelling corrected, if that was searched too."`
 	Hints     []Hint             `json:"hints" doc:"Likely slips in the query."`
 	Jump      *string            `json:"jump" doc:"The path of the page that the query names, when it is a number, a hash or a URL."`
@@ -37,7 +38,7 @@ type Hint struct {
 
 // Suggestion completes what was typed in a search box.
 type Suggestion struct {
-	Kind   string  `json:"kind" doc:"What is being completed."`
+	Kind   string  `json:"kind" doc:"qualifier, value or pull."`
 	Label  string  `json:"label"`
 	Detail *string `json:"detail"`
 	Query  *string `json:"query" doc:"The whole query with this completion."`
