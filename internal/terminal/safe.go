@@ -2,6 +2,9 @@
 package terminal
 
 import (
+	"bytes"
+	"encoding/json"
+	"fmt"
 	"strings"
 	"unicode"
 )
@@ -28,12 +31,30 @@ func SafeLines(text string) string {
 	}, strings.ReplaceAll(text, "\r\n", "\n"))
 }
 
-// Obeyed reports whether a terminal would act on the character: a control, or one that reorders the line.
-func Obeyed(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+// obeyed reports whether a terminal would act on the character: a control, or one that reorders the line.
+func obeyed(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
 
 func visible(r rune) rune {
-	if Obeyed(r) {
+	if obeyed(r) {
 		return unicode.ReplacementChar
 	}
 	return r
+}
+
+// SafeJSON puts a JSON document on one line. It escapes what JSON allows in a string
+// but a terminal would obey, so the value is unchanged.
+func SafeJSON(document []byte) (string, error) {
+	var compact bytes.Buffer
+	if err := json.Compact(&compact, document); err != nil {
+		return "", err
+	}
+	var safe strings.Builder
+	for _, r := range compact.String() {
+		if obeyed(r) {
+			fmt.Fprintf(&safe, `\u%04x`, r)
+		} else {
+			safe.WriteRune(r)
+		}
+	}
+	return safe.String(), nil
 }
