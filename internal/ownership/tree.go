@@ -17,7 +17,7 @@ type tree map[string]ownersFile
 
 // claim is a SIG that an OWNERS file gives a path.
 type claim struct {
-	sig, folder string
+	sig, evidence string
 }
 
 func newTree(files []history.OwnersFile) (tree, []string) {
@@ -57,7 +57,7 @@ func (t tree) claims(path string) []claim {
 			labelled = true
 			for _, sig := range rule.sigs {
 				if !slices.ContainsFunc(claims, func(c claim) bool { return c.sig == sig }) {
-					claims = append(claims, claim{sig, folder})
+					claims = append(claims, claim{sig, ownersPath(folder)})
 				}
 			}
 		}
@@ -65,6 +65,15 @@ func (t tree) claims(path string) []claim {
 			return claims
 		}
 	}
+}
+
+func (t tree) namesSIGs() bool {
+	for _, file := range t {
+		if slices.ContainsFunc(file.rules, func(r rule) bool { return len(r.sigs) > 0 }) {
+			return true
+		}
+	}
+	return false
 }
 
 func parent(path string) string {

@@ -1,0 +1,121 @@
+package ownership
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/mergedex/mergedex/internal/history"
+)
+
+// moves maps a folder to where its files went.
+//
+// A partial clone has no content for git to find renames by. But a move shows in the names alone:
+// one merge is the last to touch a folder, and the first to touch files of the same names in another.
+type moves map[string]string
+
+const (
+	// maxNamesakes skips names such as doc.go, of which one merge may add many.
+	maxNamesakes = 20
+	maxMoves     = 10
+)
+
+// latest follows a folder's moves.
+func (m moves) latest(folder string) string {
+	for range maxMoves {
+		next, moved := m[folder]
+		if !moved {
+			break
+		}
+		folder = next
+	}
+	return folder
+}
+
+func findMoves(pulls []*history.Pull) moves {
+	pulls = onTrunk(pulls)
+	slices.SortFunc(pulls, func(a, b *history.Pull) int {
+		return cmp.Or(a.MergedAt.Compare(b.MergedAt), a.Number-b.Number, cmp.Compare(a.Entry, b.Entry))
+	})
+	firstOfFile, lastOfFolder := map[string]*history.Pull{}, map[string]*history.Pull{}
+	for _, pull := range pulls {
+		for _, name := range pull.Paths {
+			if firstOfFile[name] == nil {
+				firstOfFile[name] = pull
+			}
+			lastOfFolder[parent(name)] = pull
+		}
+	}
+	found := moves{}
+	for _, pull := range pulls {
+		arrived, left := map[string][]string{}, map[string][]string{}
+		for _, name := range pull.Paths {
+			folder, base := parent(name), path.Base(name)
+			switch {
+			case firstOfFile[name] == pull:
+				if sortOf(name) == written {
+					arrived[base] = append(arrived[base], folder)
+				}
+			case folder != "" && lastOfFolder[folder] == pull:
+				left[folder] = append(left[folder], base)
+			}
+		}
+		for folder, names := range left {
+			if to, ok := destination(folder, names, arrived); ok {
+				found[folder] = to
+			}
+		}
+	}
+	return found
+}
+
+// destination is the folder in which most of the names arrived. One name is enough only if the folder kept its own.
+func destination(from string, names []string, arrived map[string][]string) (to string, ok bool) {
+	matches := map[string]int{}
+	for _, name := range names {
+		if len(arrived[name]) <= maxNamesakes {
+			for _, folder := range arrived[name] {
+				matches[folder]++
+			}
+		}
+	}
+	delete(matches, from)
+	if len(matches) == 0 {
+		return "", false
+	}
+	better := func(a, b string) int { return cmp.Or(matches[b]-matches[a], sharedTail(from, b)-sharedTail(from, a)) }
+	ranked := slices.SortedFunc(maps.Keys(matches), better)
+	to = ranked[0]
+	if len(ranked) > 1 && better(to, ranked[1]) == 0 {
+		return "", false // It was split.
+	}
+	return to, 2*matches[to] >= len(names) && (matches[to] > 1 || sharedTail(from, to) > 0)
+}
+
+// sharedTail counts the last segments that two paths have in common.
+func sharedTail(a, b string) int {
+	first, second := strings.Split(a, "/"), strings.Split(b, "/")
+	shared := 0
+	for shared < min(len(first), len(second)) && first[len(first)-1-shared] == second[len(second)-1-shared] {
+		shared++
+	}
+	return shared
+}
+
+// onTrunk leaves out release branches, which go on using old names. The trunk is the branch with most merges.
+func onTrunk(pulls []*history.Pull) []*history.Pull {
+	merges := map[string]int{}
+	trunk := ""
+	for _, pull := range pulls {
+		if len(pull.Paths) == 0 {
+			continue
+		}
+		merges[pull.Branch]++
+		if cmp.Or(merges[pull.Branch]-merges[trunk], cmp.Compare(trunk, pull.Branch)) > 0 {
+			trunk = pull.Branch
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(pulls), func(pull *history.Pull) bool { return pull.Branch != trunk })
+}
