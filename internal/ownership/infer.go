@@ -14,8 +14,8 @@ import (
 // The score, from 0 to 1, that a SIG needs. They were set by cross-validation: see BenchmarkAccuracy.
 const (
 	onlyThreshold     = 0.27 // The best, when the pull request would otherwise have none.
-	bestThreshold     = 0.30 // The best, beside those from OWNERS files.
-	runnerUpThreshold = 0.42
+	bestThreshold     = 0.25 // The best, beside those from OWNERS files.
+	runnerUpThreshold = 0.30
 )
 
 const (

@@ -13,7 +13,7 @@ type file struct {
 	folder *folder
 	sort   fileSort
 	claims []claim
-	words  []string // Of its name alone.
+	words  []string // Of its name, without folder or extension.
 }
 
 // folder is a folder under its latest name.
@@ -63,7 +63,7 @@ func (l *layout) file(name string) *file {
 	}
 	was := parent(name)
 	now := l.moves.latest(was)
-	f := &file{path: name, folder: l.folder(now), sort: sortOf(name), words: words(path.Base(name)), claims: l.owners.claims(name)}
+	f := &file{path: name, folder: l.folder(now), sort: sortOf(name), words: words(strings.TrimSuffix(path.Base(name), path.Ext(name))), claims: l.owners.claims(name)}
 	if now != was {
 		if claims := l.owners.claims(path.Join(now, path.Base(name))); len(claims) > 0 {
 			for i, moved := range claims {

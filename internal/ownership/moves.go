@@ -85,11 +85,12 @@ func destination(from string, names []string, arrived map[string][]string) (to s
 	if len(matches) == 0 {
 		return "", false
 	}
-	better := func(a, b string) int { return cmp.Or(matches[b]-matches[a], sharedTail(from, b)-sharedTail(from, a)) }
-	ranked := slices.SortedFunc(maps.Keys(matches), better)
+	ranked := slices.SortedFunc(maps.Keys(matches), func(a, b string) int {
+		return cmp.Or(matches[b]-matches[a], sharedTail(from, b)-sharedTail(from, a), cmp.Compare(a, b))
+	})
 	to = ranked[0]
-	if len(ranked) > 1 && better(to, ranked[1]) == 0 {
-		return "", false // It was split.
+	if len(ranked) > 1 && 3*matches[ranked[1]] > 2*matches[to] && sharedTail(from, ranked[1]) >= sharedTail(from, to) {
+		return "", false // It was split, or the names are ones that many folders have.
 	}
 	return to, 2*matches[to] >= len(names) && (matches[to] > 1 || sharedTail(from, to) > 0)
 }
