@@ -1,0 +1,167 @@
+// Package analysis cuts prose and code into searchable terms.
+package analysis
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Joint says how a token follows the one before it.
+type Joint uint8
+
+// A word such as syncPod is a token, and is followed by a token for each of its parts.
+const (
+	Spaced    Joint = iota // A word after a space.
+	Attached               // A word after punctuation alone, as in kube-proxy.
+	FirstPart              // The first part of the word before it.
+	NextPart               // A later part.
+)
+
+// Token is a word or a part of one.
+type Token struct {
+	Text       string // As written, less the v of a version.
+	Start, End int    // Byte offsets.
+	Joint      Joint
+}
+
+// IsPart reports whether the token lies inside an earlier one.
+func (j Joint) IsPart() bool { return j >= FirstPart }
+
+// Split appends the tokens of text. Each Chinese, Japanese or Korean character is a word.
+func Split(tokens []Token, text string) []Token {
+	joint := Spaced
+	for at := 0; at < len(text); {
+		r, size := runeAt(text, at)
+		if !isWordRune(r) {
+			if unicode.IsSpace(r) {
+				joint = Spaced
+			}
+			at += size
+			continue
+		}
+		end := wordEnd(text, at)
+		word := Token{Text: text[at:end], Start: at, End: end, Joint: joint}
+		if startsVersion(word.Text, text[end:]) {
+			word.Text = word.Text[1:]
+		}
+		tokens = appendParts(append(tokens, word), word)
+		at, joint = end, Attached
+	}
+	return tokens
+}
+
+func runeAt(text string, at int) (rune, int) {
+	if at >= len(text) {
+		return 0, 0
+	}
+	if text[at] < utf8.RuneSelf {
+		return rune(text[at]), 1
+	}
+	return utf8.DecodeRuneInString(text[at:])
+}
+
+func isWordRune(r rune) bool {
+	if r < utf8.RuneSelf {
+		return 'a' <= r|0x20 && r|0x20 <= 'z' || isDigit(r)
+	}
+	return (unicode.IsLetter(r) || unicode.IsNumber(r)) && !isMark(r)
+}
+
+func isDigit(r rune) bool { return '0' <= r && r <= '9' }
+
+// isMark covers the half-width voicing marks of katakana, which Unicode calls letters.
+func isMark(r rune) bool {
+	return r >= utf8.RuneSelf && (unicode.IsMark(r) || r == '\uff9e' || r == '\uff9f')
+}
+
+// IsIdeographic reports whether r belongs to a script that is written without spaces between words.
+func IsIdeographic(r rune) bool {
+	return r >= 0x2e80 && (r == 'ー' || r == 'ｰ' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul))
+}
+
+func wordEnd(text string, at int) int {
+	first, size := runeAt(text, at)
+	alone := IsIdeographic(first)
+	for at += size; at < len(text); at += size {
+		var r rune
+		r, size = runeAt(text, at)
+		switch {
+		case isMark(r):
+		case alone || IsIdeographic(r):
+			return at
+		case r == '\'' || r == '’':
+			if !isContraction(text[at+size:]) {
+				return at
+			}
+		case !isWordRune(r):
+			return at
+		}
+	}
+	return at
+}
+
+// isContraction tells the apostrophe of "doesn't" from a quote in code.
+func isContraction(rest string) bool {
+	for _, ending := range []string{"s", "t", "d", "m", "ll", "re", "ve"} {
+		if len(rest) >= len(ending) && strings.EqualFold(rest[:len(ending)], ending) {
+			next, _ := runeAt(rest, len(ending))
+			return !isWordRune(next)
+		}
+	}
+	return false
+}
+
+// startsVersion spots the v1 of v1.9, so that it and 1.9 find each other.
+func startsVersion(word, rest string) bool {
+	return len(word) > 1 && word[0]|0x20 == 'v' && len(rest) > 1 && rest[0] == '.' && isDigit(rune(rest[1])) &&
+		strings.TrimLeft(word[1:], "0123456789") == ""
+}
+
+func appendParts(tokens []Token, word Token) []Token {
+	start, joint := 0, FirstPart
+	emit := func(end int) {
+		tokens = append(tokens, Token{Text: word.Text[start:end], Start: word.Start + start, End: word.Start + end, Joint: joint})
+		start, joint = end, NextPart
+	}
+	var previous rune
+	letters := 0 // In a row, just before this rune.
+	for at, r := range word.Text {
+		if isMark(r) {
+			continue
+		}
+		if at > 0 && (r < 'a' || r > 'z') && startsPart(previous, letters, word.Text[at:]) {
+			emit(at)
+			letters = 0
+		}
+		if letters++; isDigit(r) {
+			letters = 0
+		}
+		previous = r
+	}
+	if start > 0 {
+		emit(len(word.Text))
+	}
+	return tokens
+}
+
+// startsPart splits syncPod, HTTPServer and etcd3, and leaves k8s, E2E, URLs and the "IPv" of IPv6 whole.
+func startsPart(previous rune, letters int, rest string) bool {
+	r, size := runeAt(rest, 0)
+	if isDigit(r) {
+		if letters < 3 {
+			return false
+		}
+		after, _ := runeAt(strings.TrimLeft(rest, "0123456789"), 0)
+		return !unicode.IsLower(after)
+	}
+	if !unicode.IsUpper(r) {
+		return false
+	}
+	next, nextSize := runeAt(rest, size)
+	if unicode.IsLower(previous) || !unicode.IsLower(next) {
+		return unicode.IsLower(previous)
+	}
+	after, _ := runeAt(rest, size+nextSize)
+	return isDigit(previous) || unicode.IsLower(after) || next != 's' && (next != 'v' || !isDigit(after))
+}

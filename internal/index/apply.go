@@ -1,0 +1,127 @@
+package index
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"runtime"
+	"sync"
+
+	bleve "github.com/blevesearch/bleve_index_api"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/message"
+	"github.com/mergedex/mergedex/internal/store"
+)
+
+// Larger batches leave fewer segments to merge, and take more memory.
+const (
+	batchRecords = 4000
+	batchBytes   = 8 << 20
+	maxWriters   = 3
+)
+
+// errTorn marks an update that failed after part of it was written. The generation is of no further use.
+var errTorn = errors.New("an update stopped halfway")
+
+// apply brings the generation up to the head of the feed.
+func (g *generation) apply(ctx context.Context, feed *store.Feed, progress func(done, total int)) error {
+	writers, writing := errgroup.WithContext(ctx)
+	writers.SetLimit(min(runtime.GOMAXPROCS(0), maxWriters))
+	w := &writer{generation: g, analyzers: sync.Pool{New: func() any { return newAnalyzer() }}}
+	var pending []history.Change
+	size, done := 0, 0
+	position, err := feed.Changes(writing, g.checkpoint.Position, func(change history.Change, total int) error {
+		pending, size = append(pending, change), size+textSize(change.Pull)
+		if done++; len(pending) >= batchRecords || size >= batchBytes {
+			full := pending
+			pending, size = nil, 0
+			// Until the last batch the checkpoint is blank, so a crash cannot leave changes that it does not cover.
+			writers.Go(func() error { return w.write(full, nil) })
+		}
+		if done%100 == 1 || done == total {
+			progress(done, total)
+		}
+		return writing.Err()
+	})
+	if writeErr := writers.Wait(); writeErr != nil {
+		return fmt.Errorf("%w: %w", errTorn, writeErr)
+	}
+	if err != nil && done == len(pending) {
+		return err
+	}
+	if err == nil {
+		err = w.write(pending, &position)
+	}
+	if err != nil {
+		return fmt.Errorf("%w: %w", errTorn, err)
+	}
+	return nil
+}
+
+func textSize(pull *history.Pull) int {
+	if pull == nil {
+		return 0
+	}
+	size := len(pull.Body)
+	for _, commit := range pull.Commits {
+		size += len(commit.Subject) + len(commit.Body)
+	}
+	for _, path := range pull.Paths {
+		size += len(path)
+	}
+	return size
+}
+
+// writer writes batches, several at once. One update never holds a record twice, so their order does not matter.
+type writer struct {
+	*generation
+	analyzers sync.Pool
+	catalogMu sync.Mutex
+}
+
+// write adds one batch. The last of an update carries the position that the update leads to.
+func (w *writer) write(changes []history.Change, last *history.Position) error {
+	return guard(func() error {
+		words, _ := w.analyzers.Get().(*analyzer)
+		defer w.analyzers.Put(words)
+		batch := bleve.NewBatch()
+		for i, change := range changes {
+			var stored []byte
+			if change.Pull == nil {
+				batch.Delete(string(change.ID))
+			} else {
+				var analyzed bleve.Document
+				analyzed, stored = newDocument(change.ID, change.Pull, words)
+				batch.Update(analyzed)
+			}
+			if err := w.note(change.ID, stored); err != nil {
+				return err
+			}
+			changes[i].Pull = nil
+		}
+		var reached checkpoint
+		if last != nil {
+			reached = checkpoint{Format: format, Parser: message.Version, Position: *last, Records: len(w.catalog.records)}
+			w.checkpoint = reached
+		}
+		encoded, err := json.Marshal(reached)
+		if err != nil {
+			return err
+		}
+		batch.SetInternal([]byte(checkpointKey), encoded)
+		return w.engine.Batch(batch)
+	})
+}
+
+func (w *writer) note(id history.PullID, stored []byte) error {
+	w.catalogMu.Lock()
+	defer w.catalogMu.Unlock()
+	if stored == nil {
+		delete(w.catalog.records, id)
+		return nil
+	}
+	return w.catalog.add(id, stored)
+}

@@ -1,0 +1,131 @@
+package index
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// fieldNorms uses each field's true mean length, among the records that have the field.
+func fieldNorms(records []*record) [][fieldCount]float32 {
+	norms := make([][fieldCount]float32, len(records))
+	var words, having [fieldCount]int
+	for _, r := range records {
+		for f, length := range r.lengths {
+			words[f] += int(length)
+			having[f] += min(1, int(length))
+		}
+	}
+	for d, r := range records {
+		for f, length := range r.lengths {
+			if length > 0 {
+				relative := float32(length) * float32(having[f]) / float32(words[f])
+				norms[d][f] = fieldWeights[f] / (1 - lengthEffects[f] + lengthEffects[f]*relative)
+			}
+		}
+	}
+	return norms
+}
+
+func (t *table) strength(d doc, tally counts) float32 {
+	norms := &t.norms[d]
+	return norms[titleField]*float32(tally.in(titleField)) + norms[noteField]*float32(tally.in(noteField)) +
+		norms[bodyField]*float32(tally.in(bodyField)) + norms[commitsField]*float32(tally.in(commitsField)) +
+		norms[branchField]*float32(tally.in(branchField)) + norms[pathsField]*float32(tally.in(pathsField))
+}
+
+// byRelevance gives the first count of the records: those that the query names, the exact matches, then the rest.
+func (e *evaluation) byRelevance(found bitset, count int) []doc {
+	scores, giveBack := e.borrow()
+	defer giveBack()
+	for _, c := range e.wanted {
+		c.score(scores, c.weight(), nil)
+		for _, piece := range c.pieces {
+			piece.score(scores, c.pieceWeight(piece), c.set)
+		}
+	}
+	tiers := []bitset{found.clone().and(e.named), found.clone().and(e.exact).without(e.named), found.clone().without(e.exact)}
+	closer := e.newCloseReading()
+	var ranked []doc
+	for _, tier := range tiers {
+		if len(ranked) >= count || e.stopped() {
+			break
+		}
+		// The same records get the second look on every page, so pages fit together.
+		for _, d := range best(tier, scores, secondLook) {
+			scores[d] += closer.bonus(e.records[d])
+		}
+		e.demoteBackports(tier, scores)
+		ranked = append(ranked, best(tier, scores, count-len(ranked))...)
+	}
+	return ranked
+}
+
+func (c *concept) weight() float32 {
+	if c.filler {
+		return fillerWeight * c.rarity
+	}
+	return c.rarity
+}
+
+// pieceWeight keeps the pieces together worth less than the whole.
+func (c *concept) pieceWeight(piece *concept) float32 {
+	var sum float32
+	for _, each := range c.pieces {
+		sum += each.rarity
+	}
+	return piecesWorth * piece.rarity * min(1, c.rarity/sum)
+}
+
+func (c *concept) score(scores []float32, weight float32, except bitset) {
+	for _, h := range c.hits {
+		if except == nil || !except.has(h.doc) {
+			scores[h.doc] += weight * h.strength / (saturation + h.strength)
+		}
+	}
+}
+
+// demoteBackports puts each backport below the best of its originals that is also among the records.
+func (t *table) demoteBackports(among bitset, scores []float32) {
+	for _, pick := range t.backports {
+		if !among.has(pick.doc) {
+			continue
+		}
+		ceiling := float32(-1)
+		for _, original := range pick.originals {
+			if among.has(original) {
+				ceiling = max(ceiling, scores[original])
+			}
+		}
+		if ceiling >= 0 {
+			scores[pick.doc] = min(scores[pick.doc], ceiling)
+		}
+		scores[pick.doc] *= backportWeight
+	}
+}
+
+// best gives the count highest scores in order, the newest first among equals.
+func best(among bitset, scores []float32, count int) []doc {
+	// A score that is not negative orders as its bits do, so one number holds both keys.
+	keys := make([]uint64, 0, min(2*count+64, among.count()))
+	var floor uint64
+	trim := func() {
+		slices.SortFunc(keys, func(a, b uint64) int { return cmp.Compare(b, a) })
+		if len(keys) >= count {
+			keys, floor = keys[:count], keys[count-1]
+		}
+	}
+	for d := range among.docs() {
+		if key := uint64(math.Float32bits(scores[d]))<<32 | uint64(^uint32(d)); key > floor {
+			if keys = append(keys, key); len(keys) == 2*count+64 {
+				trim()
+			}
+		}
+	}
+	trim()
+	docs := make([]doc, len(keys))
+	for i, key := range keys {
+		docs[i] = doc(^uint32(key))
+	}
+	return docs
+}

@@ -1,0 +1,134 @@
+package index
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/mergedex/mergedex/internal/index/analysis"
+)
+
+const (
+	minRespelt     = 4 // Shorter words are one slip from too many others.
+	minTwoSlips    = 7
+	maxRespelt     = 40
+	maxCorrections = 4
+	maxRespellings = 16 // Words in one query.
+	// A word that the index holds is taken for a slip only if it is rare and its neighbour is far more common.
+	rareWord   = 30
+	commonerBy = 8
+)
+
+// correction is a word that may have been meant.
+type correction struct {
+	typed string
+	meant analysis.Term
+}
+
+// respell adds the forms in which one word of the concept is corrected, or finished.
+func (e *evaluation) respell(c *concept) {
+	if c.star || len(c.hits) > rareWord {
+		return
+	}
+	var forms []form
+	for i, w := range c.words {
+		if e.respelt >= maxRespellings || e.stopped() {
+			break
+		}
+		for rank, meant := range e.nearWords(w) {
+			changed := slices.Clone(c.words)
+			changed[i] = word{Term: meant}
+			weight := float32(respeltWeight)
+			if rank > 0 {
+				weight *= respeltWeight
+			}
+			for _, f := range e.formsOf(changed, false) {
+				forms = append(forms, form{f.pattern, f.weight * weight})
+			}
+			c.corrections = append(c.corrections, correction{w.written, meant})
+		}
+	}
+	if last := c.words[len(c.words)-1]; len(c.hits) == 0 && len(last.Word) >= minRespelt && !isNumber(last.Word) {
+		for _, f := range e.formsOf(c.words, true) {
+			forms = append(forms, form{f.pattern, f.weight * respeltWeight})
+		}
+	}
+	if forms != nil {
+		e.addForms(c, forms)
+	}
+}
+
+// nearWords lists what the word may be a slip for, likeliest first.
+func (e *evaluation) nearWords(w word) []analysis.Term {
+	own := e.frequency(termKey{stemsName, w.Stem})
+	if len(w.Word) < minRespelt || len(w.Word) > maxRespelt || own > rareWord || !isRespellable(w.Word) {
+		return nil
+	}
+	e.respelt++
+	near := e.within(w, 1, "", own)
+	if len(near) == 0 && own == 0 && len(w.Word) >= minTwoSlips {
+		// Two slips are sought only after a right first letter, which spares most of the dictionary.
+		near = e.within(w, 2, w.Word[:1], own)
+	}
+	return near
+}
+
+// isRespellable leaves numbers and hashes alone: port 10255 is not a slip for port 10250.
+func isRespellable(text string) bool {
+	digits := 0
+	for _, r := range text {
+		if r >= utf8.RuneSelf {
+			return false
+		}
+		if '0' <= r && r <= '9' {
+			digits++
+		}
+	}
+	return 3*digits <= len(text)
+}
+
+func (e *evaluation) within(w word, slips int, prefix string, own int) []analysis.Term {
+	automaton := newSlipAutomaton(w.Word, slips)
+	var near []analysis.Term
+	for _, field := range []string{wordsName, stemsName} {
+		for _, text := range e.termsOf(field, prefix, automaton) {
+			term := analysis.NewTerm(text)
+			sameStem := func(other analysis.Term) bool { return other.Stem == term.Stem }
+			if sameStem(w.Term) || slices.ContainsFunc(near, sameStem) || digitsOf(text) != digitsOf(w.Word) {
+				continue
+			}
+			if e.frequency(termKey{field, text}) > 0 && e.frequency(termKey{stemsName, term.Stem}) > commonerBy*own {
+				near = append(near, term)
+			}
+		}
+	}
+	slices.SortStableFunc(near, func(a, b analysis.Term) int { return cmp.Compare(e.written(b.Word), e.written(a.Word)) })
+	return near[:min(len(near), maxCorrections)]
+}
+
+func digitsOf(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r < '0' || r > '9' {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// respellings maps words as typed to the corrections by which the record was found.
+func (e *evaluation) respellings(d doc) map[string]string {
+	var found map[string]string
+	has := func(term analysis.Term) bool { return e.postingsOf(termKey{stemsName, term.Stem}).set.has(d) }
+	for _, c := range e.loose {
+		for _, fix := range c.corrections {
+			if found[fix.typed] == "" && has(fix.meant) && !has(analysis.NewTerm(fix.typed)) {
+				if found == nil {
+					found = map[string]string{}
+				}
+				found[fix.typed] = fix.meant.Word
+			}
+		}
+	}
+	return found
+}

@@ -1,0 +1,134 @@
+package index
+
+import (
+	"slices"
+	"unicode/utf8"
+
+	"github.com/mergedex/mergedex/internal/index/analysis"
+)
+
+// enough reports whether a search that finds these records needs no widening. Qualifiers count only when they
+// leave nothing: otherwise a click on a facet could widen the search, and show more than the facet promised.
+func (e *evaluation) enough(found bitset, wanted int) bool {
+	return found.count() >= wanted && e.filtered(found, -1).count() > 0
+}
+
+// widen respells the words and, if that is not enough, asks for fewer of them. Its answer includes the exact matches.
+func (e *evaluation) widen() bitset {
+	wanted := enoughResults
+	if len(e.loose) == 1 && (len(e.loose[0].words) > 1 || e.loose[0].words[0].parts != nil) {
+		wanted = 1 // An identifier that was found needs no help.
+	}
+	if len(e.loose) == 0 || e.request.Strict || e.named.count() > 0 || e.enough(e.exact, wanted) {
+		return e.exact
+	}
+	if target, ok := e.request.Query.Target(); ok && target.Repo != "" {
+		return e.exact // The pieces of a link say nothing.
+	}
+	respelt := e.firm.clone()
+	for _, c := range e.loose {
+		if !c.filler {
+			e.respell(c)
+			respelt.and(c.set)
+		}
+	}
+	if e.enough(respelt, wanted) {
+		return respelt
+	}
+	return respelt.or(e.mostOfTheWords())
+}
+
+// mostOfTheWords finds the records that have a good share of the query, rare words counting for more.
+func (e *evaluation) mostOfTheWords() bitset {
+	covered, giveBack := e.borrow()
+	defer giveBack()
+	var total float32
+	for _, c := range e.loose {
+		if !c.filler && !e.stopped() {
+			total += e.cover(c, covered)
+		}
+	}
+	found := e.none()
+	// The second round is for qualifiers that exclude all of the best.
+	for _, among := range []bitset{e.firm, e.filtered(e.firm, -1)} {
+		var best float32
+		for d := range among.docs() {
+			best = max(best, covered[d])
+		}
+		least := min(shareOfQuery*total, shareOfBest*best)
+		for d := range e.firm.docs() {
+			if covered[d] >= least && least > 0 {
+				found.add(d)
+			}
+		}
+		if e.filtered(found, -1).count() > 0 {
+			break
+		}
+	}
+	return found
+}
+
+// cover credits each record with as much of the concept as it has, and returns the most that there is to have.
+func (e *evaluation) cover(c *concept, covered []float32) float32 {
+	c.pieces = e.piecesOf(c)
+	var sum float32
+	for _, piece := range c.pieces {
+		sum += piece.rarity
+	}
+	worth := c.rarity
+	if len(c.hits) == 0 {
+		worth = min(worth, sum)
+	}
+	for _, h := range c.hits {
+		covered[h.doc] += worth
+	}
+	for _, piece := range c.pieces {
+		share := worth * piecesWorth * piece.rarity / sum
+		for _, h := range piece.hits {
+			if !c.set.has(h.doc) {
+				covered[h.doc] += share
+			}
+		}
+	}
+	return worth
+}
+
+// maxConceptPieces bounds the work for a pasted line with no spaces.
+const maxConceptPieces = 12
+
+// piecesOf breaks up a path, a flag or an identifier. Text with no spaces between its words is taken in pairs.
+func (e *evaluation) piecesOf(c *concept) []*concept {
+	var groups [][]word
+	for i, w := range c.words {
+		switch {
+		case isIdeograph(w) && i+1 < len(c.words) && isIdeograph(c.words[i+1]):
+			groups = append(groups, c.words[i:i+2])
+		case isIdeograph(w) && i > 0 && isIdeograph(c.words[i-1]):
+		case len(c.words) > 1 && (w.parts == nil || e.frequency(termKey{stemsName, w.Stem}) > 0):
+			groups = append(groups, c.words[i:i+1])
+		default:
+			for _, part := range w.parts {
+				groups = append(groups, []word{{Term: part}})
+			}
+		}
+	}
+	// The pieces of a version or an address match by chance.
+	if len(groups) < 2 || !slices.ContainsFunc(c.words, func(w word) bool { return !isNumber(w.Word) }) {
+		return nil
+	}
+	var pieces []*concept
+	for _, group := range groups[:min(len(groups), maxConceptPieces)] {
+		if e.stopped() {
+			break
+		}
+		if piece := e.newConcept(group, e.formsOf(group, false)); len(piece.hits) > 0 {
+			pieces = append(pieces, piece)
+		}
+	}
+	return pieces
+}
+
+func isIdeograph(w word) bool {
+	first, _ := utf8.DecodeRuneInString(w.Word)
+	return analysis.IsIdeographic(first)
+}

@@ -1,0 +1,45 @@
+package search
+
+import (
+	"encoding/base64"
+	"encoding/json"
+
+	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/index"
+	"github.com/mergedex/mergedex/internal/query"
+)
+
+// cursor holds nothing of one server's index, so any server can go on from it. In date order it names
+// the last record given, which stays true while records come and go. Scores do not, so there it counts.
+type cursor struct {
+	Order query.Order `json:"o"`
+	Skip  int         `json:"s,omitzero"`
+	After *index.Key  `json:"a,omitzero"`
+}
+
+func parseCursor(text string, order query.Order) (cursor, error) {
+	if text == "" {
+		return cursor{Order: order}, nil
+	}
+	var c cursor
+	decoded, err := base64.RawURLEncoding.DecodeString(text)
+	if err != nil || json.Unmarshal(decoded, &c) != nil || c.Skip < 0 || (c.Skip > 0) == (c.After != nil) {
+		return c, history.Problemf(history.Invalid, "The cursor is not one that a search gave out. Start again without it.")
+	}
+	if c.Order != order {
+		return c, history.Problemf(history.Invalid, "The cursor is from a search in another order. Start again without it.")
+	}
+	return c, nil
+}
+
+func (c cursor) next(page *index.Result) cursor {
+	if c.Order == query.ByRelevance {
+		return cursor{Order: c.Order, Skip: c.Skip + len(page.IDs)}
+	}
+	return cursor{Order: c.Order, After: &page.Last}
+}
+
+func (c cursor) String() string {
+	encoded, _ := json.Marshal(c) // Strings and numbers cannot fail.
+	return base64.RawURLEncoding.EncodeToString(encoded)
+}

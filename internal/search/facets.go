@@ -1,0 +1,177 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/index"
+	"github.com/mergedex/mergedex/internal/query"
+)
+
+const defaultFacetLimit = 10
+
+type facet struct {
+	name      string
+	qualifier string
+	column    index.Column
+	layout    string // Of its values, if they are dates.
+}
+
+var allFacets = []facet{
+	{"repo", "repo", index.Repos, ""},
+	{"sig", "sig", index.SIGs, ""},
+	{"kind", "kind", index.Kinds, ""},
+	{"area", "area", index.Areas, ""},
+	{"author", "author", index.Authors, ""},
+	{"branch", "base", index.Branches, ""},
+	{"year", "merged", index.Years, "2006"},
+	{"month", "merged", index.Months, "2006-01"},
+	{"release", "release", index.Releases, ""},
+	{"folder", "path", index.Folders, ""},
+}
+
+// FacetNames lists what Request.Facets may hold.
+func FacetNames() []string {
+	names := make([]string, len(allFacets))
+	for i, f := range allFacets {
+		names[i] = f.name
+	}
+	return names
+}
+
+func facetsNamed(names []string) ([]facet, error) {
+	var facets []facet
+	for _, name := range names {
+		at := slices.Index(FacetNames(), strings.ToLower(name))
+		if at < 0 {
+			return nil, history.Problemf(history.Invalid, "There is no facet %q. The facets are %s.", name, strings.Join(FacetNames(), ", "))
+		}
+		if !slices.Contains(facets, allFacets[at]) {
+			facets = append(facets, allFacets[at])
+		}
+	}
+	return facets, nil
+}
+
+// selection finds the qualifier that the facet's links edit, or gives -1. Counts leave it out,
+// so that choosing one value does not hide the others.
+func (f facet) selection(parsed query.And) int {
+	for i, node := range slices.Backward(parsed) {
+		filter, ok := node.(query.Filter)
+		if ok && filter.Name == f.qualifier && !slices.ContainsFunc(filter.Values, f.foreign) {
+			return i
+		}
+	}
+	return -1
+}
+
+// foreign reports a value that the facet would never offer, such as merged:>2018 or the line release:1.9.
+// Its qualifier narrows the counts like any other.
+func (f facet) foreign(value string) bool {
+	switch f.name {
+	case "year", "month":
+		_, err := time.Parse(f.layout, value)
+		return err != nil
+	case "release":
+		return strings.Count(value, ".") < 2
+	case "folder":
+		return strings.Count(index.Canonical("path", value), "/") != 1 || strings.HasSuffix(value, "*")
+	}
+	return false
+}
+
+func (f facet) same(a, b string) bool {
+	return strings.EqualFold(a, b) || index.Canonical(f.qualifier, a) == index.Canonical(f.qualifier, b)
+}
+
+func (f facet) present(parsed query.And, counts []index.Count, limit int) Facet {
+	if f.name == "folder" {
+		counts = deepestFolders(counts)
+	}
+	if limit == 0 {
+		limit = defaultFacetLimit
+	}
+	at := f.selection(parsed)
+	var chosen []string
+	if at >= 0 {
+		chosen = query.And{parsed[at]}.Values(f.qualifier)
+	}
+	shown := f.top(counts, limit)
+	// What is chosen is always shown, or it could not be unchosen.
+	for _, value := range chosen {
+		isValue := func(c index.Count) bool { return f.same(c.Value, value) }
+		if slices.ContainsFunc(shown, isValue) {
+			continue
+		}
+		if found := slices.IndexFunc(counts, isValue); found >= 0 {
+			shown = append(shown, counts[found])
+		} else {
+			shown = append(shown, index.Count{Value: value})
+		}
+	}
+	presented := Facet{Name: f.name, Values: make([]FacetValue, len(shown))}
+	for i, c := range shown {
+		others := slices.DeleteFunc(slices.Clone(chosen), func(value string) bool { return f.same(c.Value, value) })
+		selected := len(others) < len(chosen)
+		if !selected {
+			others = append(others, c.Value)
+		}
+		presented.Values[i] = FacetValue{Value: c.Value, Count: c.Records, Selected: selected, Query: f.choosing(parsed, at, others)}
+	}
+	return presented
+}
+
+// top gives dates newest first, and anything else commonest first.
+func (f facet) top(counts []index.Count, limit int) []index.Count {
+	order := commonestFirst
+	if f.layout != "" {
+		order = func(a, b index.Count) int { return cmp.Compare(b.Value, a.Value) }
+	}
+	if limit < 0 || limit >= len(counts) {
+		return slices.SortedFunc(slices.Values(counts), order)
+	}
+	// Authors run to thousands, and only a few are wanted.
+	top := make([]index.Count, 0, limit+1)
+	for _, c := range counts {
+		if len(top) < limit || order(c, top[limit-1]) < 0 {
+			at, _ := slices.BinarySearchFunc(top, c, order)
+			top = slices.Insert(top, at, c)
+			top = top[:min(len(top), limit)]
+		}
+	}
+	return top
+}
+
+func commonestFirst(a, b index.Count) int {
+	if a.Records != b.Records {
+		return cmp.Compare(b.Records, a.Records)
+	}
+	return cmp.Compare(a.Value, b.Value)
+}
+
+func (f facet) choosing(parsed query.And, at int, values []string) string {
+	edited, filter := slices.Clone(parsed), query.Filter{Name: f.qualifier, Values: values}
+	switch {
+	case at < 0:
+		edited = append(edited, filter)
+	case len(values) == 0:
+		edited = slices.Delete(edited, at, at+1)
+	default:
+		edited[at] = filter
+	}
+	return edited.String()
+}
+
+// deepestFolders leaves out pkg where there is pkg/kubelet.
+func deepestFolders(counts []index.Count) []index.Count {
+	parents := map[string]bool{}
+	for _, c := range counts {
+		if parent, _, nested := strings.Cut(c.Value, "/"); nested {
+			parents[parent] = true
+		}
+	}
+	return slices.DeleteFunc(counts, func(c index.Count) bool { return parents[c.Value] })
+}
