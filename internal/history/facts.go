@@ -23,6 +23,7 @@ type Settings struct {
 	// Digest covers the tips and the rules of the last complete git ingest. While it holds, there is nothing to do.
 	Digest           string `json:"digest,omitzero"`
 	GitHubCheckpoint string `json:"github_checkpoint,omitzero"`
+	Underived        bool   `json:"underived,omitzero"` // Pages from GitHub are stored that the records do not show yet.
 }
 
 // Derived is everything that is served about a repository.

@@ -101,7 +101,7 @@ func (g *Graph) place(sha string, unplaced map[string]*history.Commit) {
 	}
 }
 
-func (g *Graph) end() Node { return Node(len(g.Commits)) } //nolint:gosec // No history has 2^31 commits.
+func (g *Graph) end() Node { return Node(len(g.Commits)) }
 
 // Parents lists a commit's parents that are in the graph.
 func (g *Graph) Parents(node Node) []Node { return g.parents[node] }
@@ -135,28 +135,4 @@ func (g *Graph) sortHashes() {
 func (g *Graph) Compact() {
 	g.sortHashes()
 	g.Commits, g.nodes, g.entered = nil, nil, nil
-}
-
-// Set is a set of nodes. The nil Set is empty.
-type Set []uint64
-
-// Has reports whether the node is in the set.
-func (s Set) Has(node Node) bool {
-	return node >= 0 && int(node/64) < len(s) && s[node/64]&(1<<(node%64)) != 0
-}
-
-func (s Set) add(node Node) { s[node/64] |= 1 << (node % 64) }
-
-// Ancestors is a commit and all that it contains.
-func (g *Graph) Ancestors(tip Node) Set {
-	set := make(Set, tip/64+1)
-	set.add(tip)
-	for node := tip; node >= 0; node-- {
-		if set.Has(node) {
-			for _, parent := range g.parents[node] {
-				set.add(parent)
-			}
-		}
-	}
-	return set
 }

@@ -57,9 +57,7 @@ func scanDumpMessage(row pgx.CollectableRow) (history.DumpMessage, error) {
 // Records show it after the next Save.
 func (l *Lease) SaveGitHub(ctx context.Context, pulls []history.GitHubPull, checkpoint string) error {
 	l.Settings.GitHubCheckpoint = checkpoint
-	if len(pulls) > 0 {
-		l.Settings.Digest = ""
-	}
+	l.Settings.Underived = l.Settings.Underived || len(pulls) > 0
 	var batch pgx.Batch
 	for _, pull := range pulls {
 		batch.Queue(`INSERT INTO github_pulls VALUES ($1, $2, $3) ON CONFLICT (repo_id, number) DO UPDATE SET pull = excluded.pull`,

@@ -65,7 +65,7 @@ func (w *Writer) lease(ctx context.Context, name, lockSQL string) (*Lease, error
 func lockKey(name string) int64 {
 	hash := fnv.New64a()
 	hash.Write([]byte("mergedex " + name))
-	return int64(hash.Sum64() >> 1) //nolint:gosec // The shift leaves 63 bits.
+	return int64(hash.Sum64())
 }
 
 func (l *Lease) readRepo(ctx context.Context) error {
@@ -98,8 +98,8 @@ func (l *Lease) MarkSynced(ctx context.Context) error {
 
 // MarkFailed records a sync that failed. The reason is shown to anyone.
 func (l *Lease) MarkFailed(ctx context.Context, reason string) error {
-	_, err := l.conn.Exec(ctx, `UPDATE repos SET attempted_at = now(), failures = $2, last_error = $3 WHERE id = $1`,
-		l.Repo.ID, l.Failures+1, history.CleanText(reason))
+	_, err := l.conn.Exec(ctx, `UPDATE repos SET attempted_at = now(), failures = failures + 1, last_error = $2 WHERE id = $1`,
+		l.Repo.ID, history.CleanText(reason))
 	return explain(err)
 }
 

@@ -1,0 +1,51 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/mergedex/mergedex/internal/dump"
+	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/ingest"
+	"github.com/mergedex/mergedex/internal/wire"
+)
+
+type parseCommand struct {
+	File string `arg:"" help:"A text dump, or - for standard input."`
+	Repo string `placeholder:"OWNER/NAME" help:"The repository that it is from, for references and links."`
+}
+
+func (c *parseCommand) Validate() error {
+	if c.Repo != "" && !history.ValidRepoName(c.Repo) {
+		return errors.New("--repo takes OWNER/NAME, such as kubernetes/kubernetes")
+	}
+	return nil
+}
+
+func (c *parseCommand) Run() error {
+	reader := ingest.Ingester{Stdin: os.Stdin, Warn: newStatusLine().warn}
+	read, err := reader.ReadDump(c.File)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(os.Stdout)
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	records := 0
+	for _, message := range read.Messages {
+		for _, pull := range dump.Pulls(c.Repo, message) {
+			records++
+			if err := encoder.Encode(wire.NewPull(pull)); err != nil {
+				return err
+			}
+		}
+	}
+	if err := out.Flush(); err != nil {
+		return err
+	}
+	fmt.Fprintf(os.Stderr, "records: %d; commits that belong to no pull request: %d\n", records, read.Unattributed)
+	return nil
+}

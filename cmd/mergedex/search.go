@@ -1,0 +1,115 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/mergedex/mergedex/internal/client"
+	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/query"
+	"github.com/mergedex/mergedex/internal/terminal"
+	"github.com/mergedex/mergedex/internal/wire"
+)
+
+type searchCommand struct {
+	Query []string `arg:"" optional:"" help:"Words, phrases and qualifiers. Put -- before any that starts with a hyphen."`
+	clientFlags
+	Limit  int      `default:"25" placeholder:"N" help:"How many results to print, up to 100 (${default})."`
+	All    bool     `help:"Print every result. With --json, each page is one line."`
+	Strict bool     `help:"Never widen a search that finds too little."`
+	Facets []string `placeholder:"NAME" help:"Count the results by repo, sig, kind, area, author, branch, year, month, release or folder."`
+}
+
+func (c *searchCommand) Validate() error {
+	if c.Limit < 1 || c.Limit > history.MaxPageSize {
+		return fmt.Errorf("--limit takes a number from 1 to %d; --all prints every result", history.MaxPageSize)
+	}
+	_, err := c.connect()
+	return err
+}
+
+func (c *searchCommand) Run(ctx context.Context, streams *kong.Context) error {
+	server, err := c.connect()
+	if err != nil {
+		return err
+	}
+	var found wire.SearchResult
+	for request := c.request(); ; {
+		page, err := server.Search(ctx, request)
+		if err != nil {
+			return err
+		}
+		switch {
+		case c.JSON:
+			if err := printJSON(streams.Stdout, page.JSON); err != nil {
+				return err
+			}
+		case request.Cursor == "":
+			found = page.Value
+		default:
+			found.Items = append(found.Items, page.Value.Items...)
+		}
+		if request.Cursor = wire.Value(page.Value.NextCursor); !c.All || request.Cursor == "" {
+			break
+		}
+	}
+	if c.JSON {
+		return nil
+	}
+	return c.print(streams, found)
+}
+
+func (c *searchCommand) request() client.SearchRequest {
+	request := client.SearchRequest{Query: strings.Join(c.Query, " "), Limit: c.Limit, Facets: c.Facets, Strict: c.Strict}
+	if c.Repo != "" {
+		// It goes first, where a stray quote or a trailing NOT in the query cannot take hold of it.
+		request.Query = query.Term("repo", c.Repo) + " " + request.Query
+	}
+	if c.All {
+		request.Limit = history.MaxPageSize
+	}
+	return request
+}
+
+// print keeps remarks on standard error, so that a pipe gets only results.
+func (c *searchCommand) print(streams *kong.Context, found wire.SearchResult) error {
+	text := terminal.Results(found.Items, terminal.Width(streams.Stdout))
+	if len(c.Facets) > 0 && found.Total > 0 {
+		text += "\n" + terminal.Facets(c.Facets, found.Facets)
+	}
+	if _, err := io.WriteString(streams.Stdout, text); err != nil {
+		return err
+	}
+	for _, remark := range remarks(found) {
+		fmt.Fprintln(streams.Stderr, terminal.Safe(remark))
+	}
+	return nil
+}
+
+func remarks(found wire.SearchResult) []string {
+	var lines []string
+	switch {
+	case found.Total == 0:
+		lines = append(lines, "No pull request matches.")
+	case len(found.Items) < found.Total:
+		lines = append(lines, fmt.Sprintf("Showing %d of %d. Use --limit or --all for more.", len(found.Items), found.Total))
+	}
+	if found.Relaxed {
+		widened := "The search was widened"
+		if found.Corrected != nil {
+			widened += fmt.Sprintf(" to %q", *found.Corrected)
+		}
+		lines = append(lines, fmt.Sprintf("%s; --strict keeps to the words as typed, which match %d.", widened, found.Exact))
+	}
+	for _, hint := range found.Hints {
+		if hint.Query != nil {
+			hint.Text += " Try: " + *hint.Query
+		}
+		lines = append(lines, hint.Text)
+	}
+	return lines
+}

@@ -1,0 +1,51 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"io"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/mergedex/mergedex/internal/client"
+	"github.com/mergedex/mergedex/internal/terminal"
+)
+
+type showCommand struct {
+	Number string `arg:"" help:"A number, OWNER/NAME#NUMBER, a commit's hash or a pull request's URL."`
+	clientFlags
+}
+
+func (c *showCommand) Validate() error {
+	// Kong reports a missing argument itself, and better.
+	if _, err := client.ParseTarget(c.Number); err != nil && c.Number != "" {
+		return err
+	}
+	_, err := c.connect()
+	return err
+}
+
+func (c *showCommand) Run(ctx context.Context, streams *kong.Context) error {
+	server, err := c.connect()
+	if err != nil {
+		return err
+	}
+	target, err := client.ParseTarget(c.Number)
+	if err != nil {
+		return err
+	}
+	if target.Repo = cmp.Or(target.Repo, c.Repo); target.Repo == "" {
+		if target.Repo, err = server.RepoOf(ctx, target); err != nil {
+			return err
+		}
+	}
+	pull, err := server.Pull(ctx, target)
+	if err != nil {
+		return err
+	}
+	if c.JSON {
+		return printJSON(streams.Stdout, pull.JSON)
+	}
+	_, err = io.WriteString(streams.Stdout, terminal.Record(pull.Value, server.Address()))
+	return err
+}

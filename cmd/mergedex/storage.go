@@ -1,0 +1,68 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/mergedex/mergedex/internal/ingest"
+	"github.com/mergedex/mergedex/internal/localpg"
+	"github.com/mergedex/mergedex/internal/store"
+)
+
+// storageFlags are on every command that uses storage.
+type storageFlags struct {
+	DataDir     string `placeholder:"DIR" help:"Folder for the private Postgres, the index and clones. Default: mergedex in XDG_DATA_HOME, or /var/lib/mergedex for root."`
+	DatabaseURL string `placeholder:"URL" help:"Use this Postgres database instead of a private one."`
+}
+
+// storage is an open database, and the data folder that goes with it.
+type storage struct {
+	db      *store.DB
+	dir     string
+	cluster *localpg.Cluster // Nil with --database-url.
+}
+
+func (f *storageFlags) dir() (string, error) {
+	if f.DataDir != "" {
+		return filepath.Abs(f.DataDir)
+	}
+	if base := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(base) {
+		return filepath.Join(base, "mergedex"), nil
+	}
+	if os.Geteuid() == 0 {
+		return "/var/lib/mergedex", nil
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", fmt.Errorf("cannot choose a data folder; give one with --data-dir: %w", err)
+	}
+	return filepath.Join(home, ".local", "share", "mergedex"), nil
+}
+
+// use opens the storage for as long as work runs.
+func (f *storageFlags) use(ctx context.Context, work func(*storage) error) (err error) {
+	opened, url := &storage{}, f.DatabaseURL
+	if opened.dir, err = f.dir(); err != nil {
+		return err
+	}
+	if url == "" {
+		if opened.cluster, err = localpg.Acquire(ctx, filepath.Join(opened.dir, "postgres")); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, opened.cluster.Release()) }()
+		url = opened.cluster.URL()
+	}
+	if opened.db, err = store.Open(ctx, url); err != nil {
+		return err
+	}
+	defer opened.db.Close()
+	return work(opened)
+}
+
+// ingester shows its progress and warnings on the status line.
+func (s *storage) ingester(status *statusLine) *ingest.Ingester {
+	return &ingest.Ingester{DB: s.db, DataDir: s.dir, Stdin: os.Stdin, Progress: status.progress, Warn: status.warn}
+}

@@ -1,0 +1,99 @@
+package derive
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/mergedex/mergedex/internal/dump"
+	"github.com/mergedex/mergedex/internal/history"
+)
+
+// sortedDumps puts messages with a subject first, oldest first, whatever order they were read in.
+func sortedDumps(messages []history.DumpMessage) []history.DumpMessage {
+	rank := func(m history.DumpMessage) int {
+		switch {
+		case !m.BodyOnly && m.SHA != "":
+			return 0
+		case !m.BodyOnly:
+			return 1
+		case m.Number != 0:
+			return 2
+		}
+		return 3
+	}
+	return slices.SortedFunc(slices.Values(messages), func(a, b history.DumpMessage) int {
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), a.Time.Compare(b.Time), cmp.Compare(a.Message, b.Message),
+			cmp.Compare(a.SHA, b.SHA), cmp.Compare(a.Number, b.Number))
+	})
+}
+
+// addDumps adds the dumps' records that nothing better describes. The others leave only their entry, as a redirect.
+func (d *Draft) addDumps(records []*record) []*record {
+	if len(d.facts.Dumps) == 0 {
+		return records
+	}
+	byID := map[history.PullID]*record{}
+	byOpening := map[string][]*record{}
+	index := func(r *record) {
+		byID[r.ID()] = r
+		if r.NumberSource == history.FromSubject {
+			_, body, _ := strings.Cut(r.Message, "\n")
+			byOpening[opening(body)] = append(byOpening[opening(body)], r)
+		}
+	}
+	for _, r := range records {
+		index(r)
+	}
+	for _, dumped := range sortedDumps(d.facts.Dumps) {
+		for _, pull := range dump.Pulls(d.repo, dumped) {
+			// An entry's ID stays known after a batch position numbers it.
+			entryID := history.EntryID(d.repo, pull.Entry)
+			known := byID[pull.ID()]
+			if dumped.BodyOnly {
+				known = cmp.Or(byID[entryID], sameBody(byOpening[opening(dumped.Message)], dumped.Message, known))
+			}
+			if known == nil {
+				pull.Upstream = d.upstream
+				known = &record{Record: &history.Record{Pull: pull}}
+				records = append(records, known)
+				index(known)
+			}
+			if pull.Entry != "" {
+				byID[entryID] = known
+				known.Entries = union(known.Entries, pull.Entry)
+			}
+		}
+	}
+	return records
+}
+
+// opening is a body's banner and title.
+func opening(body string) string {
+	var lines []string
+	for line := range strings.Lines(body) {
+		if line = foldSpace(line); line != "" {
+			if lines = append(lines, line); len(lines) == 2 {
+				break
+			}
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// sameBody finds the record whose body starts a dump's, which may run on into the bodies of ordinary commits.
+// The longest wins, and the record with the dump's number wins a tie.
+func sameBody(candidates []*record, dumped string, numbered *record) *record {
+	dumped = foldSpace(dumped)
+	best, longest := numbered, 0
+	for _, candidate := range candidates {
+		_, body, _ := strings.Cut(candidate.Message, "\n")
+		body = foldSpace(body)
+		if strings.HasPrefix(dumped, body) && (len(body) > longest || len(body) == longest && candidate == numbered) {
+			best, longest = candidate, len(body)
+		}
+	}
+	return best
+}
+
+func foldSpace(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -1,0 +1,87 @@
+package derive
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/message"
+)
+
+// addGitHub lays what GitHub knows over the records. Nothing that a message stated is dropped.
+func (d *Draft) addGitHub(byNumber map[int]*record) {
+	for _, fetched := range d.facts.GitHub {
+		r := byNumber[fetched.Number]
+		if r == nil {
+			continue
+		}
+		r.describe(message.Describe(d.repo, r.Number, r.HeadBranch, fetched.Title, fetched.Body))
+		if fetched.Author != "" && !strings.EqualFold(fetched.Author, r.Author) {
+			r.Author, r.AuthorName = fetched.Author, ""
+		}
+		r.AuthorName = cmp.Or(fetched.AuthorName, r.AuthorName)
+		r.Milestone, r.Labels = fetched.Milestone, fetched.Labels
+		for _, label := range fetched.Labels {
+			r.applyLabel(strings.ToLower(label))
+		}
+		r.Fixes = distinctRefs(slices.Concat(r.Fixes, fetched.Closes), nil)
+		r.Mentions = distinctRefs(r.Mentions, r.Fixes)
+	}
+}
+
+func (r *record) describe(s history.Statement) {
+	r.Title, r.Body = cmp.Or(s.Title, r.Title), cmp.Or(s.Body, r.Body)
+	r.Note, r.Priority = cmp.Or(s.Note, r.Note), cmp.Or(s.Priority, r.Priority)
+	for _, name := range s.SIGs {
+		r.addSIG(name, history.Declared, "")
+	}
+	r.Kinds, r.Areas = union(r.Kinds, s.Kinds...), union(r.Areas, s.Areas...)
+	r.Assignees, r.CC = union(r.Assignees, s.Assignees...), union(r.CC, s.CC...)
+	r.Fixes, r.Mentions = slices.Concat(r.Fixes, s.Fixes), slices.Concat(r.Mentions, s.Mentions)
+	r.CherryPickOf, r.Reverts = union(r.CherryPickOf, s.CherryPickOf...), union(r.Reverts, s.Reverts...)
+	r.stated.PickedCommits = union(r.stated.PickedCommits, s.PickedCommits...)
+	r.stated.RevertedCommits = union(r.stated.RevertedCommits, s.RevertedCommits...)
+	r.stated.RevertedTitle = cmp.Or(s.RevertedTitle, r.stated.RevertedTitle)
+}
+
+func (r *record) applyLabel(label string) {
+	if label == "release-note-action-required" && r.Note != nil {
+		r.Note = &history.Note{Text: r.Note.Text, ActionRequired: true}
+	}
+	group, value, _ := strings.Cut(label, "/")
+	if value == "" {
+		return
+	}
+	switch group {
+	case "sig":
+		if name, ok := history.CanonicalSIG(value); ok {
+			r.addSIG(name, history.Labelled, label)
+		}
+	case "kind":
+		r.Kinds = union(r.Kinds, value)
+	case "area":
+		r.Areas = union(r.Areas, value)
+	case "priority":
+		r.Priority = value
+	}
+}
+
+func (r *record) addSIG(name string, source history.SIGSource, evidence string) {
+	if !slices.ContainsFunc(r.SIGs, func(sig history.SIG) bool { return sig.Name == name }) {
+		r.SIGs = append(r.SIGs, history.SIG{Name: name, Source: source, Evidence: evidence})
+	}
+}
+
+// distinctRefs drops repeats, in any letter case, and what is in except.
+func distinctRefs(refs, except []history.Ref) []history.Ref {
+	seen := map[string]bool{}
+	for _, ref := range except {
+		seen[ref.Key()] = true
+	}
+	return slices.DeleteFunc(refs, func(ref history.Ref) bool {
+		repeated := seen[ref.Key()]
+		seen[ref.Key()] = true
+		return repeated
+	})
+}

@@ -1,0 +1,37 @@
+package derive
+
+import (
+	"slices"
+
+	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/lineage"
+)
+
+// releases lists the versions highest first, each with the size of its range.
+func (d *Draft) releases(versions []lineage.Version) []history.Release {
+	landedBy := make([][]int, len(d.graph.Commits))
+	for _, m := range d.merges {
+		for _, node := range m.landings() {
+			landedBy[node] = append(landedBy[node], m.Number)
+		}
+	}
+	releases := make([]history.Release, len(versions))
+	for i, version := range versions {
+		commit, contained := d.graph.Commits[version.Node], d.graph.Ancestors(version.Node)
+		release := history.Release{Tag: version.Tag, Line: version.Line, Prerelease: version.Prerelease, Commit: commit.SHA, Time: commit.Time}
+		var before lineage.Set
+		if previous, ok := lineage.Previous(version, versions[:i], contained); ok {
+			release.Previous, before = previous.Tag, d.graph.Ancestors(previous.Node)
+		}
+		pulls := map[int]bool{}
+		for node := range contained.Without(before) {
+			for _, number := range landedBy[node] {
+				pulls[number] = true
+			}
+		}
+		release.Pulls = len(pulls)
+		releases[i] = release
+	}
+	slices.Reverse(releases)
+	return releases
+}

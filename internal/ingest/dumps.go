@@ -1,0 +1,117 @@
+package ingest
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/mergedex/mergedex/internal/derive"
+	"github.com/mergedex/mergedex/internal/dump"
+	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/store"
+)
+
+type dumps struct {
+	messages     []history.DumpMessage
+	unattributed int
+}
+
+// ReadDump reads one dump from a file, or from Stdin for "-".
+func (in *Ingester) ReadDump(path string) (dump.Dump, error) {
+	name, input := "standard input", in.Stdin
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return dump.Dump{}, fmt.Errorf("cannot read the dump: %w", err)
+		}
+		defer file.Close()
+		name, input = path, file
+	}
+	read, err := dump.Read(name, input)
+	in.warn(read.Warnings...)
+	return read, err
+}
+
+func (in *Ingester) readDumps(paths []string) (*dumps, error) {
+	all := &dumps{}
+	add := func(path string) error {
+		in.progress("Reading "+path, 0, 0)
+		read, err := in.ReadDump(path)
+		all.messages = append(all.messages, read.Messages...)
+		all.unattributed += read.Unattributed
+		return err
+	}
+	for _, path := range paths {
+		var err error
+		if info, statErr := os.Stat(path); path != "-" && statErr == nil && info.IsDir() {
+			err = eachDumpIn(path, add)
+		} else {
+			err = add(path)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+// eachDumpIn visits the files in a folder and below it, other than hidden ones.
+func eachDumpIn(dir string, visit func(path string) error) error {
+	files := 0
+	err := fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
+		switch hidden := path != "." && strings.HasPrefix(filepath.Base(path), "."); {
+		case err != nil:
+			return err
+		case hidden && entry.IsDir():
+			return fs.SkipDir
+		case hidden || entry.IsDir():
+			return nil
+		}
+		files++
+		return visit(filepath.Join(dir, path))
+	})
+	const advice = "%s is not a git repository, nor a folder of dumps alone; give the top folder of a clone, or the dumps by name: %w"
+	if err == nil && files == 0 {
+		return fmt.Errorf("%s is not a git repository, and holds no dumps; give the top folder of a clone, or a file that `git log` wrote", dir)
+	} else if err != nil {
+		return fmt.Errorf(advice, dir, err)
+	}
+	return nil
+}
+
+func (in *Ingester) ingestDumps(ctx context.Context, lease *store.Lease, read *dumps, request Request) (Summary, error) {
+	update, err := request.newUpdate(ctx, lease)
+	if err != nil {
+		return Summary{}, err
+	}
+	facts := update.Facts
+	facts.Settings = request.settings(lease)
+	type identity struct {
+		sha, message string
+		number       int
+	}
+	stored := map[identity]bool{}
+	for _, message := range facts.Dumps {
+		stored[identity{message.SHA, message.Message, message.Number}] = true
+	}
+	for _, message := range read.messages {
+		if key := (identity{message.SHA, message.Message, message.Number}); !stored[key] {
+			stored[key], update.DumpsChanged = true, true
+			facts.Dumps = append(facts.Dumps, message)
+		}
+	}
+	summary, err := in.save(ctx, lease, derive.Start(lease.Repo.Name, facts), update)
+	if err != nil {
+		return Summary{}, err
+	}
+	// The counts are of these dumps, not of all that the repository holds.
+	summary.Unchanged = max(0, len(read.messages)-summary.Added-summary.Updated)
+	summary.Unattributed = read.unattributed
+	if facts.Source == "" {
+		err = lease.MarkSynced(ctx)
+	}
+	return summary, err
+}

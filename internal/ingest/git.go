@@ -1,0 +1,67 @@
+package ingest
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mergedex/mergedex/internal/derive"
+	"github.com/mergedex/mergedex/internal/git"
+	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/store"
+)
+
+func (in *Ingester) ingestGit(ctx context.Context, lease *store.Lease, source source, request Request) (summary Summary, err error) {
+	repository := source.local
+	if repository == nil {
+		in.progress("Fetching "+source.remote.URL, 0, 0)
+		dir := filepath.Join(in.mirrorsOf(lease.Repo.Name), digest(source.remote.URL)+".git")
+		if repository, err = git.Mirror(ctx, source.remote, dir); err != nil {
+			return summary, err
+		}
+	}
+	settings := request.settings(lease)
+	settings.Source, settings.OriginURL = source.address(), source.remote.WebURL
+	settings.Branches = slices.Compact(slices.Sorted(slices.Values(slices.Concat(settings.Branches, request.Branches))))
+	storedDefault, storedShallow := settings.DefaultBranch, settings.Shallow
+	var tips []history.Tip
+	if tips, settings.DefaultBranch, err = repository.Tips(ctx, settings.Branches); err != nil {
+		return summary, fmt.Errorf("%s: %w", settings.Source, err)
+	}
+	if settings.Shallow = repository.Shallow(ctx); settings.Shallow {
+		in.warn(settings.Source + " is a shallow clone, so older pull requests and releases may be missing; `git fetch --unshallow` gets them")
+	}
+	settings.Digest = digest(fmt.Sprintln(derive.Rules(), settings.Source, settings.OriginURL, settings.WebURL, settings.Sample,
+		settings.Shallow, settings.Branches, settings.DefaultBranch, tips))
+	// A shallow clone can grow while its tips stay.
+	if settings.Digest == lease.Settings.Digest && !request.Replace && !settings.Shallow && !settings.Underived {
+		return unchanged(lease), nil
+	}
+
+	in.progress("Reading what is stored", 0, 0)
+	update, err := request.newUpdate(ctx, lease)
+	if err != nil {
+		return summary, err
+	}
+	update.Facts.Settings = settings
+	reading := &reading{Ingester: in, repository: repository, update: update, storedDefault: storedDefault, storedShallow: storedShallow}
+	draft, err := reading.read(ctx, lease.Repo.Name, tips)
+	if err != nil {
+		return summary, err
+	}
+	return in.save(ctx, lease, draft, update)
+}
+
+// mirrorsOf holds a mirror for each URL, so that one that is refused spoils no other.
+func (in *Ingester) mirrorsOf(repo string) string {
+	return filepath.Join(in.DataDir, "clones", filepath.FromSlash(strings.ToLower(repo)))
+}
+
+func digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:8])
+}

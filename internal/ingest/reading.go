@@ -1,0 +1,202 @@
+package ingest
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync/atomic"
+
+	"github.com/mergedex/mergedex/internal/derive"
+	"github.com/mergedex/mergedex/internal/git"
+	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/store"
+)
+
+// reading brings stored facts up to date from a repository, asking git only for what is new.
+type reading struct {
+	*Ingester
+	repository    *git.Repository
+	update        *store.Update
+	storedDefault string
+	storedShallow bool
+
+	stored  map[string]bool
+	changed map[string]bool // Commits that are new, or have gained parents or paths.
+}
+
+func (r *reading) read(ctx context.Context, repo string, tips []history.Tip) (*derive.Draft, error) {
+	facts := r.update.Facts
+	storedTips := facts.Tips
+	if err := r.readCommits(ctx, tips); err != nil {
+		return nil, err
+	}
+	facts.Tips = tips
+	if facts.Shallow {
+		// Such a clone has one branch and few tags. That it lacks the others does not mean that they are gone.
+		facts.Tips = slices.Concat(tips, slices.DeleteFunc(slices.Clone(storedTips), func(stored history.Tip) bool {
+			return slices.ContainsFunc(tips, func(tip history.Tip) bool { return tip.Name == stored.Name && tip.Tag == stored.Tag })
+		}))
+	}
+	r.progress("Finding pull requests", 0, 0)
+	draft := derive.Start(repo, facts)
+	reached := make(map[string]bool, len(draft.Commits()))
+	for _, commit := range draft.Commits() {
+		reached[commit.SHA] = true
+	}
+	if err := r.checkContinuity(repo, draft, reached, storedTips); err != nil {
+		return nil, err
+	}
+	changes, onDefault := draft.Changes()
+	if err := r.readPaths(ctx, changes); err != nil {
+		return nil, err
+	}
+	if err := r.readOwners(ctx, onDefault); err != nil {
+		return nil, err
+	}
+	for sha := range r.stored {
+		if !reached[sha] || r.changed[sha] {
+			r.update.StaleCommits = append(r.update.StaleCommits, sha)
+		}
+	}
+	r.update.NewCommits = slices.DeleteFunc(slices.Clone(draft.Commits()), func(commit *history.Commit) bool { return !r.changed[commit.SHA] })
+	return draft, nil
+}
+
+func (r *reading) readCommits(ctx context.Context, tips []history.Tip) error {
+	facts := r.update.Facts
+	commits := make(map[string]*history.Commit, len(facts.Commits))
+	r.stored, r.changed = make(map[string]bool, len(facts.Commits)), map[string]bool{}
+	for _, commit := range facts.Commits {
+		commits[commit.SHA], r.stored[commit.SHA] = commit, true
+	}
+	known := facts.Tips
+	if r.storedShallow {
+		// What was cut off then may be here now.
+		known = nil
+	}
+	read := 0
+	err := r.repository.Log(ctx, tips, known, func(commit *history.Commit, cut bool) {
+		read++
+		r.progress("Reading commits", read, 0)
+		if stored := commits[commit.SHA]; stored != nil && len(stored.Parents) >= len(commit.Parents) {
+			return
+		}
+		if cut {
+			r.warn(fmt.Sprintf("the message of commit %s is over 1 MiB, and was cut there", commit.SHA))
+		}
+		commits[commit.SHA], r.changed[commit.SHA] = commit, true
+	})
+	if err != nil {
+		return fmt.Errorf("read the commits of %s: %w", facts.Source, err)
+	}
+	facts.Commits = slices.Collect(maps.Values(commits))
+	return nil
+}
+
+// checkContinuity refuses a source that would wipe what is stored by mistake.
+func (r *reading) checkContinuity(repo string, draft *derive.Draft, reached map[string]bool, storedTips []history.Tip) error {
+	facts := r.update.Facts
+	if draft.Pulls() == 0 {
+		return fmt.Errorf("no pull requests in the %d commits of %s: mergedex needs merge messages that carry a number, such as "+
+			`"Merge pull request #12 from …" or "Title (#12)", and rebase merges leave none; if they are on another branch, add --branch`,
+			len(reached), facts.Source)
+	}
+	if len(r.stored) == 0 {
+		return nil
+	}
+	if facts.Shallow {
+		if storedTip := branchTip(storedTips, r.storedDefault); !draft.Contains(branchTip(facts.Tips, facts.DefaultBranch), storedTip) {
+			return fmt.Errorf("the shallow clone %s does not reach back to what is stored as %s; run `git fetch --unshallow` in it, "+
+				"or add --replace to keep only what it has", facts.Source, repo)
+		}
+		return nil
+	}
+	for sha := range r.stored {
+		if reached[sha] {
+			return nil
+		}
+	}
+	return fmt.Errorf("%s shares no commit with what is stored as %s; give it another name with --repo, or add --replace to forget the stored history",
+		facts.Source, repo)
+}
+
+func branchTip(tips []history.Tip, name string) string {
+	for _, tip := range tips {
+		if !tip.Tag && tip.Name == name {
+			return tip.SHA
+		}
+	}
+	return ""
+}
+
+// readable drops the commits that only the stored history has, as a shallow clone cannot compare them.
+func (r *reading) readable(ctx context.Context, commits []*history.Commit) ([]*history.Commit, error) {
+	if !r.update.Facts.Shallow {
+		return commits, nil
+	}
+	return r.repository.Comparable(ctx, commits)
+}
+
+func (r *reading) readPaths(ctx context.Context, changes []*history.Commit) error {
+	changes = slices.DeleteFunc(slices.Compact(changes), func(commit *history.Commit) bool { return commit.Paths != nil })
+	changes, err := r.readable(ctx, changes)
+	if err != nil {
+		return err
+	}
+	for _, commit := range changes {
+		r.changed[commit.SHA] = true
+	}
+	var done atomic.Int64
+	err = r.repository.ReadPaths(ctx, changes, func() { r.progress("Reading changed paths", int(done.Add(1)), len(changes)) })
+	if err != nil {
+		return fmt.Errorf("read the changed paths of %s; a clone without trees (--filter=tree:0) will not do, but one with --filter=blob:none will: %w",
+			r.update.Facts.Source, err)
+	}
+	return nil
+}
+
+func (r *reading) readOwners(ctx context.Context, changes []*history.Commit) error {
+	facts := r.update.Facts
+	r.progress("Reading OWNERS files", 0, 0)
+	changes, err := r.readable(ctx, changes)
+	if err != nil {
+		return err
+	}
+	files, err := r.repository.ListOwners(ctx, branchTip(facts.Tips, facts.DefaultBranch), changes)
+	if err != nil {
+		return fmt.Errorf("list the OWNERS files of %s: %w", facts.Source, err)
+	}
+	contents := map[string]string{}
+	for _, file := range facts.Owners {
+		contents[file.Blob] = file.Content
+		if facts.Shallow && file.Gone && !slices.ContainsFunc(files, func(other history.OwnersFile) bool { return other.Path == file.Path }) {
+			files = append(files, file)
+		}
+	}
+	unread := func(file history.OwnersFile) bool {
+		_, known := contents[file.Blob]
+		return !known
+	}
+	var wanted []string
+	for _, file := range files {
+		if unread(file) {
+			wanted = append(wanted, file.Blob)
+		}
+	}
+	read, err := r.repository.ReadOwners(ctx, wanted)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	maps.Copy(contents, read)
+	facts.Owners = slices.DeleteFunc(slices.Clone(files), unread)
+	for i, file := range facts.Owners {
+		facts.Owners[i].Content = contents[file.Blob]
+	}
+	if err != nil {
+		r.warn(fmt.Sprintf("going on without %d OWNERS files that could not be fetched, so fewer pull requests will have a SIG; the next ingest tries again: %v",
+			len(files)-len(facts.Owners), err))
+		facts.Digest = ""
+	}
+	return nil
+}

@@ -1,0 +1,21 @@
+package ingest
+
+import (
+	"context"
+	"os"
+
+	"github.com/mergedex/mergedex/internal/history"
+)
+
+// Remove takes a repository away, with any clone that was made for it.
+func (in *Ingester) Remove(ctx context.Context, repo string) (history.Repo, error) {
+	lease, err := in.lockExisting(ctx, repo)
+	if err != nil {
+		return history.Repo{}, err
+	}
+	defer lease.Release(ctx)
+	if err := lease.Remove(ctx); err != nil {
+		return history.Repo{}, err
+	}
+	return lease.Repo, os.RemoveAll(in.mirrorsOf(lease.Repo.Name))
+}
