@@ -26,6 +26,10 @@ func Pulls(repo string, m history.DumpMessage) []history.Pull {
 	for _, statement := range message.Parse(repo, m.Message) {
 		pull := statement.Pull(repo, m.Commit)
 		pull.Forge = statement.Forge
+		// The author of a merge commit is whoever pressed the button.
+		if statement.Squash {
+			pull.AuthorName = m.AuthorName
+		}
 		pulls = append(pulls, pull)
 	}
 	return pulls

@@ -7,11 +7,13 @@ import (
 	"github.com/mergedex/mergedex/internal/history"
 )
 
+// UntitledBanner is the whole body of the oldest queue's merges.
+const UntitledBanner = "Auto commit by PR queue bot"
+
 const (
-	queueBanner    = "Automatic merge from submit-queue"
-	untitledBanner = "Auto commit by PR queue bot"
-	batchOpening   = " (batch tested with PRs "
-	ellipsis       = "…"
+	queueBanner  = "Automatic merge from submit-queue"
+	batchOpening = " (batch tested with PRs "
+	ellipsis     = "…"
 	// maxBatch bounds what one message can claim; real batches have a few dozen members at most.
 	maxBatch = 500
 )
@@ -21,7 +23,7 @@ func Banner(line string) (batch []int, ok bool) {
 	line = strings.TrimSpace(line)
 	rest, found := strings.CutPrefix(line, queueBanner)
 	if !found {
-		return nil, line == untitledBanner
+		return nil, line == UntitledBanner
 	}
 	list, found := strings.CutPrefix(rest, batchOpening)
 	if !found {

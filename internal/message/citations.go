@@ -144,10 +144,6 @@ func tokensBefore(text string, floor, end int) []string {
 	return append(tokens, earlierText)
 }
 
-// localWords are joined to a number of this repository, as in "bug#12".
-var localWords = words(`fix fixes fixed fixing close closes closed resolve resolves resolved issue issues bug pr prs mr pull request
-	ref refs xref see of for in by to and revert reverts pick flake`)
-
 // resolve names each citation's repository, and drops what cannot be a reference on this forge.
 func resolve(repo string, s *history.Statement, cited []citation) []citation {
 	owner, name, _ := strings.Cut(repo, "/")
@@ -157,7 +153,7 @@ func resolve(repo string, s *history.Statement, cited []citation) []citation {
 			continue
 		}
 		switch word := strings.ToLower(c.Word); {
-		case word == "" || localWords[word[strings.LastIndexAny(word, "-_.")+1:]]:
+		case word == "" || c.JoinedToKeyword():
 			c.Word = ""
 		case repo == "":
 			continue
@@ -182,11 +178,8 @@ func withoutWord(before []string, word string) []string {
 	return before
 }
 
-// knownHost keeps out trackers whose addresses only look like a forge's.
 func knownHost(repo string, reference Reference) bool {
-	host := reference.Host
-	return host == "" || host == "codeberg.org" || strings.HasPrefix(host, "git") && !strings.Contains(host, "redirect") ||
-		reference.MergeRequest || strings.EqualFold(reference.Repo, repo)
+	return reference.Host == "" || IsForgeHost(reference.Host) || reference.MergeRequest || strings.EqualFold(reference.Repo, repo)
 }
 
 // nearOwn reports whether a number with nothing to mark it is of a size to be a neighbour of this pull request.

@@ -118,3 +118,17 @@ func addressReference(text string, at int) (Reference, bool) {
 	}
 	return reference, false
 }
+
+// localWords are joined to a number of this repository, as in "bug#12".
+var localWords = words(`fix fixes fixed fixing close closes closed resolve resolves resolved issue issues bug pr prs mr pull request
+	ref refs xref see of for in by to and revert reverts pick flake`)
+
+// JoinedToKeyword reports whether Word is an ordinary word that lacks its space, and names no other repository.
+func (r Reference) JoinedToKeyword() bool {
+	return localWords[strings.ToLower(r.Word[strings.LastIndexAny(r.Word, "-_.")+1:])]
+}
+
+// IsForgeHost keeps out trackers whose addresses only look like a forge's, and the redirects that bots use to avoid a mention.
+func IsForgeHost(host string) bool {
+	return host == "codeberg.org" || strings.HasPrefix(host, "git") && !strings.Contains(host, "redirect")
+}
