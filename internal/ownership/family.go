@@ -37,7 +37,7 @@ func (f family) originals(c *change) []*change {
 	slices.Sort(numbers)
 	var found []*change
 	for _, number := range slices.Compact(numbers) {
-		// A pick can be opened before its original, but only an original of its own kind could close a circle.
+		// Among backports and reverts only lower numbers count, so that there are no circles.
 		if other := f.byNumber[number]; other != nil && (other.original || number < c.Number) {
 			found = append(found, other)
 		}

@@ -34,35 +34,71 @@ func (m moves) latest(folder string) string {
 	return folder
 }
 
-func findMoves(pulls []*history.Pull) moves {
-	pulls = onTrunk(pulls)
-	slices.SortFunc(pulls, func(a, b *history.Pull) int {
+// timeline is what the trunk's merges show of the life of each path.
+type timeline struct {
+	pulls        []*history.Pull // Oldest first.
+	firstOfFile  map[string]*history.Pull
+	lastOfOwners map[string]*history.Pull // By folder.
+	folders      map[string]*folderLife
+}
+
+type folderLife struct {
+	last  *history.Pull
+	files int // All that it ever had.
+}
+
+func newTimeline(pulls []*history.Pull) timeline {
+	t := timeline{onTrunk(pulls), map[string]*history.Pull{}, map[string]*history.Pull{}, map[string]*folderLife{}}
+	slices.SortFunc(t.pulls, func(a, b *history.Pull) int {
 		return cmp.Or(a.MergedAt.Compare(b.MergedAt), a.Number-b.Number, cmp.Compare(a.Entry, b.Entry))
 	})
-	firstOfFile, lastOfFolder := map[string]*history.Pull{}, map[string]*history.Pull{}
-	for _, pull := range pulls {
+	for _, pull := range t.pulls {
 		for _, name := range pull.Paths {
-			if firstOfFile[name] == nil {
-				firstOfFile[name] = pull
+			folder := parent(name)
+			life := t.folders[folder]
+			if life == nil {
+				life = &folderLife{}
+				t.folders[folder] = life
 			}
-			lastOfFolder[parent(name)] = pull
+			life.last = pull
+			if t.firstOfFile[name] == nil {
+				t.firstOfFile[name] = pull
+				life.files++
+			}
+			if path.Base(name) == "OWNERS" {
+				t.lastOfOwners[folder] = pull
+			}
 		}
 	}
+	return t
+}
+
+// outlivedOwners reports whether a folder changed after the last change to its OWNERS file.
+func (t timeline) outlivedOwners(folder string) bool {
+	last := t.lastOfOwners[folder]
+	return last != nil && t.folders[folder].last != last
+}
+
+func (t timeline) moves(owners tree) moves {
 	found := moves{}
-	for _, pull := range pulls {
+	for _, pull := range t.pulls {
 		arrived, left := map[string][]string{}, map[string][]string{}
 		for _, name := range pull.Paths {
 			folder, base := parent(name), path.Base(name)
 			switch {
-			case firstOfFile[name] == pull:
+			case t.firstOfFile[name] == pull:
 				if sortOf(name) == written {
 					arrived[base] = append(arrived[base], folder)
 				}
-			case folder != "" && lastOfFolder[folder] == pull:
+			case folder != "" && t.folders[folder].last == pull:
 				left[folder] = append(left[folder], base)
 			}
 		}
 		for folder, names := range left {
+			// A folder is still there if its OWNERS file is, or if most of its files were not touched.
+			if file, has := owners[folder]; (has && !file.gone) || 3*len(names) < t.folders[folder].files {
+				continue
+			}
 			if to, ok := destination(folder, names, arrived); ok {
 				found[folder] = to
 			}

@@ -3,6 +3,7 @@ package ownership
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/mergedex/mergedex/internal/history"
@@ -30,7 +31,10 @@ func Assign(pulls []*history.Pull, files []history.OwnersFile) (warnings []strin
 	if !owners.namesSIGs() && !slices.ContainsFunc(pulls, func(pull *history.Pull) bool { return len(pull.SIGs) > 0 }) {
 		return warnings
 	}
-	paths := newLayout(owners, findMoves(pulls))
+	past := newTimeline(pulls)
+	// A deleted OWNERS file speaks for a folder that went with it, not for one that lived on without it.
+	maps.DeleteFunc(owners, func(folder string, file ownersFile) bool { return file.gone && past.outlivedOwners(folder) })
+	paths := newLayout(owners, past.moves(owners))
 	changes := make([]*change, len(pulls))
 	for i, pull := range pulls {
 		changes[i] = newChange(pull, paths)

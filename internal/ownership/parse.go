@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strings"
 
@@ -24,6 +25,7 @@ const (
 type ownersFile struct {
 	rules    []rule
 	noParent bool
+	gone     bool // Deleted from the default branch.
 }
 
 // rule is one list of labels.
@@ -107,14 +109,12 @@ func parseRule(pattern string, lists *yaml.Node) ([]rule, error) {
 		return nil, nil
 	case len(labels.Content) > maxLabels:
 		return nil, fmt.Errorf("line %d: more than %d labels", labels.Line, maxLabels)
-	case len(pattern) > maxPatternBytes:
-		return nil, fmt.Errorf("line %d: the filter is longer than %d bytes", lists.Line, maxPatternBytes)
 	}
 	var parsed rule
 	if pattern != ".*" {
 		var err error
-		if parsed.pattern, err = regexp.Compile(pattern); err != nil {
-			return nil, fmt.Errorf("line %d: the filter %q is not a Go pattern", lists.Line, pattern)
+		if parsed.pattern, err = compileFilter(pattern); err != nil {
+			return nil, fmt.Errorf("line %d: the filter %.80q %w", lists.Line, pattern, err)
 		}
 	}
 	for _, label := range labels.Content {
@@ -123,6 +123,21 @@ func parseRule(pattern string, lists *yaml.Node) ([]rule, error) {
 		}
 	}
 	return []rule{parsed}, nil
+}
+
+func compileFilter(pattern string) (*regexp.Regexp, error) {
+	if len(pattern) > maxPatternBytes {
+		return nil, fmt.Errorf("is longer than %d bytes", maxPatternBytes)
+	}
+	parsed, err := syntax.Parse(pattern, syntax.Perl)
+	if err != nil {
+		return nil, errors.New("is not a Go pattern")
+	}
+	// Counted repeats make a short pattern a large program.
+	if program, err := syntax.Compile(parsed.Simplify()); err != nil || len(program.Inst) > 2*maxPatternBytes {
+		return nil, errors.New("is too complex")
+	}
+	return regexp.Compile(pattern)
 }
 
 func labelSIG(label string) (string, bool) {

@@ -32,6 +32,7 @@ func newTree(files []history.OwnersFile) (tree, []string) {
 		parsed, err := parseOwners(file.Content)
 		switch {
 		case err == nil:
+			parsed.gone = file.Gone
 			owners[folder] = parsed
 		case !file.Gone: // Nobody can mend a deleted file.
 			warnings = append(warnings, fmt.Sprintf("%q is ignored: %v", file.Path, err))
