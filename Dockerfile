@@ -4,7 +4,7 @@ COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
 ARG VERSION=unknown
-RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X main.version=${VERSION}" -o /mergedex ./cmd/mergedex
+RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X main.buildVersion=${VERSION}" -o /mergedex ./cmd/mergedex
 
 # The image holds no Postgres: give it MERGEDEX_DATABASE_URL.
 FROM alpine:3

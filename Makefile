@@ -3,9 +3,10 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 # No C compiler is needed, and the binary is static. The race detector wants CGO_ENABLED=1.
 export CGO_ENABLED ?= 0
-GOBUILD := go build -ldflags '-X main.version=$(VERSION)'
+GOBUILD := go build -ldflags '-X main.buildVersion=$(VERSION)'
 PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 FUZZTIME ?= 2m
+LOADTIME ?= 1m
 export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/.tools/node/bin:$(PATH)
 
 # Some systems set NAME to the host's name, which is never an OWNER/NAME.
@@ -59,9 +60,9 @@ bench: need-repo build ## Time mergedex against git on REPO=PATH
 	@.ci/setup git postgres
 	go run ./cmd/bench --binary bin/mergedex --repo "$$REPO" $(BENCHFLAGS)
 
-load: need-repo build ## Send 64 clients at a server for a minute while REPO=PATH is ingested
-	@.ci/setup git postgres
-	go run ./cmd/load --binary bin/mergedex --repo "$$REPO" $(LOADFLAGS)
+load: need-repo ## Send 64 clients at a server for LOADTIME while REPO=PATH is ingested
+	@.ci/setup go git postgres
+	go test ./internal/e2e -run '^TestLoad$$' -v -count 1 -timeout 0 -args -load.repo "$$(cd "$$REPO" && pwd || echo "$$REPO")" -load.time $(LOADTIME) $(LOADFLAGS)
 
 fuzz: ## Run each fuzz target for FUZZTIME, or only those that match FUZZ
 	@.ci/setup go git postgres

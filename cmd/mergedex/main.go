@@ -23,6 +23,7 @@ const (
 
 type commands struct {
 	Ingest  ingestCommand  `cmd:"" help:"Read a history into Postgres. Running it again adds only what is new."`
+	Serve   serveCommand   `cmd:"" help:"Serve the site and the API."`
 	Parse   parseCommand   `cmd:"" help:"Print the records in a text dump as JSON Lines. Needs no database."`
 	Enrich  enrichCommand  `cmd:"" help:"Add descriptions and labels from GitHub, with the token in GITHUB_TOKEN."`
 	Repos   reposCommand   `cmd:"" help:"Manage what is ingested."`

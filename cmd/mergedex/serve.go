@@ -1,0 +1,149 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/mergedex/mergedex/internal/api"
+	"github.com/mergedex/mergedex/internal/compare"
+	"github.com/mergedex/mergedex/internal/index"
+	"github.com/mergedex/mergedex/internal/ingest"
+	"github.com/mergedex/mergedex/internal/sample"
+	"github.com/mergedex/mergedex/internal/search"
+	"github.com/mergedex/mergedex/internal/server"
+)
+
+func (c *serveCommand) Run(ctx context.Context) error {
+	// First, so that a taken port is reported before anything slow.
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Listen)
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return fmt.Errorf("another program is listening on %s; choose another address with --listen (LISTEN= for make)", c.Listen)
+	} else if err != nil {
+		return fmt.Errorf("cannot listen on %s; choose another address with --listen: %w", c.Listen, err)
+	}
+	defer listener.Close()
+
+	log := c.logger()
+	if c.Sample {
+		dir, err := c.dir()
+		if err != nil {
+			return err
+		}
+		// Made-up records stay apart from real ones, whatever the environment says.
+		c.storageFlags, c.IndexDir, c.SyncEvery = storageFlags{DataDir: filepath.Join(dir, "sample")}, "", 0
+	}
+	err = c.use(ctx, func(s *storage) error {
+		if c.Sample {
+			if err := ingestSample(ctx, s, log); err != nil {
+				return err
+			}
+		}
+		return c.serve(ctx, s, listener, log)
+	})
+	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
+		return nil // Being told to stop is how a server ends, however early.
+	}
+	return err
+}
+
+func (c *serveCommand) serve(ctx context.Context, s *storage, listener net.Listener, log *slog.Logger) (err error) {
+	syncer, err := c.syncer(s, log)
+	if err != nil {
+		return err
+	}
+	searchIndex, err := index.Open(index.Config{
+		Dir: cmp.Or(c.IndexDir, filepath.Join(s.dir, "index")), Feed: s.db.Feed, VocabularyFile: c.Vocabulary, Log: log,
+	})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, searchIndex.Close()) }()
+
+	localURL := c.localURL(listener)
+	baseURL := cmp.Or(c.BaseURL, localURL)
+	comparer := compare.New(s.db.Reader)
+	searcher := search.New(searchIndex, s.db.Reader, comparer)
+	httpServer, err := server.New(server.Config{
+		API:  api.New(api.Config{Reader: s.db.Reader, Searcher: searcher, Comparer: comparer, BaseURL: baseURL, Version: version(), Log: log}),
+		Site: http.NotFoundHandler(),
+
+		IndexStatus: searchIndex.Status, Ping: s.db.Ping, Repos: s.db.Reader.Repos,
+		Version: version(), Log: log,
+		MaxRequests: c.MaxRequests, RateLimit: c.RateLimit, TrustedProxies: c.proxies, ClientTimeout: c.ClientTimeout,
+	})
+	if err != nil {
+		return err
+	}
+
+	log.InfoContext(ctx, "serving", "address", listener.Addr().String(), "data", s.dir, "version", version())
+	if c.Sample {
+		fmt.Printf("Open %s to browse the made-up sample. For a real history, use `make run REPO=OWNER/NAME` or `mergedex ingest`.\n", localURL)
+	} else {
+		fmt.Printf("Open %s\n", localURL)
+	}
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return httpServer.Serve(ctx, listener) })
+	group.Go(func() error { return searchIndex.Follow(ctx) })
+	group.Go(func() error { comparer.Warm(ctx); return nil })
+	if syncer != nil {
+		group.Go(func() error { syncer.Run(ctx); return nil })
+	}
+	return group.Wait()
+}
+
+func (c *serveCommand) logger() *slog.Logger {
+	options := &slog.HandlerOptions{Level: c.LogLevel}
+	if c.LogFormat == "json" {
+		return slog.New(server.WithRequestIDs(slog.NewJSONHandler(os.Stderr, options)))
+	}
+	return slog.New(server.WithRequestIDs(slog.NewTextHandler(os.Stderr, options)))
+}
+
+// syncer is nil without --sync-every.
+func (c *serveCommand) syncer(s *storage, log *slog.Logger) (*ingest.Syncer, error) {
+	if c.SyncEvery == 0 {
+		return nil, nil
+	}
+	syncer := &ingest.Syncer{Ingester: loggingIngester(s, log), Every: c.SyncEvery, Log: log}
+	if os.Getenv(tokenVariable) == "" {
+		return syncer, nil
+	}
+	client, err := c.client()
+	if err != nil {
+		return nil, err
+	}
+	client.Waiting = func(reason string, pause time.Duration) {
+		log.Info("waiting for GitHub", "reason", reason, "pause", pause.Round(time.Second))
+	}
+	syncer.GitHub = client
+	return syncer, nil
+}
+
+func loggingIngester(s *storage, log *slog.Logger) *ingest.Ingester {
+	return &ingest.Ingester{
+		DB: s.db, DataDir: s.dir,
+		Progress: func(string, int, int) {},
+		Warn:     func(warning string) { log.Warn("ingest", "warning", warning) },
+	}
+}
+
+func ingestSample(ctx context.Context, s *storage, log *slog.Logger) error {
+	dir := filepath.Join(s.dir, "sample.git")
+	if err := sample.Write(ctx, dir); err != nil {
+		return fmt.Errorf("cannot write the sample repository: %w", err)
+	}
+	_, err := loggingIngester(s, log).Ingest(ctx, ingest.Request{Sources: []string{dir}, Repo: sample.Name, Sample: true})
+	return err
+}
