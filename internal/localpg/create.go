@@ -59,7 +59,7 @@ func (c *Cluster) initialise(ctx context.Context, programs installation, dataDir
 		return err
 	}
 	if err := initdb.wait(ctx); err != nil {
-		return c.failure("could not be created", err)
+		return c.failure(initdb, "could not be created", err)
 	}
 	return nil
 }

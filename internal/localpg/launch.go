@@ -12,12 +12,16 @@ import (
 	"syscall"
 )
 
-const logName = "postgres.log"
+const (
+	logName    = "postgres.log"
+	longestLog = 1 << 20
+)
 
 // process is a launched Postgres program.
 type process struct {
-	pid    int
-	exited chan error
+	pid      int
+	exited   chan error
+	logStart int64 // Where its lines begin.
 }
 
 // launch starts a Postgres program on a data folder and hands it the running lock, which stays
@@ -32,9 +36,7 @@ func (c *Cluster) launch(ctx context.Context, program, dataDir string, args ...s
 	if err := (fileLock{running}).lock(ctx); err != nil {
 		return process{}, err
 	}
-	logPath := filepath.Join(c.dir, logName)
-	_ = os.Rename(logPath, logPath+".1") // There is none at first.
-	log, err := c.openOwn(logName, os.O_APPEND)
+	log, logStart, err := c.openLog()
 	if err != nil {
 		return process{}, err
 	}
@@ -57,13 +59,23 @@ func (c *Cluster) launch(ctx context.Context, program, dataDir string, args ...s
 
 	cmd := exec.CommandContext(context.WithoutCancel(ctx), program, append([]string{"-D", dataDir}, args...)...)
 	cmd.Dir, cmd.Env, cmd.SysProcAttr = "/", environment(), c.account.processAttributes()
-	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = log, log, inherited
+	cmd.Stderr, cmd.ExtraFiles = log, inherited
 	if err := cmd.Start(); err != nil {
 		return process{}, fmt.Errorf("starting the private Postgres: %w", err)
 	}
-	started := process{pid: cmd.Process.Pid, exited: make(chan error, 1)}
+	started := process{pid: cmd.Process.Pid, exited: make(chan error, 1), logStart: logStart}
 	go func() { started.exited <- cmd.Wait() }()
 	return started, nil
+}
+
+// openLog keeps one older log once the log is long.
+func (c *Cluster) openLog() (log *os.File, size int64, err error) {
+	path := filepath.Join(c.dir, logName)
+	if info, err := os.Stat(path); err == nil && (info.Size() < longestLog || os.Rename(path, path+".1") != nil) {
+		size = info.Size()
+	}
+	log, err = c.openOwn(logName, os.O_APPEND)
+	return log, size, err
 }
 
 // wait lets the program finish, or ends it and its children once ctx is done.
@@ -79,12 +91,12 @@ func (p process) wait(ctx context.Context) error {
 }
 
 // failure explains a program's exit with the end of what it logged.
-func (c *Cluster) failure(what string, cause error) error {
+func (c *Cluster) failure(failed process, what string, cause error) error {
 	if errors.Is(cause, context.Canceled) || errors.Is(cause, context.DeadlineExceeded) {
 		return cause
 	}
 	logPath := filepath.Join(c.dir, logName)
-	tail := lastLines(logPath, 8)
+	tail := lastLines(logPath, failed.logStart, 8)
 	// On a full disk Postgres may be unable even to log the reason.
 	if strings.Contains(tail, "No space left on device") || nearlyFull(c.dir) {
 		return fmt.Errorf("the private Postgres %s: %w", what, syscall.ENOSPC)
@@ -92,14 +104,13 @@ func (c *Cluster) failure(what string, cause error) error {
 	return fmt.Errorf("the private Postgres %s (%w). The end of %s:\n%s", what, cause, logPath, tail)
 }
 
-func lastLines(path string, count int) string {
+func lastLines(path string, from int64, count int) string {
 	file, err := os.Open(path)
 	if err != nil {
 		return ""
 	}
 	defer file.Close()
-	_, _ = file.Seek(-4096, io.SeekEnd) // A shorter file is read from its start.
-	text, _ := io.ReadAll(file)
+	text, _ := io.ReadAll(io.NewSectionReader(file, from, longestLog))
 	lines := strings.Split(strings.TrimSpace(string(text)), "\n")
 	return "  " + strings.Join(lines[max(0, len(lines)-count):], "\n  ")
 }

@@ -30,7 +30,7 @@ func (c *Cluster) ensureRunning(ctx context.Context) error {
 		case err != nil:
 			return err
 		case dead && ours.exited != nil:
-			return c.failure("did not start", cmp.Or(<-ours.exited, errors.New("it was told to stop")))
+			return c.failure(ours, "did not start", cmp.Or(<-ours.exited, errors.New("it was told to stop")))
 		case dead:
 			if ours, err = c.start(ctx); err != nil {
 				return err

@@ -1,0 +1,40 @@
+package server
+
+import (
+	"context"
+	"os"
+	"runtime/debug"
+	runtimemetrics "runtime/metrics"
+	"time"
+)
+
+const (
+	// smallestMemoryLimit leaves room, within 500 MB, for the binary and the mapped index files.
+	smallestMemoryLimit = 320e6
+	memoryCheckInterval = 100 * time.Millisecond
+)
+
+// LimitMemory makes Go collect garbage sooner once the heap is large, until ctx ends. Left alone,
+// Go lets it double. A fixed limit would have a large installation do nothing but collect, so this
+// one rises with the live heap. An operator's GOMEMLIMIT is left in force.
+func LimitMemory(ctx context.Context) {
+	if os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(-1))
+	live := []runtimemetrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	ticker := time.NewTicker(memoryCheckInterval)
+	defer ticker.Stop()
+	for current := int64(0); ; {
+		runtimemetrics.Read(live)
+		if limit := max(smallestMemoryLimit, int64(live[0].Value.Uint64())*3/2); limit != current {
+			debug.SetMemoryLimit(limit)
+			current = limit
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+	}
+}

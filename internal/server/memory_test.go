@@ -1,0 +1,24 @@
+package server
+
+import (
+	"context"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"testing"
+)
+
+func TestTheMemoryLimitRisesWithTheLiveHeap(t *testing.T) {
+	t.Setenv("GOMEMLIMIT", "")
+	ctx, stop := context.WithCancel(t.Context())
+	var limiting sync.WaitGroup
+	defer limiting.Wait()
+	defer stop()
+	limiting.Go(func() { LimitMemory(ctx) })
+	eventually(t, "the smallest limit", func() bool { return debug.SetMemoryLimit(-1) == smallestMemoryLimit })
+
+	held := make([]byte, smallestMemoryLimit)
+	runtime.GC()
+	eventually(t, "room above what is live", func() bool { return debug.SetMemoryLimit(-1) >= smallestMemoryLimit*3/2 })
+	runtime.KeepAlive(held)
+}
