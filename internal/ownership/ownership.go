@@ -10,7 +10,7 @@ import (
 )
 
 // Version rises when the same input would give other SIGs.
-const Version = 2
+const Version = 3
 
 const (
 	// maxSIGs is the most that OWNERS files give a pull request, and the number at which inference stops.
@@ -99,9 +99,13 @@ func newChange(pull *history.Pull, paths *layout) *change {
 
 func (c *change) sweeping() bool { return len(c.folders) > maxFolders }
 
-// labelled reports whether GitHub's labels have settled its SIGs.
+// labelled reports whether GitHub's labels have settled its SIGs. One that is also declared has that source.
 func (c *change) labelled() bool {
-	return slices.ContainsFunc(c.SIGs, func(s history.SIG) bool { return s.Source == history.Labelled })
+	return slices.ContainsFunc(c.SIGs, func(s history.SIG) bool { return s.Source == history.Labelled }) ||
+		slices.ContainsFunc(c.Labels, func(label string) bool {
+			_, ok := labelSIG(label)
+			return ok
+		})
 }
 
 func (c *change) has(name string) bool {

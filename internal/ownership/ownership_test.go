@@ -217,7 +217,10 @@ func TestStatedSIGsStopInference(t *testing.T) {
 	labelled.SIGs = []history.SIG{{Name: "auth", Source: history.Labelled}}
 	labelled.CherryPickOf = []int{1}
 	same.SIGs = []history.SIG{{Name: "cli", Source: history.Declared}}
+	both := p.merge("Fix mount", "cmd/d.go")
+	both.SIGs, both.Labels = declared.SIGs, []string{"lgtm", "sig/auth"}
 	p.assign(t)
+	wantSIGs(t, both, "auth declared")
 	wantSIGs(t, declared, "auth declared", "cli owners cmd/OWNERS")
 	wantSIGs(t, labelled, "auth label")
 	wantSIGs(t, same, "cli declared")

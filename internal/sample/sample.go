@@ -95,7 +95,7 @@ func isRepository(dir string) bool {
 }
 
 func git(ctx context.Context, dir string, input []byte, args ...string) error {
-	command := exec.CommandContext(ctx, "git", args...) //nolint:gosec // The arguments are constants.
+	command := exec.CommandContext(ctx, "git", args...)
 	command.Dir, command.Stdin = dir, bytes.NewReader(input)
 	// The user's settings, or a hook's GIT_DIR, must not reach the sample.
 	command.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
