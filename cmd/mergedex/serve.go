@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"net/http"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -22,6 +21,7 @@ import (
 	"github.com/mergedex/mergedex/internal/sample"
 	"github.com/mergedex/mergedex/internal/search"
 	"github.com/mergedex/mergedex/internal/server"
+	"github.com/mergedex/mergedex/internal/site"
 )
 
 func (c *serveCommand) Run(ctx context.Context) error {
@@ -76,7 +76,7 @@ func (c *serveCommand) serve(ctx context.Context, s *storage, listener net.Liste
 	searcher := search.New(searchIndex, s.db.Reader, comparer)
 	httpServer, err := server.New(server.Config{
 		API:  api.New(api.Config{Reader: s.db.Reader, Searcher: searcher, Comparer: comparer, BaseURL: baseURL, Version: version(), Log: log}),
-		Site: http.NotFoundHandler(),
+		Site: site.New(site.Config{Reader: s.db.Reader, Searcher: searcher, Comparer: comparer, BaseURL: baseURL, Log: log}),
 
 		IndexStatus: searchIndex.Status, Ping: s.db.Ping, Repos: s.db.Reader.Repos,
 		Version: version(), Log: log,

@@ -1,0 +1,79 @@
+package site
+
+import (
+	"net/http"
+	"slices"
+	"strconv"
+
+	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/message"
+	"github.com/mergedex/mergedex/internal/query"
+	"github.com/mergedex/mergedex/web"
+)
+
+func (s *site) pull(v *visit) error {
+	pull, err := s.record(v)
+	if err != nil {
+		return err
+	}
+	if v.segment("entry") != "" && pull.Number != 0 {
+		return v.redirect(pull.Path())
+	}
+	page := web.PullPage{Pull: &pull, Description: message.Presentable(pull.Body)}
+	var related []history.PullID
+	for _, number := range web.RelatedNumbers(&pull.Summary) {
+		related = append(related, history.NumberID(pull.Repo, number))
+	}
+	if page.Related, err = s.Reader.Summaries(v.ctx(), related); err != nil {
+		return err
+	}
+	if pull.Number != 0 {
+		referrers, err := s.Reader.Referrers(v.ctx(), pull.Ref())
+		if err != nil {
+			return err
+		}
+		page.Referrers = slices.Concat(referrers.FixedBy, referrers.MentionedBy)
+	}
+	v.Title = web.Shorten(web.TitleOf(&pull.Summary), titleLength) + " " + web.NumberOf(&pull.Summary)
+	v.Description, v.Path, v.Tab = web.Synopsis(&pull.Summary), pull.Path(), web.PullsTab
+	return v.show(web.Pull(&v.Frame, page))
+}
+
+// record reads the pull request that the path names by number or by entry.
+func (s *site) record(v *visit) (history.Pull, error) {
+	if entry := v.segment("entry"); entry != "" {
+		return s.Reader.PullByEntry(v.ctx(), *v.Repo, entry)
+	}
+	number, err := v.number()
+	if err != nil {
+		return history.Pull{}, err
+	}
+	pull, err := s.Reader.Pull(v.ctx(), history.NumberID(v.Repo.Name, number))
+	if !history.IsProblem(err, history.NotFound) {
+		return pull, err
+	}
+	ref := history.Ref{Repo: v.Repo.Name, Number: number, MergeRequest: !v.Repo.Forge.SharesNumbers()}
+	label := v.Repo.Forge.PullSign() + strconv.Itoa(number)
+	v.offer("See what refers to "+label, web.ReferrersPath(ref))
+	v.offer("Look for backports of "+label, web.SearchPath(query.Term("backport-of", ref.String())))
+	v.waysOn = append(v.waysOn, web.Outside(v.Repo.Upstream, v.Repo.PullURL(number)))
+	return pull, history.Problemf(history.NotFound,
+		"No merge of %s is recorded in %s. It may be an issue, still open, closed without merging, or newer than the last ingest", label, v.Repo.Name)
+}
+
+func (s *site) rawMessage(v *visit) error {
+	pull, err := s.record(v)
+	if err != nil {
+		return err
+	}
+	send(v.w, http.StatusOK, textType, []byte(pull.Message))
+	return nil
+}
+
+func (s *site) forgePull(v *visit) error {
+	number, err := v.number()
+	if err != nil {
+		return err
+	}
+	return v.redirect(web.PullPath(v.Repo.Name, number))
+}

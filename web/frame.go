@@ -1,0 +1,97 @@
+package web
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mergedex/mergedex/internal/history"
+)
+
+// Tab is a section of a repository.
+type Tab string
+
+// The tabs, by their labels.
+const (
+	OverviewTab Tab = "Overview"
+	PullsTab    Tab = "Pull requests"
+	ReleasesTab Tab = "Releases"
+	SIGsTab     Tab = "SIGs"
+	BatchesTab  Tab = "Batches"
+)
+
+// Frame is what surrounds a page, and what its links need to know of the installation.
+type Frame struct {
+	Assets  *Assets
+	BaseURL string
+	Repos   []history.Repo // Every ingested repository.
+	Repo    *history.Repo  // The one that the page is about, if any.
+
+	Title, Description string
+	Path               string // Canonical. Empty on a page that has no address of its own, such as an error.
+	NoIndex            bool
+	Tab                Tab
+	Query              string // What the search box starts with.
+	Feed               string // The path of the page's Atom feed.
+	Home               bool
+	Examples           []Link // Searches offered under the box on the home page.
+}
+
+// Link is a labelled address.
+type Link struct {
+	Label, Href string
+	Current     bool
+}
+
+// Find gives the ingested repository of that name, in any letter case, or nil.
+func (f *Frame) Find(name string) *history.Repo {
+	at := slices.IndexFunc(f.Repos, func(repo history.Repo) bool { return strings.EqualFold(repo.Name, name) })
+	if at < 0 {
+		return nil
+	}
+	return &f.Repos[at]
+}
+
+// MadeUp reports whether the page may show the sample's records.
+func (f *Frame) MadeUp() bool {
+	if f.Repo != nil {
+		return f.Repo.Sample
+	}
+	return slices.ContainsFunc(f.Repos, func(repo history.Repo) bool { return repo.Sample })
+}
+
+// Summary is the page's description for previews, which are read far from the sample's banner.
+func (f *Frame) Summary() string {
+	if f.MadeUp() {
+		return "Made-up sample data. " + f.Description
+	}
+	return f.Description
+}
+
+func (f *Frame) documentTitle() string {
+	parts := []string{f.Title}
+	if f.Repo != nil && f.Title != f.Repo.Name && !f.Home {
+		parts = append(parts, f.Repo.Name)
+	}
+	return strings.Join(append(parts, "mergedex"), " · ")
+}
+
+func (f *Frame) tabs() []Link {
+	repo := f.Repo
+	var links []Link
+	add := func(tab Tab, href string, count int) {
+		if count > 0 {
+			links = append(links, Link{Label: string(tab), Href: href, Current: tab == f.Tab})
+		}
+	}
+	add(OverviewTab, "/"+repo.Name, 1)
+	add(PullsTab, f.SearchIn(repo.Name), repo.Counts.Pulls)
+	add(ReleasesTab, "/"+repo.Name+"/releases", repo.Counts.Releases)
+	add(SIGsTab, "/"+repo.Name+"/sigs", repo.Counts.SIGs)
+	add(BatchesTab, "/"+repo.Name+"/batches", repo.Counts.Batches)
+	return links
+}
+
+// foreign reports whether a mention of repo must name it, because the page is about another or about several.
+func (f *Frame) foreign(repo string) bool {
+	return f.Repo == nil || !strings.EqualFold(f.Repo.Name, repo)
+}
