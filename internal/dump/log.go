@@ -82,7 +82,7 @@ func (e *logEntry) read(text string) {
 	unindented, indented := strings.CutPrefix(text, messageIndent)
 	switch {
 	case e.ended:
-	case !e.pastHeader && text != "":
+	case !e.pastHeader && !indented:
 		e.readHeader(text)
 	case indented || text == "":
 		e.pastHeader = true
@@ -103,6 +103,8 @@ func (e *logEntry) readHeader(text string) {
 		e.AuthorName = strings.TrimSpace(name)
 	case "Date:", "AuthorDate:", "CommitDate:": // The committer's comes last, and wins.
 		e.date = value
+	case "Notes:", "Notes", "diff": // After an empty message.
+		e.ended = true
 	case "committer":
 		_, e.date, _ = strings.Cut(afterName, "> ")
 	}

@@ -36,10 +36,7 @@ func subjectAt(l line) subjectKind {
 
 // readMessages reads --format=%B.
 func readMessages(text string, found *collector) {
-	if strings.HasSuffix(text, "\x00\n") {
-		readTerminated(text, found)
-		return
-	}
+	text = strings.TrimSuffix(text, "\x00\n")
 	first := line{number: 1}
 	hasBanner := false
 	finish := func(end int) {

@@ -30,6 +30,9 @@ var teamSuffixes = []string{
 	"-test-failures", "-members", "-proposals", "-leads", "-admins",
 }
 
+// notSIGs are what is left of a team or a command that names no group.
+var notSIGs = []string{"sig", "none", "leads", "api"}
+
 const (
 	maxSIGName = 40
 	// Short names are too close to each other for one slip to be told from another word.
@@ -68,7 +71,7 @@ func CanonicalSIG(raw string) (name string, ok bool) {
 func KnownSIG(name string) bool { return slices.Contains(knownSIGs, name) }
 
 func plausibleSIG(name string) bool {
-	if len(name) < 2 || len(name) > maxSIGName || name[0] < 'a' || name[0] > 'z' || name == "sig" || name == "none" {
+	if len(name) < 2 || len(name) > maxSIGName || name[0] < 'a' || name[0] > 'z' || slices.Contains(notSIGs, name) {
 		return false
 	}
 	return strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""

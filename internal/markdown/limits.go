@@ -6,6 +6,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
+	"golang.org/x/net/html"
 )
 
 // Goldmark's time grows with the square of the nesting, and of the marks in one
@@ -15,6 +16,7 @@ const (
 	maxMarks       = 600
 	maxNesting     = 24
 	maxLines       = 2000 // In one paragraph.
+	maxNodes       = 30_000
 	maxWordBytes   = 4000
 )
 
@@ -89,20 +91,40 @@ func (costlyParagraphs) Transform(paragraph *ast.Paragraph, reader text.Reader, 
 	paragraph.Parent().ReplaceChild(paragraph.Parent(), paragraph, code)
 }
 
-// linksOutgrow reports whether one long link definition, used many times, would multiply the output.
-func linksOutgrow(document ast.Node, sourceBytes int) bool {
+// budget bounds what a text may grow into. One long address can be repeated by every use
+// of its definition, or, if its tag is left open, in every later paragraph.
+type budget struct{ nodes, addressBytes int }
+
+func newBudget(source []byte) budget {
 	const growth, allowance = 4, 4096
-	total := 0
+	return budget{nodes: maxNodes, addressBytes: growth*len(source) + allowance}
+}
+
+func (b budget) coversMarkdown(document ast.Node) bool {
 	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) { // The walker never fails.
-		if link, ok := node.(*ast.Link); ok && entering {
-			total += len(link.Destination) + len(link.Title)
+		if !entering {
+			return ast.WalkContinue, nil
 		}
-		if image, ok := node.(*ast.Image); ok && entering {
-			total += len(image.Destination) + len(image.Title)
+		b.nodes--
+		switch node := node.(type) {
+		case *ast.Link:
+			b.addressBytes -= len(node.Destination) + len(node.Title)
+		case *ast.Image:
+			b.addressBytes -= len(node.Destination) + len(node.Title)
 		}
 		return ast.WalkContinue, nil
 	})
-	return total > growth*sourceBytes+allowance
+	return b.nodes >= 0 && b.addressBytes >= 0
+}
+
+func (b budget) coversHTML(root *html.Node) bool {
+	for node := range root.Descendants() {
+		b.nodes--
+		for _, a := range node.Attr {
+			b.addressBytes -= len(a.Val)
+		}
+	}
+	return b.nodes >= 0 && b.addressBytes >= 0
 }
 
 func isAlphanumeric(b byte) bool { return '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z' }

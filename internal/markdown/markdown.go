@@ -58,7 +58,7 @@ func parse(source []byte) (root *html.Node, ok bool) {
 		return nil, false
 	}
 	document := converter().Parser().Parse(text.NewReader(source))
-	if linksOutgrow(document, len(source)) {
+	if !newBudget(source).coversMarkdown(document) {
 		return nil, false
 	}
 	var raw bytes.Buffer
@@ -70,7 +70,7 @@ func parse(source []byte) (root *html.Node, ok bool) {
 	for _, node := range nodes {
 		root.AppendChild(node)
 	}
-	return root, err == nil
+	return root, err == nil && newBudget(source).coversHTML(root)
 }
 
 var converter = sync.OnceValue(func() goldmark.Markdown {

@@ -51,7 +51,7 @@ func filterTags(w io.StringWriter, typed []byte) error {
 		case kind == html.CommentToken && isClosedComment(raw), isLayout(token.DataAtom):
 			shown = ""
 		case isFormatting(token.DataAtom):
-			token.Attr = usefulAttributes(token.Attr)
+			token.Attr = usefulAttributes(token)
 			shown = token.String()
 		}
 		if _, err := w.WriteString(shown); err != nil {
@@ -70,10 +70,13 @@ func isClosedComment(raw string) bool {
 	return len(raw) >= len("<!-->") && raw[:len("<!--")] == "<!--" && raw[len(raw)-len("-->"):] == "-->"
 }
 
-func usefulAttributes(all []html.Attribute) []html.Attribute {
+func usefulAttributes(tag html.Token) []html.Attribute {
+	if tag.DataAtom != atom.A && tag.DataAtom != atom.Img {
+		return nil
+	}
 	const most = 3
 	var kept []html.Attribute
-	for _, attribute := range all {
+	for _, attribute := range tag.Attr {
 		if (attribute.Key == "href" || attribute.Key == "src" || attribute.Key == "alt") && len(kept) < most {
 			kept = append(kept, attribute)
 		}

@@ -9,12 +9,12 @@ import (
 )
 
 // claimed yields the citations that a verb governs, with every further member of their lists.
-func claimed(cited []citation, governs func(citation) bool) iter.Seq2[int, citation] {
-	return func(yield func(int, citation) bool) {
+func claimed(cited []citation, governs func(citation) bool) iter.Seq[citation] {
+	return func(yield func(citation) bool) {
 		inList := false
-		for i, c := range cited {
+		for _, c := range cited {
 			inList = inList && continuesList(c) || governs(c)
-			if inList && !yield(i, c) {
+			if inList && !yield(c) {
 				return
 			}
 		}
@@ -87,6 +87,17 @@ func speaksOfItself(beforeVerb []string) bool {
 		}
 	}
 	return false
+}
+
+// claimedPulls gives the pull requests of the same repository that a verb governs.
+func claimedPulls(repo string, s *history.Statement, cited []citation, governs func(citation) bool) []int {
+	var numbers []int
+	for c := range claimed(cited, governs) {
+		if isOwnPull(repo, s, c) {
+			numbers = add(numbers, c.Number)
+		}
+	}
+	return numbers
 }
 
 // isOwnPull reports whether a citation can be another pull request of the same repository.

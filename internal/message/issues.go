@@ -17,7 +17,7 @@ func readIssues(s *history.Statement, cited []citation) {
 		seen[c.Key()] = true
 		return append(list, c.Ref)
 	}
-	for _, c := range claimed(cited, claimsFix) {
+	for c := range claimed(cited, claimsFix) {
 		// A rollup lists its members' titles; their claims are their own.
 		if !c.copied && !s.Rollup && !isSelf(s, c) && !fixesOnlyPart(c) && (!c.bare || isBareIssue(s, c)) {
 			s.Fixes = keep(s.Fixes, c)
@@ -61,8 +61,8 @@ var (
 	// hedges before the verb take the claim away, or give it to another change.
 	fixHedges = words(`not never doesn't don't didn't won't can't cannot isn't doesnt dont wont without nor neither
 		partially partly partial parital part towards toward step prerequisite until once when before after
-		help helps helping`)
-	fixHedgeGap = words("a an the to of in for on fully completely really actually yet entirely directly quite necessarily totally also")
+		help helps helping during while ~`)
+	fixHedgeGap = words("a an the to of in for on fully completely really actually yet entirely directly quite necessarily totally also we")
 	partWords   = words("partially partly partial part")
 )
 
@@ -72,21 +72,44 @@ func claimsFix(c citation) bool {
 	if at := findVerb(before, fixPrepositions, fixFillers); at >= 0 && fixNouns[before[at+1]] {
 		before, isNoun = before[at+1:], true
 	}
+	// "Fix. #12", alone on its line.
+	if len(before) > 2 && before[0] == "." && fixVerbs[before[1]] && before[2] == "\n" {
+		return true
+	}
 	verb, lineBreaks := findFixVerb(before)
-	if verb < 0 || lineBreaks > 0 && !reachesNextLine(c, before, verb, lineBreaks) {
+	// A fix for a pull request only follows it up.
+	if verb < 0 || lineBreaks > 0 && !reachesNextLine(c, before, verb, lineBreaks) || isNoun && c.Pull {
 		return false
 	}
-	beforeVerb := before[verb+1:]
-	// "The fix for #N" is someone else's, and "the closed #N" is no claim.
-	if beforeVerb[0] == "~" || beforeVerb[0] == "the" && (isNoun || before[verb] == "fix" || strings.HasSuffix(before[verb], "ed")) {
-		return false
+	return !namesAnotherFix(before, verb, isNoun) && !isHedged(before[verb+1:])
+}
+
+var (
+	determiners = words("the similar same already original previous")
+	fixSubjects = words("this pr mr it also and which that to should will")
+)
+
+// namesAnotherFix finds the verb used as a noun or an adjective, as in "the fix for #N" and "some CVE fixes (#N)".
+func namesAnotherFix(before []string, verb int, isNoun bool) bool {
+	const nearby = 4
+	previous := before[verb+1]
+	// "#12 is a full fix for #N".
+	if is := slices.Index(before, "is"); isNoun && is > 0 && is <= nearby && (before[is+1] == earlierText || before[is+1] == ")") {
+		return true
 	}
+	if determiners[previous] {
+		return isNoun || before[verb] != "fixes"
+	}
+	return verb == 1 && before[0] == "(" && isLetter(previous[0]) && !fixSubjects[previous]
+}
+
+func isHedged(beforeVerb []string) bool {
 	for _, token := range beforeVerb {
 		if !fixHedgeGap[token] {
-			return !fixHedges[token]
+			return fixHedges[token]
 		}
 	}
-	return true
+	return false
 }
 
 func findFixVerb(before []string) (at, lineBreaks int) {
@@ -102,6 +125,8 @@ func findFixVerb(before []string) (at, lineBreaks int) {
 	}
 	return -1, 0
 }
+
+var listOpenings = words("the following issue issues")
 
 // reachesNextLine reports whether a verb at the end of one line governs a reference on a later one.
 func reachesNextLine(c citation, before []string, verb, lineBreaks int) bool {

@@ -30,7 +30,7 @@ func isNoNote(text string) bool {
 		return true
 	}
 	letters = strings.TrimPrefix(strings.TrimPrefix(letters, "releasenote"), "actionrequired")
-	return letters == "" || noNotes[letters] || history.OneSlipApart(letters, "none") || isRemarkInFence(text)
+	return letters == "" || noNotes[letters] || letters[0] == 'n' && history.OneSlipApart(letters, "none") || isRemarkInFence(text)
 }
 
 // isRemark reports whether unfenced text under the heading talks about the note, or about something else, and is not one.

@@ -18,10 +18,9 @@ func readPicks(repo string, s *history.Statement, cited []citation) {
 		return
 	}
 	numbers, hashes := picksInBranch(s.HeadBranch, s.Number)
-	for _, c := range claimed(cited, claimsPick) {
-		if isOwnPull(repo, s, c) {
-			numbers = add(numbers, c.Number)
-		}
+	numbers = add(numbers, claimedPulls(repo, s, cited, claimsPick)...)
+	if len(numbers) == 0 && titleAnnouncesPick(s.Title) {
+		numbers = claimedPulls(repo, s, cited, suggestsPick)
 	}
 	// "[1.9] Title (#10)" is the squashed original, picked to a release branch.
 	if _, number, ok := cutNumberSuffix(repo, s.Title); ok && s.Squash && len(numbers) == 0 && titleNamesRelease(s.Title) {
@@ -44,14 +43,31 @@ var (
 )
 
 func claimsPick(c citation) bool {
-	before := c.before
+	beforeVerb, found := cutPickVerb(c.before)
+	return found && (c.inTitle || speaksOfItself(beforeVerb))
+}
+
+// suggestsPick is enough where the title has said that this is a pick: any use of the verb, or a link in a list.
+func suggestsPick(c citation) bool {
+	_, found := cutPickVerb(c.before)
+	return found || c.Pull && !c.Deep && len(c.before) > 1 && c.before[1] == "\n" && (c.before[0] == "-" || c.before[0] == "*")
+}
+
+func titleAnnouncesPick(title string) bool {
+	title = strings.ToLower(strings.TrimLeft(title, "[]0123456789. "))
+	title = strings.TrimPrefix(strings.TrimPrefix(title, "manually "), "manual ")
+	return strings.HasPrefix(title, "cherry") || strings.HasPrefix(title, "backport")
+}
+
+// cutPickVerb finds "cherry pick" or "backport", in any spelling, and gives the words before it.
+func cutPickVerb(before []string) (beforeVerb []string, found bool) {
 	verb := findVerb(before, pickVerbs, pickFillers)
 	// "Backport the probe fix from #N" names the pull request last.
-	if source := findVerb(before, pickSources, pullNouns); verb < 0 && source >= 0 {
+	if source := findVerb(before, pickSources, pullNouns); verb < 0 && source >= 0 && (source > 0 || before[source] == "from") {
 		verb = slices.IndexFunc(before, func(token string) bool { return pickVerbs[token] || token == "\n" })
 	}
 	if verb < 0 || !pickVerbs[before[verb]] {
-		return false
+		return nil, false
 	}
 	rest := before[verb+1:]
 	if short := !strings.HasPrefix(before[verb], "ch") && !strings.HasPrefix(before[verb], "back"); short {
@@ -62,14 +78,14 @@ func claimsPick(c citation) bool {
 		case rest[0] == "back" && before[verb][1] == 'o', history.OneSlipApart(rest[0], "cherry") && before[verb][1] == 'i':
 			rest = rest[1:]
 		case rest[0] != "manual" || before[verb] != "pick":
-			return false
+			return nil, false
 		}
 	}
-	return c.inTitle || speaksOfItself(rest)
+	return rest, true
 }
 
 var (
-	pickSources = words("from")
+	pickSources = words("from in")
 	pullNouns   = words("pr mr pull request")
 )
 

@@ -25,15 +25,18 @@ func Presentable(description string) string {
 
 type presentation struct {
 	text        strings.Builder
-	blankOwed   bool // Runs of blank lines become one.
-	underPrompt bool // Nothing has been written since a template's heading.
-	underNote   bool // And that heading was the release note's.
+	indent      string // Of the fence that comes next.
+	blankOwed   bool   // Runs of blank lines become one.
+	underPrompt bool   // Nothing has been written since a template's heading.
+	underNote   bool   // And that heading was the release note's.
 }
 
 func (p *presentation) addFence(b block) {
+	indent := p.indent
+	p.indent = ""
 	_, _, labelled := cutNoteLabel(b.info)
 	if !labelled && !p.underNote {
-		p.write(b.raw)
+		p.write(indent + b.raw)
 		return
 	}
 	p.blankOwed, p.underNote = true, false
@@ -54,6 +57,8 @@ func (p *presentation) addProse(text string) {
 			line = rest + "\n"
 		}
 		switch trimmed := strings.TrimSpace(line); {
+		case trimmed == "" && !strings.HasSuffix(line, "\n"):
+			p.indent = line
 		case trimmed == "":
 			p.addBlank()
 		case !isBoilerplate(trimmed) && !(p.underPrompt && isNoAnswer(trimmed)):

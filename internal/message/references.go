@@ -11,6 +11,7 @@ type Reference struct {
 	history.Ref        // Repo is empty unless the text gives one.
 	Start, End  int    // Byte offsets.
 	Host        string // Set for a web address.
+	Pull        bool   // The address is a pull request's.
 	Deep        bool   // The address goes on, to a comment or a file.
 	// Word is what is joined to the front of "word#N": an owner, a project, or a word such as "bug".
 	Word string
@@ -112,6 +113,7 @@ func addressReference(text string, at int) (Reference, bool) {
 		repo, isGitLab := strings.CutSuffix(repo, "/-")
 		number, ok := history.ParseNumber(digits)
 		reference.Ref = history.Ref{Repo: repo, Number: number, MergeRequest: section == "/merge_requests/"}
+		reference.Pull = section != "/issues/"
 		reference.Deep = strings.Trim(tail, "/") != ""
 		name, rest := cutWhile(repo, isPathByte)
 		return reference, ok && (history.ValidRepoName(repo) || isGitLab && rest == "" && strings.Contains(name, "/") && isProjectPath(name))

@@ -26,11 +26,7 @@ func readReverts(repo string, s *history.Statement, cited []citation) {
 	if picks, _ := picksInBranch(s.HeadBranch, s.Number); len(picks) > 0 && !isRevert(s) {
 		return
 	}
-	for _, c := range claimed(cited, claimsRevert) {
-		if isOwnPull(repo, s, c) {
-			s.Reverts = add(s.Reverts, c.Number)
-		}
-	}
+	s.Reverts = claimedPulls(repo, s, cited, claimsRevert)
 	if _, squashed, ok := cutNumberSuffix(repo, s.RevertedTitle); ok && s.Squash && len(s.Reverts) == 0 && squashed != s.Number {
 		s.Reverts = []int{squashed}
 	}
