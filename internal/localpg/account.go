@@ -99,12 +99,23 @@ func (a account) mayEnter(folder string) bool {
 
 // adopt gives a cluster's folder the owner and mode that Postgres insists on, which a copy loses.
 func (a account) adopt(folder string) error {
-	root, err := os.OpenRoot(folder)
+	owner, _ := ownerOf(folder)
+	foreign := a.switches && owner.uid != a.uid
+	if info, err := os.Stat(folder); err != nil || !foreign && info.Mode().Perm() == 0o700 {
+		return err
+	}
+	// By way of the parent, so that root follows no link out of another user's folder.
+	parent, err := os.OpenRoot(filepath.Dir(folder))
+	if err != nil {
+		return err
+	}
+	defer parent.Close()
+	root, err := parent.OpenRoot(filepath.Base(folder))
 	if err != nil {
 		return err
 	}
 	defer root.Close()
-	if owner, _ := ownerOf(folder); a.switches && owner.uid != a.uid {
+	if foreign {
 		give := func(path string, _ fs.DirEntry, err error) error {
 			if err != nil || path == "." {
 				return err

@@ -74,9 +74,9 @@ func installationFor(ctx context.Context, who account, dataDir string) (installa
 	}
 	return installation{}, fmt.Errorf(`the private database in %[1]s was made by Postgres %[2]s, and this machine has %[3]s%[4]s.
 Nothing was changed. Do one of these:
-  install Postgres %[2]s beside it (mergedex finds it, or set %[5]s to its bin folder);
-  move %[1]s away and ingest again, which gives the same links;
-  or carry the data over with pg_dump, as "Backup and restore" in docs/operations.md shows`,
+  install Postgres %[2]s beside it (mergedex finds it, or set %[5]s to its bin folder), after which
+    pg_dump can also carry the data to a newer version, as docs/operations.md shows;
+  or move %[1]s away and ingest again, which gives the same links`,
 		filepath.Dir(dataDir), want, strings.Join(have, ", "), passedOver, BinVariable)
 }
 

@@ -10,6 +10,7 @@ import (
 )
 
 const (
+	exportPath     = "/api/v1/export"
 	waitingPerSlot = 8
 	longestWait    = 5 * time.Second
 )
@@ -40,9 +41,9 @@ func (s *Server) admit(next http.Handler) http.Handler {
 	})
 }
 
-// isStream reports whether the answer is sent while it is being worked out.
+// isStream reports whether the answer may list every record, and so take as long as that needs.
 func isStream(r *http.Request) bool {
-	return r.URL.Path == "/api/v1/export" || strings.HasPrefix(r.URL.Path, "/sitemap") && strings.HasSuffix(r.URL.Path, ".xml")
+	return r.URL.Path == exportPath || strings.HasSuffix(r.URL.Path, "/sitemap.xml")
 }
 
 // doneWriter takes the first write as the end of the work, so that a slow reader holds no slot.

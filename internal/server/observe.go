@@ -36,8 +36,9 @@ func (s *Server) observe(next http.Handler) http.Handler {
 		route := chi.NewRouteContext()
 		ctx := context.WithValue(context.WithValue(r.Context(), requestIDKey{}, id), chi.RouteCtxKey, route)
 		inner := r.WithContext(ctx)
-		if r.Method == http.MethodHead {
-			inner.Method = http.MethodGet // net/http drops the body.
+		// net/http drops the body, and the headers are then a GET's. An export knows a shorter way.
+		if r.Method == http.MethodHead && r.URL.Path != exportPath {
+			inner.Method = http.MethodGet
 		}
 
 		client := &clientWriter{ResponseWriter: w, timeout: s.config.ClientTimeout}
