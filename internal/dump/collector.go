@@ -54,15 +54,15 @@ func (c *collector) dropDoubtfulSquashes() {
 	for _, f := range c.numbers {
 		merged[f.number] = merged[f.number] || !f.squash
 	}
-	kept, lastMerge := c.Messages[:0], 0
+	kept, above := c.Messages[:0], 0
 	for i, f := range c.numbers {
-		if !f.squash {
-			lastMerge = f.number
-		} else if merged[f.number] || lastMerge >= matureProject && f.number < lastMerge/farBelow {
+		if f.squash && (merged[f.number] || above >= matureProject && f.number < above/farBelow) {
 			c.Unattributed++
 			continue
-		} else if lastMerge != 0 {
-			lastMerge = f.number
+		}
+		// With no merge commits there are no forks' commits either.
+		if !f.squash || above != 0 {
+			above = f.number
 		}
 		kept = append(kept, c.Messages[i])
 	}

@@ -47,7 +47,8 @@ func unsafePart(page string) string {
 		}
 		if kind == html.StartTagToken {
 			open = append(open, token.Data)
-		} else if kind == html.EndTagToken {
+		}
+		if kind == html.EndTagToken {
 			if len(open) == 0 || open[len(open)-1] != token.Data {
 				return "stray " + token.String()
 			}

@@ -83,7 +83,7 @@ func TestCostlyTextIsShownAsTyped(t *testing.T) {
 		"brackets":    strings.Repeat("[", 1000),
 		"quotes":      strings.Repeat("> ", 100) + "a",
 		"wide table":  strings.Repeat("|a", 200) + "\n" + strings.Repeat("|-", 200) + strings.Repeat("\nb", 200),
-		"open link":   "a <a href='https://example.org/" + strings.Repeat("x", 3000) + "'>" + strings.Repeat("\n\nb", 100),
+		"open link":   "<p><a href='https://example.org/" + strings.Repeat("x", 3000) + "'>" + strings.Repeat("</p><p>b", 100),
 		"reused link": "[a]: https://example.org/" + strings.Repeat("x", 3000) + strings.Repeat("\n\n[a]", 100),
 	} {
 		got := markdown.Render(source, testLinks())

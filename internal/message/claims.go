@@ -82,11 +82,15 @@ func speaksOfItself(beforeVerb []string) bool {
 		case token == "\n" || clauseStarts[token]:
 			return true
 		case token == "to" && i+1 < len(beforeVerb) && beforeVerb[i+1] == "is":
-		case !ownSubjects[token] && !(strings.Contains(token, ".") && isDigit(token[len(token)-1])):
+		case !ownSubjects[token] && !isVersion(token):
 			return false
 		}
 	}
 	return false
+}
+
+func isVersion(token string) bool {
+	return strings.Contains(token, ".") && isDigit(token[len(token)-1])
 }
 
 // claimedPulls gives the pull requests of the same repository that a verb governs.

@@ -130,9 +130,8 @@ var listOpenings = words("the following issue issues")
 
 // reachesNextLine reports whether a verb at the end of one line governs a reference on a later one.
 func reachesNextLine(c citation, before []string, verb, lineBreaks int) bool {
-	if startsClause(c) || slices.ContainsFunc(before[:verb], func(token string) bool {
-		return isLetter(token[0]) && token != "issue" && token != "issues" && token != "following" && token != "the"
-	}) {
+	endsSentence := func(token string) bool { return isLetter(token[0]) && !listOpenings[token] }
+	if startsClause(c) || slices.ContainsFunc(before[:verb], endsSentence) {
 		return false
 	}
 	leadsOn := before[verb-1] != "\n" || before[verb+1] == "\n" || before[verb+1] == "pr"

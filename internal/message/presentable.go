@@ -61,7 +61,8 @@ func (p *presentation) addProse(text string) {
 			p.indent = line
 		case trimmed == "":
 			p.addBlank()
-		case !isBoilerplate(trimmed) && !(p.underPrompt && isNoAnswer(trimmed)):
+		case isBoilerplate(trimmed), p.underPrompt && isNoAnswer(trimmed):
+		default:
 			p.write(line)
 		}
 	}
