@@ -105,8 +105,11 @@ func (e *Entry) Markdown() string {
 // neutralise keeps HTML and images in a note as text wherever the changelog is published.
 func neutralise(line string) string {
 	return codeOrRisk.ReplaceAllStringFunc(line, func(match string) string {
-		if match == "<" || match == "![" {
-			return `\` + match
+		switch match {
+		case "<":
+			return `\<`
+		case "![":
+			return `!\[`
 		}
 		return match
 	})

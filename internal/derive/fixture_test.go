@@ -1,0 +1,103 @@
+package derive_test
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/mergedex/mergedex/internal/derive"
+	"github.com/mergedex/mergedex/internal/history"
+)
+
+// story writes a made-up history as facts. Each commit is an hour after the last.
+type story struct {
+	history.Facts
+	branches map[string]string
+}
+
+func newStory() *story {
+	s := &story{branches: map[string]string{}}
+	s.DefaultBranch = "master"
+	s.commit("master", "Start")
+	return s
+}
+
+func (s *story) add(message string, parents ...string) string {
+	sha := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, len(s.Commits))))[:40]
+	s.Commits = append(s.Commits, &history.Commit{
+		SHA: sha, Parents: parents, AuthorName: "Ana Lima", Message: message, Time: time.Unix(int64(len(s.Commits)+1)*3600, 0).UTC(),
+	})
+	return sha
+}
+
+func (s *story) commit(branch, message string, merged ...string) string {
+	if tip := s.branches[branch]; tip != "" {
+		merged = append([]string{tip}, merged...)
+	}
+	s.branches[branch] = s.add(message, merged...)
+	return s.branches[branch]
+}
+
+// side adds commits that start from a branch without moving it, and returns the last.
+func (s *story) side(branch string, messages ...string) string {
+	head := s.branches[branch]
+	for _, message := range messages {
+		head = s.add(message, head)
+	}
+	return head
+}
+
+// pull merges from head, an OWNER/BRANCH, with one commit unless others are given.
+func (s *story) pull(branch string, number int, head, text string, commits ...string) string {
+	if len(commits) == 0 {
+		commits = []string{"Work"}
+	}
+	return s.commit(branch, fmt.Sprintf("Merge pull request #%d from %s\n\n%s", number, head, text), s.side(branch, commits...))
+}
+
+func (s *story) pick(branch string, number, original int) string {
+	return s.pull(branch, number, fmt.Sprintf("bo/automated-cherry-pick-of-#%d-upstream-%s", original, branch), fmt.Sprintf("Automated cherry pick of #%d", original))
+}
+
+func (s *story) revert(branch string, number, target int) string {
+	return s.pull(branch, number, fmt.Sprintf("cy/revert-%d-topic", target), `Revert "It"`)
+}
+
+func (s *story) tag(name, branch string) {
+	s.Tips = append(s.Tips, history.Tip{Name: name, Tag: true, SHA: s.branches[branch]})
+}
+
+// release branches a line from master, and tags its first version.
+func (s *story) release(line string) {
+	s.branches["release-"+line] = s.branches["master"]
+	s.commit("release-"+line, "Version "+line)
+	s.tag("v"+line+".0", "release-"+line)
+}
+
+func (s *story) derive() (*history.Derived, map[int]history.Pull) {
+	facts := s.Facts
+	for name, sha := range s.branches {
+		facts.Tips = append(facts.Tips, history.Tip{Name: name, SHA: sha})
+	}
+	derived, _ := derive.Start("acme/rocket", &facts).Finish()
+	pulls := map[int]history.Pull{}
+	for _, record := range derived.Records {
+		pulls[record.Number] = record.Pull
+	}
+	return derived, pulls
+}
+
+func (s *story) pulls() map[int]history.Pull {
+	_, pulls := s.derive()
+	return pulls
+}
+
+func same[T any](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("%s (-want +got):\n%s", what, diff)
+	}
+}

@@ -1,0 +1,174 @@
+package derive_test
+
+import (
+	"testing"
+
+	"github.com/mergedex/mergedex/internal/history"
+)
+
+const noted = "Release the lock\n\n```release-note\nFixes a deadlock.\n```"
+
+func TestBackportInheritsNoteAndCreditsTheAuthor(t *testing.T) {
+	s := newStory()
+	s.release("1.8")
+	s.release("1.9")
+	s.pull("master", 10, "ana/lock", noted)
+	s.pull("release-1.9", 20, "pick-bot/cherry-pick-10-to-release-1.9", "[release-1.9] Release the lock\n\n```release-note\n```")
+	s.pick("release-1.8", 30, 20)
+	s.tag("v1.9.1", "release-1.9")
+	s.tag("v1.8.1", "release-1.8")
+	s.tag("v1.10.0-alpha.1", "master")
+	s.tag("nightly", "master")
+	s.release("1.10")
+	pulls := s.pulls()
+	for _, number := range []int{20, 30} {
+		same(t, "note", pulls[number].Note, &history.Note{Text: "Fixes a deadlock.", InheritedFrom: 10})
+		same(t, "credit", pulls[number].OriginalAuthors, []string{"ana"})
+	}
+	same(t, "backports", pulls[10].Backports, []history.Backport{{Number: 20, Branch: "release-1.9"}, {Number: 30, Branch: "release-1.8"}})
+	same(t, "first release", pulls[10].FirstRelease, "v1.10.0-alpha.1")
+	same(t, "shipped", pulls[10].ShippedIn, []history.Shipment{{Version: "v1.8.1", Via: 30}, {Version: "v1.9.1", Via: 20}, {Version: "v1.10.0"}})
+	same(t, "missing", pulls[10].MissingFrom, nil)
+}
+
+func TestBackportsFoundByCommit(t *testing.T) {
+	s := newStory()
+	s.release("1.0")
+	s.pull("master", 1, "ana/one", "One")
+	picked := s.Commits[len(s.Commits)-2].SHA
+	s.pull("master", 2, "ana/two", "Two")
+	s.pull("master", 3, "ana/three", "Three")
+	s.pull("release-1.0", 11, "bo/patch", "Patch", "Work\n\n(cherry picked from commit "+picked+")")
+	s.pull("release-1.0", 12, "bo/bulk", "Bulk", "Merge pull request #2 from ana/two\n\nTwo")
+	direct := s.commit("release-1.0", "Merge pull request #3 from ana/three\n\nThree")
+	s.tag("v1.0.1", "release-1.0")
+	pulls := s.pulls()
+	same(t, "picks", [][]int{pulls[11].CherryPickOf, pulls[12].CherryPickOf}, [][]int{{1}, {2}})
+	same(t, "by a line", pulls[1].ShippedIn, []history.Shipment{{Version: "v1.0.1", Via: 11}})
+	same(t, "by a copy in a pick", pulls[2].ShippedIn, []history.Shipment{{Version: "v1.0.1", Via: 12}})
+	same(t, "by a copy alone", pulls[3].ShippedIn, []history.Shipment{{Version: "v1.0.1"}})
+	same(t, "copies", pulls[3].Copies, []history.Copy{{SHA: direct, Branch: "release-1.0"}})
+	same(t, "branch and first release are the merge's", []string{pulls[3].Branch, pulls[3].FirstRelease}, []string{"master", ""})
+}
+
+func TestNewerLineThatLacksAFix(t *testing.T) {
+	s := newStory()
+	for _, line := range []string{"1.7", "1.8", "1.9", "1.10"} {
+		s.release(line)
+	}
+	s.pull("master", 1, "ana/fix", "Fix")
+	s.pick("release-1.8", 2, 1)
+	s.pick("release-1.10", 3, 1)
+	pull := s.pulls()[1]
+	same(t, "missing", pull.MissingFrom, []string{"1.9"})
+	same(t, "unreleased", pull.Unreleased, true)
+}
+
+func TestWithNoVersionsReleaseIsUnknown(t *testing.T) {
+	s := newStory()
+	s.pull("master", 1, "ana/fix", "Fix")
+	s.tag("20180101", "master")
+	if pull := s.pulls()[1]; pull.FirstRelease != "" || pull.Unreleased || pull.ShippedIn != nil {
+		t.Errorf("want nothing known: %+v", pull.Summary)
+	}
+}
+
+func TestRevertAndRestore(t *testing.T) {
+	s := newStory()
+	s.pull("master", 1, "ana/a", "Ships, then goes")
+	s.release("1.0")
+	s.pull("master", 2, "ana/b", "Goes before it ships")
+	s.pull("master", 3, "ana/c", "Goes and returns")
+	s.revert("master", 11, 1)
+	s.revert("master", 12, 2)
+	s.revert("master", 13, 3)
+	s.revert("master", 23, 13)
+	s.release("1.1")
+	pulls := s.pulls()
+	type fate struct {
+		Reverted     bool
+		By, Restored []int
+		Shipped      []history.Shipment
+	}
+	for number, want := range map[int]fate{
+		1:  {true, []int{11}, nil, []history.Shipment{{Version: "v1.0.0"}}},
+		2:  {true, []int{12}, nil, []history.Shipment{{Version: "v1.1.0", Reverted: true}}},
+		3:  {false, []int{13}, []int{23}, []history.Shipment{{Version: "v1.1.0"}}},
+		13: {true, []int{23}, nil, []history.Shipment{{Version: "v1.1.0", Reverted: true}}},
+	} {
+		pull := pulls[number]
+		same(t, pull.Title, fate{pull.Reverted, pull.RevertedBy, pull.RestoredBy, pull.ShippedIn}, want)
+	}
+}
+
+func TestRevertsOnReleaseBranches(t *testing.T) {
+	s := newStory()
+	s.release("1.0")
+	s.release("1.1")
+	s.pull("master", 1, "ana/a", "Risky")
+	s.pull("master", 2, "ana/b", "Safe")
+	s.pick("release-1.0", 10, 1)
+	s.revert("release-1.0", 11, 10)
+	s.pull("release-1.1", 20, "bo/automated-cherry-pick-of-#1-#2-upstream-release-1.1", "Automated cherry pick of #1 #2")
+	s.revert("master", 3, 1)
+	s.pick("release-1.1", 21, 3)
+	s.tag("v1.0.1", "release-1.0")
+	s.tag("v1.1.1", "release-1.1")
+	pulls := s.pulls()
+	same(t, "the reverted change", pulls[1].ShippedIn, []history.Shipment{{Version: "v1.0.1", Via: 10, Reverted: true}, {Version: "v1.1.1", Via: 20, Reverted: true}})
+	same(t, "the one picked with it", pulls[2].ShippedIn, []history.Shipment{{Version: "v1.1.1", Via: 20}})
+	same(t, "the backports", []bool{pulls[10].Reverted, pulls[20].Reverted}, []bool{true, false})
+}
+
+func TestRevertsFoundByCommitAndTitle(t *testing.T) {
+	s := newStory()
+	merge := s.pull("master", 1, "ana/a", "By its merge")
+	s.pull("master", 2, "ana/b", "Only in part", "Kept", "Undone")
+	part := s.Commits[len(s.Commits)-2].SHA
+	s.pull("master", 3, "ana/c", "By its title")
+	s.pull("master", 4, "ana/d", "Fix typo")
+	s.pull("master", 5, "ana/e", "Fix typo")
+	s.pull("master", 11, "cy/undo", "Undo\n\nThis reverts commit "+merge[:12]+".")
+	s.pull("master", 12, "cy/undo", "Undo one piece", "Revert \"Undone\"\n\nThis reverts commit "+part+".")
+	s.pull("master", 13, "cy/undo", `Revert "By its title"`)
+	s.pull("master", 14, "cy/undo", `Revert "Fix typo"`)
+	pulls := s.pulls()
+	same(t, "reverts", [][]int{pulls[11].Reverts, pulls[12].Reverts, pulls[13].Reverts, pulls[14].Reverts}, [][]int{{1}, nil, {3}, nil})
+}
+
+func TestCyclesOfClaimsEnd(t *testing.T) {
+	s := newStory()
+	s.release("1.0")
+	s.pick("master", 1, 2)
+	s.pick("release-1.0", 2, 1)
+	s.revert("master", 3, 4)
+	s.revert("master", 4, 3)
+	pulls := s.pulls()
+	same(t, "backports", pulls[1].Backports, []history.Backport{{Number: 2, Branch: "release-1.0"}})
+	same(t, "only the later revert counts", []bool{pulls[3].Reverted, pulls[4].Reverted}, []bool{true, false})
+}
+
+func TestReleasesCountFromTheVersionBefore(t *testing.T) {
+	s := newStory()
+	s.pull("master", 1, "ana/a", "A")
+	s.release("1.9")
+	s.pull("master", 2, "ana/b", "B")
+	s.tag("v1.10.0-alpha.1", "master")
+	s.pull("master", 3, "ana/c", "C")
+	s.pick("release-1.9", 4, 2)
+	s.tag("v1.9.1", "release-1.9")
+	s.tag("v1.10.0-beta.1", "master")
+	s.release("1.10")
+	derived, _ := s.derive()
+	type span struct {
+		Tag, Previous string
+		Pulls         int
+	}
+	var got []span
+	for _, release := range derived.Releases {
+		got = append(got, span{release.Tag, release.Previous, release.Pulls})
+	}
+	same(t, "releases", got, []span{
+		{"v1.10.0", "v1.9.0", 2}, {"v1.10.0-beta.1", "v1.10.0-alpha.1", 1}, {"v1.10.0-alpha.1", "v1.9.1", 1}, {"v1.9.1", "v1.9.0", 1}, {"v1.9.0", "", 1},
+	})
+}

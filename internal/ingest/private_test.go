@@ -1,0 +1,70 @@
+package ingest_test
+
+import (
+	"fmt"
+	"io/fs"
+	"net/http"
+	"net/http/cgi"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/mergedex/mergedex/internal/gittest"
+)
+
+const password = "made-up-s3cret"
+
+// servePrivately serves a repository over HTTP to ana alone, and returns its address with no scheme.
+func servePrivately(t *testing.T, repo *gittest.Repo) string {
+	t.Helper()
+	backend := &cgi.Handler{
+		Path: filepath.Join(repo.Git("--exec-path"), "git-http-backend"),
+		Root: "/acme/rocket.git",
+		Env:  []string{"GIT_PROJECT_ROOT=" + repo.Dir, "GIT_HTTP_EXPORT_ALL=1"},
+	}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if user, given, _ := r.BasicAuth(); user != "ana" || given != password {
+			w.Header().Set("WWW-Authenticate", `Basic realm="git"`)
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		backend.ServeHTTP(w, r)
+	}))
+	t.Cleanup(server.Close)
+	return strings.TrimPrefix(server.URL, "http://") + backend.Root
+}
+
+func TestPasswordInURLIsUsedButNeverKept(t *testing.T) {
+	t.Parallel()
+	repo, in := smallHistory(t), newInstallation(t)
+	address := servePrivately(t, repo)
+
+	// With no password git would prompt, if it could.
+	in.refuses(from("http://"+address), "credentials")
+	if err := in.refuses(from("http://ana:wrong-"+password+"@"+address), "cannot fetch"); strings.Contains(err.Error(), password) {
+		t.Errorf("the error shows the password: %v", err)
+	}
+
+	in.run(from("http://ana:" + password + "@" + address))
+	same(t, "records", in.numbers(), []int{1, 2, 3})
+	same(t, "SIGs, which need a second fetch", len(in.pull(1).SIGs), 1)
+	same(t, "source", in.repo().Source, "http://"+address)
+	if stored := fmt.Sprint(in.repo(), in.records(), in.warnings); strings.Contains(stored, password) {
+		t.Errorf("the password is stored: %s", stored)
+	}
+	err := filepath.WalkDir(in.DataDir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		content, err := os.ReadFile(path)
+		if strings.Contains(path+string(content), password) {
+			t.Errorf("%s holds the password", path)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}

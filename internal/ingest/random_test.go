@@ -1,0 +1,178 @@
+package ingest_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"golang.org/x/mod/semver"
+
+	"github.com/mergedex/mergedex/internal/apptest"
+	"github.com/mergedex/mergedex/internal/compare"
+	"github.com/mergedex/mergedex/internal/gittest"
+	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/search"
+)
+
+// randomHistory grows a repository by merges, branches, tags, picks, reverts and rewrites.
+type randomHistory struct {
+	*gittest.Repo
+	random   *rand.Rand
+	branches []string
+	tags     []string
+	last     int
+}
+
+func newRandomHistory(t *testing.T, seed uint64) *randomHistory {
+	t.Helper()
+	h := &randomHistory{Repo: gittest.New(t), random: rand.New(rand.NewPCG(seed, 0)), branches: []string{"master"}}
+	h.Commit("master", "Start", gittest.Files{"part0/OWNERS": "labels:\n- sig/apps\n"})
+	h.merge("master", "topic", "Begin")
+	h.Git("tag", "v0.1.0", "master")
+	h.tags = []string{"v0.1.0"}
+	return h
+}
+
+func pick[T any](h *randomHistory, from ...T) T { return from[h.random.IntN(len(from))] }
+
+func (h *randomHistory) merge(branch, head, text string) {
+	h.last++
+	files := gittest.Files{fmt.Sprintf("part%d/file.go", h.random.IntN(3)): strconv.Itoa(h.last)}
+	h.Merge(branch, fmt.Sprintf("Merge pull request #%d from ana/%s\n\n%s", h.last, head, text), "Work", files)
+}
+
+func (h *randomHistory) step() {
+	branch, earlier := pick(h, h.branches...), 1+h.random.IntN(h.last)
+	switch h.random.IntN(12) {
+	case 0:
+		name := fmt.Sprintf("release-1.%d", len(h.branches)+7)
+		h.Git("branch", name, "master")
+		h.branches = append(h.branches, name)
+	case 1, 2, 3:
+		// A tag that exists already moves.
+		tag := fmt.Sprintf("v1.%d.%d%s", 8+h.random.IntN(4), h.random.IntN(3), pick(h, "", "", "-rc.1"))
+		h.Git("tag", "--force", tag, branch)
+		h.tags = append(h.tags, tag)
+	case 4, 5:
+		h.merge(branch, fmt.Sprintf("automated-cherry-pick-of-#%d-upstream-%s", earlier, branch), fmt.Sprintf("Automated cherry pick of #%d", earlier))
+	case 6:
+		h.merge(branch, fmt.Sprintf("revert-%d-topic", earlier), `Revert "Something"`)
+	case 7:
+		if other := pick(h, h.branches...); other != branch {
+			h.CommitOn(branch, []string{h.Git("rev-parse", branch), h.Git("rev-parse", other)}, "Merge branch '"+other+"'", nil)
+		}
+	case 8:
+		h.Commit(branch, "To be pushed over", nil)
+		h.merge(branch, "topic", "Short-lived")
+		h.Git("branch", "--force", branch, branch+pick(h, "", "^"))
+	default:
+		h.merge(branch, "topic", pick(h, "Tune the pump", "Fix the valve\n\n/sig node", "Grease the pump\n\n```release-note\nQuieter.\n```"))
+	}
+}
+
+var mergeSubject = regexp.MustCompile(`(?m)^Merge pull request #(\d+)`)
+
+func (h *randomHistory) merged(revisions string) (numbers []int) {
+	for _, match := range mergeSubject.FindAllStringSubmatch(h.Git("log", "--format=%s", revisions), -1) {
+		number, _ := strconv.Atoi(match[1])
+		numbers = append(numbers, number)
+	}
+	slices.Sort(numbers)
+	return numbers
+}
+
+// lowest asks git for the lowest version that contains a commit.
+func (h *randomHistory) lowest(sha string, stableOnly bool) string {
+	tags := slices.DeleteFunc(strings.Fields(h.Git("tag", "--contains", sha)), func(tag string) bool { return stableOnly && semver.Prerelease(tag) != "" })
+	semver.Sort(tags)
+	return append(tags, "")[0]
+}
+
+func eachSeed(t *testing.T, test func(t *testing.T, h *randomHistory)) {
+	t.Helper()
+	for seed := range uint64(6) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			t.Parallel()
+			test(t, newRandomHistory(t, seed))
+		})
+	}
+}
+
+func TestContainmentAgreesWithGit(t *testing.T) {
+	eachSeed(t, func(t *testing.T, h *randomHistory) {
+		for range 50 {
+			h.step()
+		}
+		in := newInstallation(t)
+		in.run(from(h.Dir))
+		records := in.records()
+		for id, pull := range records {
+			same(t, string(id)+" first release", pull.FirstRelease, h.lowest(pull.Commit, false))
+			want, got := map[string]bool{h.lowest(pull.Commit, true): true, "": true}, map[string]bool{"": true}
+			for _, backport := range pull.Backports {
+				want[h.lowest(records[history.NumberID(rocket, backport.Number)].Commit, true)] = true
+			}
+			for _, shipment := range pull.ShippedIn {
+				got[shipment.Version] = true
+			}
+			same(t, string(id)+" shipped in", got, want)
+		}
+
+		comparer, repo := compare.New(in.DB.Reader), in.repo()
+		refs := slices.Concat(h.tags, h.branches, []string{h.Git("rev-parse", "--short=9", "master^")})
+		for range 25 {
+			older, newer := pick(h, refs...), pick(h, refs...)
+			between, err := comparer.Range(t.Context(), repo, older, newer)
+			if err != nil {
+				t.Fatal(err)
+			}
+			var got []int
+			for _, id := range between.IDs {
+				got = append(got, records[id].Number)
+			}
+			slices.Sort(got)
+			same(t, older+".."+newer, got, h.merged(older+".."+newer))
+		}
+		for _, tag := range h.tags {
+			release, changes, err := comparer.Release(t.Context(), repo, tag)
+			if err != nil {
+				t.Fatal(err)
+			}
+			same(t, "size of "+tag, release.Pulls, len(changes.IDs))
+		}
+	})
+}
+
+func TestIngestInStepsEqualsIngestAtOnce(t *testing.T) {
+	eachSeed(t, func(t *testing.T, h *randomHistory) {
+		stepwise, atOnce := apptest.Start(t), apptest.Start(t)
+		for range 10 {
+			for range 4 {
+				h.step()
+			}
+			stepwise.Ingest(h.Dir, rocket)
+		}
+		atOnce.Ingest(h.Dir, rocket)
+		same(t, "records", readRecords(t, stepwise.DB), readRecords(t, atOnce.DB))
+
+		queries := []string{"", "pump", "valve OR quieter", "is:reverted", "is:backported", "is:unreleased", "release:1.9", "sig:node", "range:v0.1.0..master"}
+		answers := func(app *apptest.App) map[string]search.Result {
+			results := map[string]search.Result{}
+			for _, query := range queries {
+				result, err := app.Searcher.Search(t.Context(), search.Request{Query: query, Limit: 100, Facets: []string{"sig", "release", "branch"}})
+				if err != nil {
+					t.Fatalf("%q: %v", query, err)
+				}
+				results[query] = result
+			}
+			return results
+		}
+		want := answers(atOnce)
+		same(t, "searches", answers(stepwise), want)
+		same(t, "records listed", want[""].Total, len(readRecords(t, atOnce.DB)))
+	})
+}

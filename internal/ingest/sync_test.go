@@ -1,0 +1,88 @@
+package ingest_test
+
+import (
+	"context"
+	"log/slog"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/mergedex/mergedex/internal/github"
+	"github.com/mergedex/mergedex/internal/githubtest"
+	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/ingest"
+)
+
+func (in *installation) startSync(client *github.Client, progress func(stage string, done, total int)) {
+	ctx, stop := context.WithCancel(context.Background())
+	syncer := ingest.Syncer{
+		Ingester: &ingest.Ingester{DB: in.DB, DataDir: in.DataDir, Progress: progress},
+		Every:    20 * time.Millisecond, GitHub: client, Log: slog.New(slog.DiscardHandler),
+	}
+	var running sync.WaitGroup
+	running.Go(func() { syncer.Run(ctx) })
+	in.t.Cleanup(func() {
+		stop()
+		running.Wait()
+	})
+}
+
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("never happened: " + what)
+		}
+	}
+}
+
+func TestFailingSourceHoldsUpNoOtherAndRecovers(t *testing.T) {
+	t.Parallel()
+	in, broken, healthy := newInstallation(t), smallHistory(t), smallHistory(t)
+	in.run(from("file://" + broken.Dir))
+	in.run(ingest.Request{Sources: []string{healthy.Dir}, Repo: "acme/healthy"})
+	if err := os.Rename(broken.Dir, broken.Dir+".away"); err != nil {
+		t.Fatal(err)
+	}
+	in.startSync(nil, nil)
+	eventually(t, "the failure is recorded", func() bool { return strings.Contains(in.repo().LastError, "cannot fetch") })
+	healthy.Pull("master", 4, "Paint the fins", nil)
+	eventually(t, "the other's merge arrives", func() bool { return slices.Contains(in.numbers(), 4) })
+
+	if err := os.Rename(broken.Dir+".away", broken.Dir); err != nil {
+		t.Fatal(err)
+	}
+	eventually(t, "the error is cleared", func() bool { return in.repo().LastError == "" })
+}
+
+func TestOneOfSeveralSyncersTakesEachMerge(t *testing.T) {
+	t.Parallel()
+	in, repo := newInstallation(t), smallHistory(t)
+	in.run(from(repo.Dir))
+	repo.Pull("master", 4, "Paint the fins", nil)
+	var saves atomic.Int32
+	for range 3 {
+		in.startSync(nil, func(stage string, _, _ int) {
+			if stage == "Saving" {
+				saves.Add(1)
+			}
+		})
+	}
+	eventually(t, "the merge arrives", func() bool { return slices.Contains(in.numbers(), 4) })
+	arrived := in.repo().SyncedAt
+	eventually(t, "a later sync", func() bool { return in.repo().SyncedAt.After(arrived) })
+	same(t, "saves", saves.Load(), 1)
+}
+
+func TestSyncEnrichesWhenItHasAClient(t *testing.T) {
+	t.Parallel()
+	in, hub := newInstallation(t), githubtest.New(t)
+	in.run(from(smallHistory(t).Dir))
+	hub.Put(rocket, history.GitHubPull{Number: 1, Title: "Add the fuel gauge", Body: "It reads in litres."})
+	in.startSync(hub.Client(), nil)
+	eventually(t, "the description arrives", func() bool { return in.pull(1).Body == "It reads in litres." })
+}
