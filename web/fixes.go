@@ -63,9 +63,9 @@ func fixVerdict(fixers []history.Summary) Verdict {
 		return verdict
 	case len(prereleases) > 0:
 		first := slices.MinFunc(prereleases, CompareVersions)
-		return Verdict{Lead: "Fixed in the pre-release", Versions: []string{first}, Remark: "No stable release has the fix yet.", Tone: "plain"}
+		return Verdict{Lead: "Fixed in the pre-release", Versions: []string{first}, Remark: "No recorded stable release has the fix.", Tone: "plain"}
 	case unreleased:
-		return Verdict{Lead: "Fix merged, not yet in a release", Tone: "plain"}
+		return Verdict{Lead: "Fix merged, in no recorded release", Tone: "plain"}
 	case standing:
 		return Verdict{Lead: "Fix merged, release unknown", Tone: "plain"}
 	case slices.ContainsFunc(fixers, func(pull history.Summary) bool { return len(pull.RestoredBy) > 0 && !pull.Reverted }):

@@ -40,7 +40,7 @@ func journeyOf(pull *history.Summary) []lane {
 			others = append(others, l)
 		}
 	}
-	own := lane{Branch: pull.Branch, Via: "merged", Outcome: cmp.Or(pull.FirstRelease, "no release yet"), Tone: "plain"}
+	own := lane{Branch: pull.Branch, Via: "merged", Outcome: cmp.Or(pull.FirstRelease, "no release recorded"), Tone: "plain"}
 	if len(direct) > 0 {
 		own.arrive(direct[len(direct)-1])
 		direct = direct[:len(direct)-1]

@@ -43,9 +43,9 @@ func VerdictOn(pull *history.Summary) Verdict {
 		verdict = Verdict{Lead: "Merged, then reverted", Tone: "bad"}
 	case pull.FirstRelease != "":
 		verdict.Lead, verdict.Versions = "In the pre-release", []string{pull.FirstRelease}
-		verdict.Remark = "No stable release has it yet."
+		verdict.Remark = "No recorded stable release has it."
 	case pull.Unreleased:
-		verdict.Lead, verdict.Remark = "Merged, not yet in a release", "No version tag in this history contains it."
+		verdict.Lead, verdict.Remark = "Merged, in no recorded release", "No version tag in this history contains it."
 	default:
 		verdict.Lead, verdict.Remark = "Release unknown", "Its history was recorded without version tags that could tell."
 	}

@@ -29,7 +29,7 @@ func (s *site) author(v *visit) error {
 	activity.Lists = []web.CountList{
 		countList("SIGs", facetValues(result, "sig"), toggled),
 		countList("Top folders", facetValues(result, "folder"), toggled),
-		countList("Shipped in each release", newestFirst(facetValues(result, "release")), toggled),
+		shippedList(result),
 	}
 	v.Title, v.Path, v.Description = login, web.AuthorPath(repo, login), web.PullCount(activity.Total)+" merged."
 	v.follow(query.Term("author", login))

@@ -41,7 +41,16 @@ func countList(title string, values []search.FacetValue, href func(search.FacetV
 
 func toggled(value search.FacetValue) string { return web.SearchPath(value.Query) }
 
-// newestFirst orders versions, or years.
+// shippedList has every release, unlike a top list.
+func shippedList(result search.Result) web.CountList {
+	list := web.CountList{Title: "Shipped in each release"}
+	for _, release := range newestFirst(facetValues(result, "release")) {
+		list.Counts = append(list.Counts, web.Count{Link: web.Link{Label: release.Value, Href: toggled(release)}, Count: release.Count})
+	}
+	return list
+}
+
+// newestFirst orders versions.
 func newestFirst(values []search.FacetValue) []search.FacetValue {
 	sorted := slices.Clone(values)
 	slices.SortStableFunc(sorted, func(a, b search.FacetValue) int { return web.CompareVersions(b.Value, a.Value) })

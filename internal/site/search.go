@@ -83,11 +83,11 @@ func (v *visit) filters(result search.Result, address func(string) string) []web
 	return append(lists,
 		countList("SIG", facetValues(result, "sig"), href),
 		countList("Kind", facetValues(result, "kind"), href),
-		countList("Release", newestFirst(facetValues(result, "release")), href),
+		countList("Release", facetValues(result, "release"), href),
 		countList("Author", facetValues(result, "author"), href),
 		countList("Area", facetValues(result, "area"), href),
 		countList("Branch", facetValues(result, "branch"), href),
-		countList("Year", newestFirst(facetValues(result, "year")), href),
+		countList("Year", facetValues(result, "year"), href),
 	)
 }
 

@@ -51,7 +51,7 @@ func (s *site) sig(v *visit) error {
 		return v.redirect(v.Path)
 	}
 	activity.Lists = []web.CountList{
-		countList("Shipped in each release", newestFirst(facetValues(result, "release")), toggled),
+		shippedList(result),
 		countList("Top folders", facetValues(result, "folder"), toggled),
 		countList("Top authors", facetValues(result, "author"), toggled),
 		countList("Kinds", facetValues(result, "kind"), toggled),
