@@ -38,6 +38,7 @@ CREATE TABLE commits (
     sha          text COLLATE "C" NOT NULL,
     parents      text[],
     author_name  text NOT NULL,
+    authored_at  bigint NOT NULL, -- Unix seconds.
     committed_at timestamptz NOT NULL,
     message      text NOT NULL,
     paths        text[], -- Null until read.

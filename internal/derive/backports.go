@@ -5,7 +5,6 @@ import (
 
 	"github.com/mergedex/mergedex/internal/history"
 	"github.com/mergedex/mergedex/internal/lineage"
-	"github.com/mergedex/mergedex/internal/message"
 )
 
 func (r *record) originals() []*record {
@@ -18,15 +17,9 @@ func (r *record) backports() []*record {
 
 // linkBackports joins each pick to its originals, and passes credit and notes down.
 func (d *Draft) linkBackports(records []*record, byNumber map[int]*record) {
-	copyOf := map[lineage.Node]*merge{}
-	for _, m := range d.merges {
-		for _, copied := range m.copies {
-			copyOf[copied.node] = m
-		}
-	}
 	for _, r := range records {
 		if r.merge != nil {
-			r.CherryPickOf = union(r.CherryPickOf, d.pickedByCommit(r, copyOf)...)
+			r.CherryPickOf = union(r.CherryPickOf, d.pickedByCommit(r)...)
 		}
 		for _, number := range r.CherryPickOf {
 			if original := byNumber[number]; original != nil && original != r {
@@ -44,26 +37,24 @@ func (d *Draft) linkBackports(records []*record, byNumber map[int]*record) {
 	}
 }
 
-// pickedByCommit lists the pull requests of other branches whose commits this one says it picks, or whose merges it copies.
-func (d *Draft) pickedByCommit(r *record, copyOf map[lineage.Node]*merge) []int {
+// pickedByCommit lists the pull requests of other branches whose commits this one picks, or whose merges it copies.
+func (d *Draft) pickedByCommit(r *record) []int {
 	var picked []int
-	add := func(source *merge) {
-		if source != nil && source.Branch != r.merge.Branch {
+	add := func(node lineage.Node) {
+		if source := d.owner[node]; source != nil && source.Branch != r.merge.Branch {
 			picked = append(picked, source.Number)
 		}
 	}
-	hashes := slices.Clone(r.stated.PickedCommits)
-	for _, node := range r.merge.own {
-		add(copyOf[node])
-		hashes = append(hashes, message.PickedCommits(d.graph.Commits[node].Message)...)
+	// A pick of a pick holds the commits of both, and the numbers that it states already lead to the rest.
+	stated := len(r.CherryPickOf) > 0
+	for _, node := range append([]lineage.Node{r.merge.node}, r.merge.own...) {
+		if source, ok := d.pickedFrom[node]; ok && (!stated || d.isMerge(source)) {
+			add(source)
+		}
 	}
-	// A pick of a pick carries the lines of both. What the message names already leads to the rest.
-	if len(r.CherryPickOf) > 0 {
-		return picked
-	}
-	for _, hash := range hashes {
-		if node, ok := d.graph.Find(hash); ok && d.graph.Commits[node].Time.Before(r.MergedAt) {
-			add(d.owner[node])
+	for _, hash := range r.stated.PickedCommits {
+		if source, ok := d.graph.Find(hash); ok && !stated {
+			add(source)
 		}
 	}
 	return picked

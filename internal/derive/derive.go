@@ -25,6 +25,9 @@ type Draft struct {
 	upstream history.Upstream
 	merges   []*merge // One for each pull request, in graph order.
 	owner    []*merge // For each commit, the pull request that it merged or came with.
+
+	placements []lineage.Placement
+	pickedFrom map[lineage.Node]lineage.Node // The commits that are cherry-picks, each with its source.
 }
 
 // record is a history.Record with what linking it to others needs.
@@ -40,10 +43,12 @@ type record struct {
 // Start finds the pull requests among the commits that the tips reach.
 func Start(repo string, facts *history.Facts) *Draft {
 	d := &Draft{repo: repo, facts: facts, graph: lineage.NewGraph(facts.Commits, facts.Tips, facts.DefaultBranch)}
+	d.placements = d.graph.Placements()
 	claims := d.readClaims()
 	d.upstream = findUpstream(repo, facts, claims)
 	d.chooseMerges(claims)
 	d.attributeCommits()
+	d.tracePicks()
 	return d
 }
 

@@ -67,15 +67,14 @@ func (d *Draft) parseMessages() [][]history.Statement {
 
 // readClaims lists every claim in graph order.
 func (d *Draft) readClaims() []*merge {
-	placements := d.graph.Placements()
 	var claims, outermost []*merge
 	for i, statements := range d.parseMessages() {
 		node, first := lineage.Node(i), len(claims)
 		for position, statement := range statements {
-			if statement.Number == 0 || statement.Squash && !placements[node].Mainline {
+			if statement.Number == 0 || statement.Squash && !d.placements[node].Mainline {
 				continue
 			}
-			claim := &merge{Statement: statement, Placement: placements[node], node: node, commit: d.graph.Commits[node], brought: d.graph.Brought(node)}
+			claim := &merge{Statement: statement, Placement: d.placements[node], node: node, commit: d.graph.Commits[node], brought: d.graph.Brought(node)}
 			if len(statements) > 1 && len(statements) == len(claim.brought) {
 				claim.shared, claim.brought = true, claim.brought[position:position+1]
 			}

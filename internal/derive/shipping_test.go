@@ -172,3 +172,30 @@ func TestReleasesCountFromTheVersionBefore(t *testing.T) {
 		{"v1.10.0", "v1.9.0", 2}, {"v1.10.0-beta.1", "v1.10.0-alpha.1", 1}, {"v1.10.0-alpha.1", "v1.9.1", 1}, {"v1.9.1", "v1.9.0", 1}, {"v1.9.0", "", 1},
 	})
 }
+
+func TestPicksThatSayNothing(t *testing.T) {
+	s := newStory()
+	s.release("1.0")
+	authored := func(at int64, back int) { s.Commits[len(s.Commits)-back].AuthoredAt = at }
+	s.pull("master", 1, "ana/one", "One", "Seal it")
+	authored(100, 2)
+	s.pull("master", 2, "ana/two", "Two", "First half", "Second half")
+	authored(200, 3)
+	authored(201, 2)
+	s.pull("master", 3, "ana/three", "Three", "Bump the version")
+	authored(300, 2)
+
+	s.pull("release-1.0", 11, "bo/quiet", "For the release", "Seal it")
+	authored(100, 2)
+	s.pull("release-1.0", 13, "bo/alike", "Not a pick", "Bump the version")
+	authored(999, 2)
+	s.commit("release-1.0", "First half")
+	authored(200, 1)
+	s.tag("v1.0.1", "release-1.0")
+	s.commit("release-1.0", "Second half")
+	authored(201, 1)
+	s.tag("v1.0.2", "release-1.0")
+	pulls := s.pulls()
+	same(t, "picks", [][]int{pulls[11].CherryPickOf, pulls[13].CherryPickOf}, [][]int{{1}, nil})
+	same(t, "pushed with no pull request", pulls[2].ShippedIn, []history.Shipment{{Version: "v1.0.2"}})
+}

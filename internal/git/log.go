@@ -31,19 +31,20 @@ func (r *Repository) Log(ctx context.Context, tips, known []history.Tip, each fu
 		revisions = append(revisions, "^"+sha)
 	}
 	return r.stream(ctx, revisions, eachField(history.MaxMessageBytes+maxHeaderBytes, func(record string) error {
-		fields := strings.SplitN(history.CleanText(record), "\n", 5)
-		if len(fields) < 5 {
+		fields := strings.SplitN(history.CleanText(record), "\n", 6)
+		if len(fields) < 6 {
 			return fmt.Errorf("the commit %.40s is malformed", record)
 		}
 		commit := &history.Commit{SHA: fields[0], Parents: strings.Fields(fields[1]), AuthorName: fields[2]}
-		if seconds, err := strconv.ParseInt(fields[3], 10, 64); err == nil && seconds <= lastSecond {
+		commit.AuthoredAt, _ = strconv.ParseInt(fields[3], 10, 64) // A broken date stays unknown.
+		if seconds, err := strconv.ParseInt(fields[4], 10, 64); err == nil && seconds <= lastSecond {
 			commit.Time = time.Unix(seconds, 0).UTC()
 		}
 		var cut bool
-		commit.Message, cut = history.CutMessage(fields[4])
+		commit.Message, cut = history.CutMessage(fields[5])
 		each(commit, cut)
 		return nil
-	}), "log", "--stdin", "-z", "--format=tformat:%H%n%P%n%an%n%ct%n%B", "--encoding=UTF-8", "--no-show-signature", "--no-notes", "--no-decorate", "--no-mailmap")
+	}), "log", "--stdin", "-z", "--format=tformat:%H%n%P%n%an%n%at%n%ct%n%B", "--encoding=UTF-8", "--no-show-signature", "--no-notes", "--no-decorate", "--no-mailmap")
 }
 
 // present picks the tips whose commits are still here: a force-push and a clean-up may have removed some.

@@ -11,6 +11,7 @@ type Commit struct {
 	Parents    []string
 	AuthorName string
 	Time       time.Time // The committer's, in UTC.
+	AuthoredAt int64     // In Unix seconds. A cherry-pick keeps it, so it helps to know one.
 	Message    string
 	Paths      []string // Changed since the first parent. Nil until read, which only merged changes are.
 }

@@ -2,6 +2,7 @@ package notes
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/mergedex/mergedex/internal/history"
 	"github.com/mergedex/mergedex/internal/lineage"
@@ -10,8 +11,13 @@ import (
 // change is an original pull request as one merge of the range brought it.
 type change struct {
 	original, carrier *history.Summary
-	undoes            bool // It reverts an earlier change of the range.
+	undoes, restores  bool // It reverts an earlier change of the range, or an earlier revert.
 	undone            bool
+}
+
+// onlyUndoes is false for a change in its own right that takes an earlier one out along the way.
+func (c *change) onlyUndoes() bool {
+	return c.undoes && (strings.Contains(strings.ToLower(c.original.Title), "revert") || c.restores && c.original.Note == nil)
 }
 
 type catalog map[int]*history.Summary
@@ -36,7 +42,7 @@ func changes(in Input) (kept, reverted []Entry) {
 	byOriginal := map[int][]*change{}
 	for _, c := range all {
 		number := c.original.Number
-		if _, had := in.AlreadyHad[number]; had || c.undoes {
+		if _, had := in.AlreadyHad[number]; had || c.onlyUndoes() {
 			continue
 		}
 		if byOriginal[number] == nil {
@@ -83,7 +89,7 @@ func applyReverts(all []*change) {
 		}
 		for _, earlier := range all[:i] {
 			if slices.Contains(targets, earlier.original.Number) || slices.Contains(targets, earlier.carrier.Number) {
-				revert.undoes = true
+				revert.undoes, revert.restores = true, revert.restores || len(earlier.original.Reverts) > 0
 				earlier.undone = earlier.undone || !revert.undone
 			}
 		}

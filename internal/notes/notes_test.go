@@ -39,7 +39,7 @@ func TestChangelog(t *testing.T) {
 		feature, urgent,
 		history.Summary{Number: 5, CherryPickOf: []int{3}},
 		noted(6, "Faster pumps."),
-		history.Summary{Number: 7, Reverts: []int{6}},
+		history.Summary{Number: 7, Title: `Revert "Pumps"`, Reverts: []int{6}},
 	).Markdown()
 	want := `# acme/rocket v1.0.1
 
@@ -74,7 +74,9 @@ Changes since v1.0.0.
 
 func TestEachChangeOnce(t *testing.T) {
 	pick := func(number int, of ...int) history.Summary { return history.Summary{Number: number, CherryPickOf: of} }
-	revert := func(number, of int) history.Summary { return history.Summary{Number: number, Reverts: []int{of}} }
+	revert := func(number, of int) history.Summary {
+		return history.Summary{Number: number, Title: "Revert it", Reverts: []int{of}}
+	}
 	originals := []history.Summary{noted(1, "One"), noted(2, "Two"), pick(3, 1), revert(4, 1)}
 	for name, c := range map[string]struct {
 		merged         []history.Summary
@@ -88,6 +90,7 @@ func TestEachChangeOnce(t *testing.T) {
 		"the pick reverted":           {merged: []history.Summary{pick(10, 1), revert(11, 10)}, reverted: []int{1}},
 		"the revert picked":           {merged: []history.Summary{pick(10, 1, 2), pick(11, 4)}, kept: []int{2}, reverted: []int{1}},
 		"restored":                    {merged: []history.Summary{pick(10, 1), revert(11, 10), revert(12, 11)}, kept: []int{1}},
+		"replaced by a better change": {merged: []history.Summary{pick(10, 1), {Number: 11, Title: "Do it properly", Reverts: []int{10}}}, kept: []int{11}, reverted: []int{1}},
 		"picked again":                {merged: []history.Summary{pick(10, 1), revert(11, 10), pick(12, 1)}, kept: []int{1}},
 		"a revert of an older change": {merged: []history.Summary{revert(11, 1)}, kept: []int{11}},
 	} {

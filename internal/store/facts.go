@@ -16,7 +16,7 @@ func (l *Lease) Facts(ctx context.Context) (facts *history.Facts, err error) {
 		return nil, err
 	}
 	facts.Commits, err = queryAll(ctx, l.conn, scanCommit,
-		`SELECT sha, parents, author_name, committed_at, message, paths FROM commits WHERE repo_id = $1`, id)
+		`SELECT sha, parents, author_name, authored_at, committed_at, message, paths FROM commits WHERE repo_id = $1`, id)
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +40,7 @@ func readTips(ctx context.Context, db querier, repoID int64) ([]history.Tip, err
 
 func scanCommit(row pgx.CollectableRow) (*history.Commit, error) {
 	var commit history.Commit
-	err := row.Scan(&commit.SHA, &commit.Parents, &commit.AuthorName, &commit.Time, &commit.Message, &commit.Paths)
+	err := row.Scan(&commit.SHA, &commit.Parents, &commit.AuthorName, &commit.AuthoredAt, &commit.Time, &commit.Message, &commit.Paths)
 	commit.Time = commit.Time.UTC()
 	return &commit, err
 }
@@ -101,8 +101,9 @@ func saveFacts(ctx context.Context, tx pgx.Tx, id int64, update *Update) error {
 			return err
 		}
 	}
-	return copyRows(ctx, tx, "commits", []string{"repo_id", "sha", "parents", "author_name", "committed_at", "message", "paths"}, update.NewCommits,
+	return copyRows(ctx, tx, "commits",
+		[]string{"repo_id", "sha", "parents", "author_name", "authored_at", "committed_at", "message", "paths"}, update.NewCommits,
 		func(_ int, c *history.Commit) []any {
-			return []any{id, c.SHA, c.Parents, c.AuthorName, c.Time, c.Message, c.Paths}
+			return []any{id, c.SHA, c.Parents, c.AuthorName, c.AuthoredAt, c.Time, c.Message, c.Paths}
 		})
 }
