@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"runtime"
 	"sync"
 
 	bleve "github.com/blevesearch/bleve_index_api"
@@ -20,7 +19,7 @@ import (
 const (
 	batchRecords = 4000
 	batchBytes   = 8 << 20
-	maxWriters   = 3
+	maxWriters   = 2
 )
 
 // errTorn marks an update that failed after part of it was written. The generation is of no further use.
@@ -29,36 +28,42 @@ var errTorn = errors.New("an update stopped halfway")
 // apply brings the generation up to the head of the feed.
 func (g *generation) apply(ctx context.Context, feed *store.Feed, progress func(done, total int)) error {
 	writers, writing := errgroup.WithContext(ctx)
-	writers.SetLimit(min(runtime.GOMAXPROCS(0), maxWriters))
-	w := &writer{generation: g, analyzers: sync.Pool{New: func() any { return newAnalyzer() }}}
+	writers.SetLimit(maxWriters)
+	w := &writer{generation: g, analyzers: make(chan *analyzer, maxWriters)}
+	for range maxWriters {
+		w.analyzers <- newAnalyzer()
+	}
 	var pending []history.Change
 	size, done := 0, 0
+	// Until the last batch the checkpoint is blank, so a crash cannot leave changes that it does not cover.
+	flush := func() {
+		full := pending
+		pending, size = nil, 0
+		writers.Go(func() error { return w.write(full, nil) })
+	}
 	position, err := feed.Changes(writing, g.checkpoint.Position, func(change history.Change, total int) error {
 		pending, size = append(pending, change), size+textSize(change.Pull)
 		if done++; len(pending) >= batchRecords || size >= batchBytes {
-			full := pending
-			pending, size = nil, 0
-			// Until the last batch the checkpoint is blank, so a crash cannot leave changes that it does not cover.
-			writers.Go(func() error { return w.write(full, nil) })
+			flush()
 		}
 		if done%100 == 1 || done == total {
 			progress(done, total)
 		}
 		return writing.Err()
 	})
+	begun := done > len(pending)
+	if err == nil && begun {
+		flush()
+	}
 	if writeErr := writers.Wait(); writeErr != nil {
-		return fmt.Errorf("%w: %w", errTorn, writeErr)
+		err = writeErr
+	} else if err == nil {
+		begun, err = true, w.write(pending, &position)
 	}
-	if err != nil && done == len(pending) {
-		return err
-	}
-	if err == nil {
-		err = w.write(pending, &position)
-	}
-	if err != nil {
+	if err != nil && begun {
 		return fmt.Errorf("%w: %w", errTorn, err)
 	}
-	return nil
+	return err
 }
 
 func textSize(pull *history.Pull) int {
@@ -78,15 +83,15 @@ func textSize(pull *history.Pull) int {
 // writer writes batches, several at once. One update never holds a record twice, so their order does not matter.
 type writer struct {
 	*generation
-	analyzers sync.Pool
+	analyzers chan *analyzer
 	catalogMu sync.Mutex
 }
 
 // write adds one batch. The last of an update carries the position that the update leads to.
 func (w *writer) write(changes []history.Change, last *history.Position) error {
 	return guard(func() error {
-		words, _ := w.analyzers.Get().(*analyzer)
-		defer w.analyzers.Put(words)
+		words := <-w.analyzers
+		defer func() { w.analyzers <- words }()
 		batch := bleve.NewBatch()
 		for i, change := range changes {
 			var stored []byte
@@ -94,7 +99,7 @@ func (w *writer) write(changes []history.Change, last *history.Position) error {
 				batch.Delete(string(change.ID))
 			} else {
 				var analyzed bleve.Document
-				analyzed, stored = newDocument(change.ID, change.Pull, words)
+				analyzed, stored = words.document(change.ID, change.Pull)
 				batch.Update(analyzed)
 			}
 			if err := w.note(change.ID, stored); err != nil {

@@ -36,7 +36,7 @@ const closeWithin = 4
 func (e *evaluation) newCloseReading() *closeReading {
 	r := &closeReading{fields: e.fields}
 	add := func(c *concept, worth float32, place, span int) {
-		u := unit{concept: c, worth: worth, typed: phrasePattern(c.words), place: place, span: span}
+		u := unit{concept: c, worth: worth, typed: literalPattern(c.words), place: place, span: span}
 		for _, f := range c.forms {
 			u.quick.addPattern(f.pattern)
 			r.quick.addPattern(f.pattern)

@@ -9,9 +9,9 @@ import (
 // concept is one thing that a query asks for, with the records that have it in any of its forms.
 type concept struct {
 	words  []word
-	forms  []form
-	hits   []hit
+	forms  []foundForm
 	set    bitset
+	size   int     // Of the set.
 	rarity float32 // Inverse document frequency.
 	star   bool
 	filler bool // Such as "the", in a query that has better words.
@@ -21,10 +21,10 @@ type concept struct {
 	corrections []correction
 }
 
-// hit is a record's length-weighted count of a concept, over all fields.
-type hit struct {
-	doc      doc
-	strength float32
+// foundForm is a form that some record has.
+type foundForm struct {
+	form
+	*postings
 }
 
 func (e *evaluation) newConcept(words []word, forms []form) *concept {
@@ -33,33 +33,28 @@ func (e *evaluation) newConcept(words []word, forms []form) *concept {
 	return c
 }
 
-// addForms keeps each record's strongest form: two forms often match the same words.
 func (e *evaluation) addForms(c *concept, forms []form) {
-	best, giveBack := e.borrow()
-	defer giveBack()
-	for _, h := range c.hits {
-		best[h.doc] = h.strength
-	}
 	for _, f := range forms {
 		if e.stopped() {
 			break
 		}
 		found := e.find(f.pattern)
-		for _, p := range found {
-			if tally := p.counts & e.fields; tally != 0 {
-				best[p.doc] = max(best[p.doc], f.weight*e.strength(p.doc, tally))
-				c.set.add(p.doc)
+		if len(found.counts) == 0 {
+			continue
+		}
+		c.forms = append(c.forms, foundForm{f, found})
+		if e.fields == allFields {
+			c.set.or(found.set)
+			continue
+		}
+		found.each(e.all, func(d doc, tally counts) {
+			if tally&e.fields != 0 {
+				c.set.add(d)
 			}
-		}
-		if len(found) > 0 {
-			c.forms = append(c.forms, f)
-		}
+		})
 	}
-	c.hits = make([]hit, 0, c.set.count())
-	for d := range c.set.docs() {
-		c.hits = append(c.hits, hit{d, best[d]})
-	}
-	having := float64(len(c.hits))
+	c.size = c.set.count()
+	having := float64(c.size)
 	c.rarity = float32(math.Log(1 + (float64(len(e.records))-having+0.5)/(having+0.5)))
 }
 

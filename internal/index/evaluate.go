@@ -36,7 +36,7 @@ func newEvaluation(ctx context.Context, s *snapshot, vocabulary *analysis.Vocabu
 		e.fields |= searched[strings.ToLower(name)].mask()
 	}
 	if e.fields == 0 {
-		e.fields = ^counts(0)
+		e.fields = allFields
 	}
 	return e
 }

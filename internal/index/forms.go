@@ -15,6 +15,7 @@ const (
 	maxExpansions = 50_000 // Terms that all the stars of a query may stand for.
 	minIdentifier = 6      // A camel-case word this long also matches longer ones that start with it.
 	minSplit      = 5
+	minPiece      = 2
 	maxSplit      = 40
 	maxSplitWays  = 6
 	maxPieces     = 4 // Of a word that is split, and of neighbours that are joined.
@@ -74,6 +75,15 @@ func phrasePattern(words []word) pattern {
 	return p
 }
 
+// literalPattern also wants punctuation, and no space, between the words.
+func literalPattern(words []word) pattern {
+	atoms := spell(termsOfWords(words), exactForm)
+	for i := 1; i < len(atoms); i++ {
+		atoms[i].code, atoms[i].mask = atoms[i].code|analysis.Code(analysis.Attached), ^analysis.Code(0)
+	}
+	return single(atoms...)
+}
+
 // formsOf covers text with no spaces, such as kubelet, syncPod or --cgroup-parent.
 func (e *evaluation) formsOf(words []word, star bool) []form {
 	p := make(pattern, len(words))
@@ -126,35 +136,24 @@ func (e *evaluation) spellings(w word, star bool) []spelling {
 
 func isNumber(text string) bool { return strings.Trim(text, "0123456789") == "" }
 
-// splits appends the ways to read rest as words that the index holds, after those already taken.
-func (e *evaluation) splits(rest string, taken []analysis.Term, ways [][]analysis.Term) [][]analysis.Term {
+// splits appends the ways to read rest as words that records have side by side, after those already taken.
+func (t *table) splits(rest string, taken []analysis.Term, ways [][]analysis.Term) [][]analysis.Term {
+	var before analysis.Code
 	if len(taken) > 0 {
-		if last := analysis.NewTerm(rest); e.frequency(termKey{stemsName, last.Stem}) > 0 {
+		before = taken[len(taken)-1].Code
+		if last := analysis.NewTerm(rest); t.pairs.mayFollow(before, last.Code) {
 			ways = append(ways, append(slices.Clone(taken), last))
 		}
-		// Only long words are worth more than one cut.
-		if len(taken) == maxPieces-1 || len(taken[0].Word)+len(rest) < 3*(len(taken)+2) || len(taken[0].Word) < 3 {
-			return ways
-		}
 	}
-	shortest := min(2+len(taken), 3)
-	for cut := len(rest) - shortest; cut >= shortest && len(ways) < maxSplitWays; cut-- {
+	for cut := len(rest) - minPiece; cut >= minPiece && len(taken) < maxPieces-1 && len(ways) < maxSplitWays; cut-- {
 		if isNumber(rest[cut-1 : cut+1]) {
 			continue
 		}
-		if e.written(rest[:cut]) > 0 {
-			ways = e.splits(rest[cut:], append(slices.Clone(taken), analysis.NewTerm(rest[:cut])), ways)
+		if piece := analysis.NewTerm(rest[:cut]); t.pairs.mayFollow(before, piece.Code) {
+			ways = t.splits(rest[cut:], append(slices.Clone(taken), piece), ways)
 		}
 	}
 	return ways
-}
-
-// written is about how many records have the word in that very form.
-func (l *lexicon) written(word string) int {
-	if inflected := l.frequency(termKey{wordsName, word}); inflected > 0 {
-		return inflected
-	}
-	return l.frequency(termKey{stemsName, word})
 }
 
 // joinedForms covers several words written as one, or abbreviated.
@@ -170,7 +169,7 @@ func (e *evaluation) joinedForms(terms []analysis.Term) []form {
 			return forms
 		}
 	}
-	if e.frequency(termKey{stemsName, joined.Stem}) > 0 {
+	if e.pairs.mayFollow(0, joined.Code) {
 		forms = append(forms, form{single(anyForm(joined)), respacedWeight})
 	}
 	return forms

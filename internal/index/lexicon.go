@@ -9,18 +9,6 @@ import (
 
 type termKey struct{ field, term string }
 
-// posting is a term's presence in one record.
-type posting struct {
-	doc    doc
-	counts counts
-}
-
-// postings may be shared between searches, and are never changed.
-type postings struct {
-	list []posting
-	set  bitset
-}
-
 // A term in at least one record of this many stays decoded for the life of the snapshot.
 const commonShare = 256
 
@@ -93,7 +81,7 @@ func (l *lexicon) frequency(key termKey) int {
 		return total
 	}
 	if found := l.cached(key); found != nil {
-		return len(found.list)
+		return len(found.counts)
 	}
 	l.eachList(key, func(_ int, list segment.PostingsList) { total += int(list.Count()) })
 	l.frequencies[key] = total
@@ -102,7 +90,8 @@ func (l *lexicon) frequency(key termKey) int {
 
 func (l *lexicon) appendPostings(all []posting, key termKey) []posting {
 	if found := l.cached(key); found != nil {
-		return append(all, found.list...)
+		found.each(l.all, func(d doc, tally counts) { all = append(all, posting{d, tally}) })
+		return all
 	}
 	l.eachList(key, func(part int, list segment.PostingsList) {
 		size := int(list.Count())
@@ -128,17 +117,8 @@ func (l *lexicon) postingsOf(key termKey) *postings {
 	}
 	found := l.newPostings(l.appendPostings(nil, key))
 	l.decoded[key] = found
-	if len(found.list) > len(l.records)/commonShare && l.err == nil {
-		found.list = slices.Clone(found.list) // Without the spare capacity.
+	if len(found.counts) > len(l.records)/commonShare && l.err == nil {
 		l.common.Store(key, found)
-	}
-	return found
-}
-
-func (l *lexicon) newPostings(list []posting) *postings {
-	found := &postings{list: list, set: l.none()}
-	for _, p := range list {
-		found.set.add(p.doc)
 	}
 	return found
 }

@@ -92,6 +92,16 @@ type starts [16]uint64
 func (s *starts) add(code analysis.Code)      { s[code>>28] |= 1 << (code >> 22 & 63) }
 func (s *starts) has(code analysis.Code) bool { return s[code>>28]&(1<<(code>>22&63)) != 0 }
 
+// seek gives the next place, from i on, where a pattern could start.
+func (s *starts) seek(text []analysis.Code, i int) int {
+	for n, code := range text[i:] {
+		if s.has(code) {
+			return i + n
+		}
+	}
+	return len(text)
+}
+
 func (s *starts) addPattern(p pattern) {
 	for _, written := range p[0] {
 		first := written[0]
@@ -115,53 +125,57 @@ func (l *lexicon) postingsFor(a atom) *postings {
 	return l.postingsOf(termKey{stemsName, a.stem})
 }
 
-// candidates are the records that have the pattern's terms, in any order.
+// candidates are the records that have the pattern's terms, in any order. It gives nil if some word is nowhere.
 func (l *lexicon) candidates(p pattern) bitset {
-	all := l.all.clone()
+	absent := func(a atom) bool { return a.prefix == nil && l.frequency(termKey{stemsName, a.stem}) == 0 }
+	var all bitset
 	for _, word := range p {
-		some := l.none()
+		var some bitset
 		for _, written := range word {
-			absent := func(a atom) bool { return a.prefix == nil && l.frequency(termKey{stemsName, a.stem}) == 0 }
 			if slices.ContainsFunc(written, absent) {
 				continue
 			}
-			each := all.clone()
-			for _, a := range written {
+			each := l.postingsFor(written[0]).set.clone()
+			for _, a := range written[1:] {
 				each.and(l.postingsFor(a).set)
 			}
-			some.or(each)
+			if some != nil {
+				each.or(some)
+			}
+			some = each
 		}
-		if all = some; all.count() == 0 {
-			break
+		if some == nil {
+			return nil
 		}
+		if all != nil {
+			some.and(all)
+		}
+		all = some
 	}
 	return all
 }
 
-// find lists the records that hold the pattern. One may be listed twice.
-func (l *lexicon) find(p pattern) []posting {
+// find gives the records that hold the pattern.
+func (l *lexicon) find(p pattern) *postings {
 	if first := p[0][0][0]; len(p) == 1 && len(p[0]) == 1 && len(p[0][0]) == 1 && first.mask != analysis.SameWord {
-		return l.postingsFor(first).list
+		return l.postingsFor(first)
 	}
 	var quick starts
 	quick.addPattern(p)
 	var found []posting
 	for d := range l.candidates(p).docs() {
 		var tally counts
-		for f := range fieldCount {
-			text := l.records[d].text(f)
-			for i := 0; i < len(text); i++ {
-				if !quick.has(text[i]) {
-					continue
-				}
-				if end := p.matchAt(text, i); end > 0 {
-					tally, i = tally.plusOne(f), end-1
-				}
+		text := l.texts[d]
+		for i := quick.seek(text, 0); i < len(text); {
+			end := p.matchAt(text, i)
+			if end > 0 {
+				tally = tally.plusOne(l.records[d].fieldAt(i))
 			}
+			i = quick.seek(text, max(end, i+1))
 		}
 		if tally != 0 {
 			found = append(found, posting{d, tally})
 		}
 	}
-	return found
+	return l.newPostings(found)
 }

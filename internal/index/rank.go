@@ -34,20 +34,23 @@ func (t *table) strength(d doc, tally counts) float32 {
 		norms[branchField]*float32(tally.in(branchField)) + norms[pathsField]*float32(tally.in(pathsField))
 }
 
-// byRelevance gives the first count of the records: those that the query names, the exact matches, then the rest.
+// byRelevance gives the first count of the records: those that the query names, those that have it to the letter,
+// the other exact matches, then the rest.
 func (e *evaluation) byRelevance(found bitset, count int) []doc {
 	scores, giveBack := e.borrow()
 	defer giveBack()
 	for _, c := range e.wanted {
-		c.score(scores, c.weight(), nil)
+		e.score(c, c.weight(), found, scores)
 		for _, piece := range c.pieces {
-			piece.score(scores, c.pieceWeight(piece), c.set)
+			e.score(piece, c.pieceWeight(piece), found.clone().without(c.set), scores)
 		}
 	}
-	tiers := []bitset{found.clone().and(e.named), found.clone().and(e.exact).without(e.named), found.clone().without(e.exact)}
 	closer := e.newCloseReading()
 	var ranked []doc
-	for _, tier := range tiers {
+	rest := found.clone()
+	for _, first := range []bitset{e.named, e.literal(), e.exact, e.all} {
+		tier := rest.clone().and(first)
+		rest.without(tier)
 		if len(ranked) >= count || e.stopped() {
 			break
 		}
@@ -59,6 +62,19 @@ func (e *evaluation) byRelevance(found bitset, count int) []doc {
 		ranked = append(ranked, best(tier, scores, count-len(ranked))...)
 	}
 	return ranked
+}
+
+// literal finds a lone flag, path or version as it was typed, rather than its words.
+func (e *evaluation) literal() bitset {
+	found := e.none()
+	if len(e.wanted) == 1 && len(e.loose) == 1 && len(e.loose[0].words) > 1 {
+		e.find(literalPattern(e.loose[0].words)).each(e.exact, func(d doc, tally counts) {
+			if tally&e.fields != 0 {
+				found.add(d)
+			}
+		})
+	}
+	return found
 }
 
 func (c *concept) weight() float32 {
@@ -77,11 +93,20 @@ func (c *concept) pieceWeight(piece *concept) float32 {
 	return piecesWorth * piece.rarity * min(1, c.rarity/sum)
 }
 
-func (c *concept) score(scores []float32, weight float32, except bitset) {
-	for _, h := range c.hits {
-		if except == nil || !except.has(h.doc) {
-			scores[h.doc] += weight * h.strength / (saturation + h.strength)
-		}
+// score adds a concept's BM25F to the scores of some records. Each counts its strongest form alone,
+// since two forms often match the same words.
+func (e *evaluation) score(c *concept, weight float32, among bitset, scores []float32) {
+	strongest, giveBack := e.borrow()
+	defer giveBack()
+	for _, f := range c.forms {
+		f.each(among, func(d doc, tally counts) {
+			if strength := f.weight * e.strength(d, tally&e.fields); strength > strongest[d] {
+				strongest[d] = strength
+			}
+		})
+	}
+	for d := range among.clone().and(c.set).docs() {
+		scores[d] += weight * strongest[d] / (saturation + strongest[d])
 	}
 }
 

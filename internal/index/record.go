@@ -46,15 +46,22 @@ type record struct {
 
 func (r *record) text(f field) []analysis.Code { return r.codes[r.fieldEnds[f]:r.fieldEnds[f+1]] }
 
+func (r *record) fieldAt(i int) (f field) {
+	for r.fieldEnds[f+1] <= uint32(i) {
+		f++
+	}
+	return f
+}
+
 func (r *record) valuesOf(c Column) []uint32 { return r.values[r.valueEnds[c]:r.valueEnds[c+1]] }
 
 // encodeRecord gives the bytes that bleve stores, from which a restart gets its records back without Postgres.
-func encodeRecord(pull *history.Pull, text *analyzed, values [columnCount][]string) []byte {
+func encodeRecord(pull *history.Pull, values [columnCount][]string, codes []analysis.Code, ends [fieldCount]int) []byte {
 	merged := int64(undated)
 	if !pull.MergedAt.IsZero() {
 		merged = pull.MergedAt.Unix()
 	}
-	out := make([]byte, 0, 256+4*len(text.codes)+48*len(pull.Paths))
+	out := make([]byte, 0, 256+4*len(codes)+48*len(pull.Paths))
 	number := func(n int) { out = binary.AppendUvarint(out, uint64(n)) }
 	str := func(s string) { number(len(s)); out = append(out, s...) }
 
@@ -68,10 +75,10 @@ func encodeRecord(pull *history.Pull, text *analyzed, values [columnCount][]stri
 			str(value)
 		}
 	}
-	for _, end := range text.ends {
-		number(int(end))
+	for _, end := range ends {
+		number(end)
 	}
-	for _, code := range text.codes {
+	for _, code := range codes {
 		out = binary.LittleEndian.AppendUint32(out, uint32(code))
 	}
 	return out

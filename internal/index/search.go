@@ -63,7 +63,7 @@ func (e *evaluation) answer() Result {
 	e.match()
 	unfiltered := e.widen()
 	found := e.filtered(unfiltered, -1)
-	result := Result{Total: found.count(), Exact: found.clone().and(e.exact).count(), Marker: e.newMarker()}
+	result := Result{Total: found.count(), Exact: found.clone().and(e.exact).count()}
 	for _, facet := range e.request.Facets {
 		result.Counts = append(result.Counts, e.columns[facet.Column].count(e.filtered(unfiltered, facet.Ignore)))
 	}
@@ -82,7 +82,7 @@ func (e *evaluation) answer() Result {
 	} else {
 		page = e.byDate(found, order == query.OldestFirst, limit+1)
 	}
-	result.More = len(page) > limit
+	result.More, result.Marker = len(page) > limit, e.newMarker(page[:min(len(page), history.MaxPageSize)])
 	for _, d := range page[:min(len(page), limit)] {
 		result.IDs, result.Last = append(result.IDs, e.records[d].id), e.records[d].Key
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/blevesearch/bleve/v2/index/scorch"
 
 	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/index/analysis"
 )
 
 // snapshot is the index at one position. Any number of searches share it.
@@ -28,6 +29,9 @@ type table struct {
 	byID      map[history.PullID]doc
 	dated     doc // How many have a date. They come first.
 	all       bitset
+	pairs     neighbours
+	nowhere   postings
+	texts     [][]analysis.Code // Each record's codes, without the detour through the record.
 	columns   [columnCount]column
 	norms     [][fieldCount]float32 // What one occurrence is worth in each field of each record.
 	backports []backport            // Oldest first.
@@ -75,12 +79,14 @@ func newTable(c *catalog, position history.Position) *table {
 		position: position, records: records, byID: make(map[history.PullID]doc, len(records)),
 		all: newBitset(len(records)).addRange(0, doc(len(records))), norms: fieldNorms(records),
 	}
+	t.nowhere.set, t.texts = t.none(), make([][]analysis.Code, len(records))
 	for d, r := range records {
-		t.byID[r.id] = doc(d)
+		t.byID[r.id], t.texts[d] = doc(d), r.codes
 		if r.Merged != undated {
 			t.dated++
 		}
 	}
+	t.pairs = newNeighbours(t.texts)
 	for which := range columnCount {
 		t.columns[which] = newColumn(which, &c.dictionaries[which], records)
 	}

@@ -28,7 +28,7 @@ type correction struct {
 
 // respell adds the forms in which one word of the concept is corrected, or finished.
 func (e *evaluation) respell(c *concept) {
-	if c.star || len(c.hits) > rareWord {
+	if c.star || c.size > rareWord {
 		return
 	}
 	var forms []form
@@ -36,20 +36,27 @@ func (e *evaluation) respell(c *concept) {
 		if e.respelt >= maxRespellings || e.stopped() {
 			break
 		}
-		for rank, meant := range e.nearWords(w) {
+		var tried []string
+		for _, meant := range e.nearWords(w) {
+			if !slices.Contains(tried, meant.Stem) && len(tried) == maxCorrections {
+				continue
+			}
+			if c.corrections = append(c.corrections, correction{w.written, meant}); slices.Contains(tried, meant.Stem) {
+				continue
+			}
+			tried = append(tried, meant.Stem)
 			changed := slices.Clone(c.words)
 			changed[i] = word{Term: meant}
 			weight := float32(respeltWeight)
-			if rank > 0 {
+			if len(tried) > 1 {
 				weight *= respeltWeight
 			}
 			for _, f := range e.formsOf(changed, false) {
 				forms = append(forms, form{f.pattern, f.weight * weight})
 			}
-			c.corrections = append(c.corrections, correction{w.written, meant})
 		}
 	}
-	if last := c.words[len(c.words)-1]; len(c.hits) == 0 && len(last.Word) >= minRespelt && !isNumber(last.Word) {
+	if last := c.words[len(c.words)-1]; c.size == 0 && len(last.Word) >= minRespelt && !isNumber(last.Word) {
 		for _, f := range e.formsOf(c.words, true) {
 			forms = append(forms, form{f.pattern, f.weight * respeltWeight})
 		}
@@ -94,8 +101,7 @@ func (e *evaluation) within(w word, slips int, prefix string, own int) []analysi
 	for _, field := range []string{wordsName, stemsName} {
 		for _, text := range e.termsOf(field, prefix, automaton) {
 			term := analysis.NewTerm(text)
-			sameStem := func(other analysis.Term) bool { return other.Stem == term.Stem }
-			if sameStem(w.Term) || slices.ContainsFunc(near, sameStem) || digitsOf(text) != digitsOf(w.Word) {
+			if term.Stem == w.Stem || digitsOf(text) != digitsOf(w.Word) {
 				continue
 			}
 			if e.frequency(termKey{field, text}) > 0 && e.frequency(termKey{stemsName, term.Stem}) > commonerBy*own {
@@ -104,7 +110,15 @@ func (e *evaluation) within(w word, slips int, prefix string, own int) []analysi
 		}
 	}
 	slices.SortStableFunc(near, func(a, b analysis.Term) int { return cmp.Compare(e.written(b.Word), e.written(a.Word)) })
-	return near[:min(len(near), maxCorrections)]
+	return near
+}
+
+// written is about how many records have the word in that very form.
+func (l *lexicon) written(word string) int {
+	if inflected := l.frequency(termKey{wordsName, word}); inflected > 0 {
+		return inflected
+	}
+	return l.frequency(termKey{stemsName, word})
 }
 
 func digitsOf(text string) string {
@@ -118,15 +132,17 @@ func digitsOf(text string) string {
 
 // respellings maps words as typed to the corrections by which the record was found.
 func (e *evaluation) respellings(d doc) map[string]string {
-	var found map[string]string
-	has := func(term analysis.Term) bool { return e.postingsOf(termKey{stemsName, term.Stem}).set.has(d) }
-	for _, c := range e.loose {
-		for _, fix := range c.corrections {
-			if found[fix.typed] == "" && has(fix.meant) && !has(analysis.NewTerm(fix.typed)) {
-				if found == nil {
-					found = map[string]string{}
+	has := func(term analysis.Term, mask analysis.Code) bool {
+		return slices.ContainsFunc(e.texts[d], func(code analysis.Code) bool { return code&mask == term.Code&mask })
+	}
+	found := map[string]string{}
+	// A stem need not be a word, so a correction that the record has to the letter is better.
+	for _, mask := range []analysis.Code{analysis.SameWord, analysis.SameStem} {
+		for _, c := range e.loose {
+			for _, fix := range c.corrections {
+				if found[fix.typed] == "" && has(fix.meant, mask) && !has(analysis.NewTerm(fix.typed), analysis.SameStem) {
+					found[fix.typed] = fix.meant.Word
 				}
-				found[fix.typed] = fix.meant.Word
 			}
 		}
 	}

@@ -34,7 +34,8 @@ var (
 
 // Widening.
 var (
-	enoughResults         = 5
+	enoughResults         = 10
+	enoughPerWord         = 2
 	shareOfQuery  float32 = 0.55
 	shareOfBest   float32 = 0.7
 )

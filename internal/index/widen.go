@@ -15,7 +15,8 @@ func (e *evaluation) enough(found bitset, wanted int) bool {
 
 // widen respells the words and, if that is not enough, asks for fewer of them. Its answer includes the exact matches.
 func (e *evaluation) widen() bitset {
-	wanted := enoughResults
+	// The more words there are, the likelier it is that the record in mind lacks one.
+	wanted := min(enoughPerWord*len(e.loose), enoughResults)
 	if len(e.loose) == 1 && (len(e.loose[0].words) > 1 || e.loose[0].words[0].parts != nil) {
 		wanted = 1 // An identifier that was found needs no help.
 	}
@@ -52,15 +53,18 @@ func (e *evaluation) mostOfTheWords() bitset {
 	// The second round is for qualifiers that exclude all of the best.
 	for _, among := range []bitset{e.firm, e.filtered(e.firm, -1)} {
 		var best float32
-		for d := range among.docs() {
-			best = max(best, covered[d])
-		}
-		least := min(shareOfQuery*total, shareOfBest*best)
-		for d := range e.firm.docs() {
-			if covered[d] >= least && least > 0 {
-				found.add(d)
+		for d, has := range covered {
+			if has > best && among.has(doc(d)) {
+				best = has
 			}
 		}
+		least := min(shareOfQuery*total, shareOfBest*best)
+		for d, has := range covered {
+			if has >= least && least > 0 {
+				found.add(doc(d))
+			}
+		}
+		found.and(e.firm)
 		if e.filtered(found, -1).count() > 0 {
 			break
 		}
@@ -76,18 +80,16 @@ func (e *evaluation) cover(c *concept, covered []float32) float32 {
 		sum += piece.rarity
 	}
 	worth := c.rarity
-	if len(c.hits) == 0 {
+	if c.size == 0 {
 		worth = min(worth, sum)
 	}
-	for _, h := range c.hits {
-		covered[h.doc] += worth
+	for d := range c.set.docs() {
+		covered[d] += worth
 	}
 	for _, piece := range c.pieces {
 		share := worth * piecesWorth * piece.rarity / sum
-		for _, h := range piece.hits {
-			if !c.set.has(h.doc) {
-				covered[h.doc] += share
-			}
+		for d := range piece.set.clone().without(c.set).docs() {
+			covered[d] += share
 		}
 	}
 	return worth
@@ -121,7 +123,7 @@ func (e *evaluation) piecesOf(c *concept) []*concept {
 		if e.stopped() {
 			break
 		}
-		if piece := e.newConcept(group, e.formsOf(group, false)); len(piece.hits) > 0 {
+		if piece := e.newConcept(group, e.formsOf(group, false)); piece.size > 0 {
 			pieces = append(pieces, piece)
 		}
 	}

@@ -4,68 +4,116 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
-	"github.com/mergedex/mergedex/internal/history"
 	"github.com/mergedex/mergedex/internal/index"
-	"github.com/mergedex/mergedex/internal/message"
-	"github.com/mergedex/mergedex/internal/query"
 )
 
-func (s *Searcher) hits(ctx context.Context, parsed query.And, found *index.Result) ([]Hit, error) {
+const (
+	snippetBytes = 220
+	leadInBytes  = 50
+	ellipsis     = "…"
+)
+
+func (s *Searcher) hits(ctx context.Context, found *index.Result) ([]Hit, error) {
 	pulls, err := s.reader.Texts(ctx, found.IDs)
 	if err != nil {
 		return nil, err
 	}
-	searched := parsed.Values("in")
 	hits := make([]Hit, len(pulls))
 	for i := range pulls {
 		pull := &pulls[i]
-		inTitle := found.Marker.Marks(pull.Title)
-		hits[i] = Hit{Summary: pull.Summary, TitleSpans: spans(pull.Title, inTitle), Snippet: snippet(pull, found.Marker, inTitle, searched)}
+		excerpt := found.Marker.Excerpt(pull)
+		hits[i] = Hit{Summary: pull.Summary, TitleSpans: spans(pull.Title, excerpt.Title), Snippet: snippet(excerpt.Text, excerpt.Marks)}
 	}
 	return hits, nil
 }
 
-// source is a text that a snippet may be cut from. Reading it takes work, which is often not needed.
-type source struct {
-	part string // As in: names it.
-	read func() string
+// snippet shows the text around its first mark on one line, cut at spaces where it can be.
+func snippet(text string, marks []index.Mark) []Span {
+	text = strings.TrimRightFunc(text, unicode.IsSpace)
+	start, keep := 0, 0
+	if len(marks) > 0 {
+		start, keep = leadIn(text, marks[0].Start), marks[0].End
+	}
+	end := runeStart(text, min(len(text), start+snippetBytes))
+	if space := strings.LastIndexAny(text[start:end], " \n"); end < len(text) && start+space >= keep && space > snippetBytes/2 {
+		end = start + space
+	}
+	var inside []index.Mark
+	for _, mark := range marks {
+		if mark.Start < end {
+			inside = append(inside, index.Mark{Start: mark.Start - start, End: min(mark.End, end) - start})
+		}
+	}
+	cut := spans(text[start:end], inside)
+	if len(cut) == 0 {
+		return nil
+	}
+	for i := range cut {
+		cut[i].Text = oneLine(cut[i].Text)
+	}
+	first, last := &cut[0], &cut[len(cut)-1]
+	first.Text = strings.TrimLeft(first.Text, " ")
+	last.Text = strings.TrimRight(last.Text, " ")
+	if start > 0 {
+		cut = slices.Insert(cut, 0, Span{Text: ellipsis})
+	}
+	if end < len(text) {
+		cut = append(cut, Span{Text: ellipsis})
+	}
+	return slices.DeleteFunc(cut, func(span Span) bool { return span.Text == "" })
 }
 
-func sourcesOf(pull *history.Pull) []source {
-	var sources []source
-	if pull.Note != nil {
-		sources = append(sources, source{"note", func() string { return pull.Note.Text }})
+// leadIn finds where to start so that a few words come before a match.
+func leadIn(text string, match int) int {
+	if match <= leadInBytes {
+		return 0
 	}
-	if pull.Body != "" {
-		sources = append(sources, source{"body", func() string { return message.Presentable(pull.Body) }})
+	start := runeStart(text, match-leadInBytes)
+	before := text[start:match]
+	if line := strings.LastIndexByte(before, '\n'); line >= 0 {
+		return start + line + 1
 	}
-	for _, commit := range pull.Commits {
-		sources = append(sources, source{"commits", func() string {
-			return strings.TrimPrefix(index.CommitText(commit), pull.Title)
-		}})
-	}
-	return sources
+	return start + strings.IndexByte(before, ' ') + 1
 }
 
-// snippet shows the passage that adds most to the title. With no match it shows how the record's text begins.
-func snippet(pull *history.Pull, marker *index.Marker, inTitle []index.Mark, searched []string) []Span {
-	var best passage
-	for _, from := range sourcesOf(pull) {
-		text := strings.TrimSpace(from.read())
-		if text == "" || text == pull.Title {
-			continue
-		}
-		next := passage{text: text}
-		if searched == nil || slices.ContainsFunc(searched, func(part string) bool { return strings.EqualFold(part, from.part) }) {
-			next = bestPassage(text, marker.Marks(text), inTitle)
-		}
-		if best.text == "" || next.worth > best.worth {
-			best = next
-		}
-		if marker.Idle() {
-			break
-		}
+func runeStart(text string, at int) int {
+	for at > 0 && at < len(text) && !utf8.RuneStart(text[at]) {
+		at--
 	}
-	return best.spans()
+	return at
+}
+
+// oneLine makes each run of spaces and control characters one space, and drops Markdown's bold and code fences.
+func oneLine(text string) string {
+	var line strings.Builder
+	line.Grow(len(text))
+	spaced := false
+	for _, r := range strings.ReplaceAll(strings.ReplaceAll(text, "```", ""), "**", "") {
+		blank := r <= ' ' || r >= 0x7f && (unicode.IsSpace(r) || unicode.IsControl(r))
+		if !blank {
+			line.WriteRune(r)
+		} else if !spaced {
+			line.WriteByte(' ')
+		}
+		spaced = blank
+	}
+	return line.String()
+}
+
+func spans(text string, marks []index.Mark) []Span {
+	var all []Span
+	at := 0
+	for _, mark := range marks {
+		if mark.Start > at {
+			all = append(all, Span{Text: text[at:mark.Start]})
+		}
+		all, at = append(all, Span{Text: text[mark.Start:mark.End], Match: true}), mark.End
+	}
+	if at < len(text) {
+		all = append(all, Span{Text: text[at:]})
+	}
+	return all
 }

@@ -106,7 +106,7 @@ func (s *Searcher) Search(ctx context.Context, request Request) (result Result, 
 		for i, f := range facets {
 			result.Facets = append(result.Facets, f.present(parsed, found.Counts[i], request.FacetLimit))
 		}
-		if result.Hits, err = s.hits(ctx, parsed, &found); err != nil {
+		if result.Hits, err = s.hits(ctx, &found); err != nil {
 			return err
 		}
 		result.Hints = s.hints(request.Query, parsed, found.Exact)

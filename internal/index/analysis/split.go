@@ -2,6 +2,7 @@
 package analysis
 
 import (
+	"math"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -29,9 +30,21 @@ type Token struct {
 func (j Joint) IsPart() bool { return j >= FirstPart }
 
 // Split appends the tokens of text. Each Chinese, Japanese or Korean character is a word.
-func Split(tokens []Token, text string) []Token {
+func Split(tokens []Token, text string) []Token { return SplitFirst(tokens, text, math.MaxInt) }
+
+// SplitFirst is Split, stopping at the word that brings the tokens to count.
+func SplitFirst(tokens []Token, text string, count int) []Token {
 	joint := Spaced
-	for at := 0; at < len(text); {
+	for at := 0; at < len(text) && len(tokens) < count; {
+		if text[at] == ' ' {
+			at, joint = at+1, Spaced
+			continue
+		}
+		if end := plainWordEnd(text, at); end > at {
+			tokens = append(tokens, Token{Text: text[at:end], Start: at, End: end, Joint: joint})
+			at, joint = end, Attached
+			continue
+		}
 		r, size := runeAt(text, at)
 		if !isWordRune(r) {
 			if unicode.IsSpace(r) {
@@ -49,6 +62,21 @@ func Split(tokens []Token, text string) []Token {
 		at, joint = end, Attached
 	}
 	return tokens
+}
+
+// plainWordEnd is a short cut for most words: ASCII letters, of which only the first may be a capital. It gives at for any other.
+func plainWordEnd(text string, at int) int {
+	end := at
+	if 'A' <= text[end] && text[end] <= 'Z' {
+		end++
+	}
+	for end < len(text) && 'a' <= text[end] && text[end] <= 'z' {
+		end++
+	}
+	if end < len(text) && (text[end] >= utf8.RuneSelf || text[end] == '\'' || isWordRune(rune(text[end]))) {
+		return at
+	}
+	return end
 }
 
 func runeAt(text string, at int) (rune, int) {
