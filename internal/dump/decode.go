@@ -44,6 +44,9 @@ func decode(name string, r io.Reader) (string, error) {
 	var text strings.Builder
 	scanner := bufio.NewScanner(input)
 	scanner.Buffer(nil, maxLineBytes+len("\r\r\n"))
+	if bytes.Contains(head, []byte("\r")) && !bytes.Contains(head, []byte("\n")) {
+		scanner.Split(scanMacLines)
+	}
 	number := 1
 	for ; scanner.Scan(); number++ {
 		line := bytes.TrimRight(scanner.Bytes(), "\r")
@@ -67,6 +70,14 @@ func decode(name string, r io.Reader) (string, error) {
 		return "", unreadable(name, err)
 	}
 	return text.String(), nil
+}
+
+// scanMacLines is for a file whose lines all end in a bare carriage return. Elsewhere that is part of a message.
+func scanMacLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	if end := bytes.IndexByte(data, '\r'); end >= 0 {
+		return end + 1, data[:end], nil
+	}
+	return bufio.ScanLines(data, atEOF)
 }
 
 func unpack(r io.Reader) (io.Reader, error) {

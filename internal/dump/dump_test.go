@@ -74,6 +74,11 @@ func TestBodiesAreNumberedByBatchPosition(t *testing.T) {
 	equal(t, "entry", pulls[2].Entry, "432a0ab34dcb8160")
 }
 
+func TestEntryIgnoresSpacingAndTheFormOfAccents(t *testing.T) {
+	pulls := records(read(t, queued+"\n\nCafé au lait\n"+queued+"\n\n\nCafe\u0301\tau lait\n"))
+	equal(t, "entry", pulls[1].Entry, pulls[0].Entry)
+}
+
 func TestOverlappingDumpsKeepTheirNumbers(t *testing.T) {
 	one := batch + "Paint\n" + batch + "Add fins\n"
 	equal(t, "twice", outline(read(t, one+one)), "6 Paint; 5 Add fins; 6 Paint; 5 Add fins")
@@ -115,6 +120,7 @@ func TestHowAFileWasSavedChangesNothing(t *testing.T) {
 	for name, saved := range map[string]string{
 		"CRLF":           crlf,
 		"CRLF twice":     strings.ReplaceAll(crlf, "\n", "\r\n"),
+		"CR":             strings.ReplaceAll(bodies, "\n", "\r"),
 		"BOM":            "\uFEFF" + bodies,
 		"trailing space": strings.ReplaceAll(bodies, "\n", " \n"),
 		"no last break":  strings.TrimSuffix(bodies, "\n"),

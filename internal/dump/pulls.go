@@ -5,6 +5,8 @@ import (
 	"encoding/hex"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/mergedex/mergedex/internal/history"
 	"github.com/mergedex/mergedex/internal/message"
 )
@@ -35,9 +37,9 @@ func Pulls(repo string, m history.DumpMessage) []history.Pull {
 	return pulls
 }
 
-// entryHash is part of permalinks, so it must never change. White space is folded
-// because editors and terminals alter it.
+// entryHash is part of permalinks, so it must never change. White space and
+// the composition of accents are folded, because editors and terminals alter them.
 func entryHash(text string) string {
-	sum := sha256.Sum256([]byte(strings.Join(strings.Fields(text), " ")))
+	sum := sha256.Sum256([]byte(strings.Join(strings.Fields(norm.NFC.String(text)), " ")))
 	return hex.EncodeToString(sum[:entryBytes])
 }

@@ -9,6 +9,7 @@ func TestWaysToClaimAFix(t *testing.T) {
 	for _, description := range []string{
 		"Fixes #8000", "fix: #8000.", "CLOSED #8000", "This resolves issue #8000", "Solves bug#8000", "fixing #8000", "fix#8000",
 		"A quick fix for #8000", "Should fix #8000", "Fixes (hopefully) #8000", "Fix. #8000",
+		"Fix the slow start issue #8000", "This fixes the leak reported in #8000",
 		"Fixes ##8000", "Fixes # #8000", "Fixes # 8000", "Fixes 8000", "Fixes #\n#8000", "Fixes:\n\n- #8000", "**Fixes**: #8000",
 		"Fixes Acme/Rocket#8000", "Fixes #" + address, "Fixes " + address + "#issuecomment-12.", "Fixes <" + address + ">",
 		"Fixes [issue 8000](" + address + ")", "Fixes [#1](" + address + ")", "[Fixes #8000](" + address + ")",
@@ -27,6 +28,7 @@ func TestMentionsAreNotFixes(t *testing.T) {
 		"Fixes part of #8000", "Fixes #8000, partially", "Fixes #8000 (in part)", "First step towards fixing #8000",
 		"Addresses #8000", "xref #8000", "Fixed in #8000", "Fixes a bug introduced by #8000", "Until we fix #8000",
 		"The fix for #8000 broke this", "With some speed fixes (#8000)", "~~Fixes #8000~~", "Prefixes #8000",
+		"Fix one part of issue #8000", "We fixed the bug: https://github.com/acme/rocket/pull/8000",
 		"Some small fixes\n\n#8000 has more", "Fixes #\n#8000 introduced this", issueHeading + "From #8000",
 		"A typo fix for https://github.com/acme/rocket/pull/8000",
 	} {
@@ -45,6 +47,7 @@ func TestListsAndOtherRepositories(t *testing.T) {
 		"Fixes #71 and #72 is next, see #73":                           "#71|#72 #73",
 		"Fixes #71, partially fixes #72":                               "#71|#72",
 		"Fixes #71\n#72: Add fins":                                     "#71|#72",
+		"#71 is a full fix for #72":                                    "|#71 #72",
 		"Fixes #9000":                                                  "|",
 		issueHeading + "fixes #N/A":                                    "|",
 		"Fix 8000 slow tests":                                          "|",
