@@ -47,7 +47,7 @@ func badgeFor(pull *history.Summary, madeUp bool) badgeText {
 	case list != "":
 		text = badgeText{"in pre-release", list, grey}
 	case pull.Unreleased:
-		text = badgeText{"merged", "not yet in a release", grey}
+		text = badgeText{"merged", "no release recorded", grey}
 	default:
 		text = badgeText{"merged", "release unknown", grey}
 	}

@@ -34,6 +34,9 @@ func VerdictOn(pull *history.Summary) Verdict {
 		} else if pull.Reverted {
 			verdict.Remark = "It was later reverted."
 		}
+		if len(pull.MissingFrom) > 0 {
+			verdict.Remark = strings.TrimSpace(verdict.Remark + " Missing from " + strings.Join(pull.MissingFrom, ", ") + ", although an older line has it.")
+		}
 	case len(undone) > 0:
 		verdict = Verdict{Lead: "Merged and reverted in", Versions: undone, Tone: "bad"}
 		if !pull.Reverted && len(pull.RestoredBy) > 0 {

@@ -57,8 +57,11 @@ func (s *site) record(v *visit) (history.Pull, error) {
 	v.offer("See what refers to "+label, web.ReferrersPath(ref))
 	v.offer("Look for backports of "+label, web.SearchPath(query.Term("backport-of", ref.String())))
 	v.waysOn = append(v.waysOn, web.Outside(v.Repo.Upstream, v.Repo.PullURL(number)))
-	return pull, history.Problemf(history.NotFound,
-		"No merge of %s is recorded in %s. It may be an issue, still open, closed without merging, or newer than the last ingest", label, v.Repo.Name)
+	reasons := "still open, closed without merging, or newer than the last ingest"
+	if v.Repo.Forge.SharesNumbers() {
+		reasons = "an issue, " + reasons
+	}
+	return pull, history.Problemf(history.NotFound, "No merge of %s is recorded in %s. It may be %s", label, v.Repo.Name, reasons)
 }
 
 func (s *site) rawMessage(v *visit) error {

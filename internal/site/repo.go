@@ -34,7 +34,7 @@ func (s *site) overview(v *visit, releasesOf history.Repo, scope string) (web.Ov
 	if repo := v.Repo; repo != nil {
 		sigHref = func(sig search.FacetValue) string { return web.SIGPath(repo.Name, sig.Value) }
 		authorHref = func(author search.FacetValue) string { return web.AuthorPath(repo.Name, author.Value) }
-		allSIGs = web.Link{Label: "All SIGs", Href: "/" + repo.Name + "/sigs"}
+		allSIGs = web.Link{Label: "See all", Href: "/" + repo.Name + "/sigs"}
 	}
 	sigs := countList("SIGs", facetValues(result, "sig"), sigHref)
 	sigs.All = allSIGs
