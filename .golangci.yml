@@ -148,6 +148,6 @@ linters:
     rules:
       # A deferred Close is for what was only read; a writer checks its Close.
       - linters: [errcheck]
-        source: '^\s*defer .*\.Close\(\)'
+        source: '^\s*defer .*\.Close\((ctx)?\)'
       - linters: [gosec]
         path: _test\.go$
