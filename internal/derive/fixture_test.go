@@ -58,12 +58,12 @@ func (s *story) pull(branch string, number int, head, text string, commits ...st
 	return s.commit(branch, fmt.Sprintf("Merge pull request #%d from %s\n\n%s", number, head, text), s.side(branch, commits...))
 }
 
-func (s *story) pick(branch string, number, original int) string {
-	return s.pull(branch, number, fmt.Sprintf("bo/automated-cherry-pick-of-#%d-upstream-%s", original, branch), fmt.Sprintf("Automated cherry pick of #%d", original))
+func (s *story) pick(branch string, number, original int) {
+	s.pull(branch, number, fmt.Sprintf("bo/automated-cherry-pick-of-#%d-upstream-%s", original, branch), fmt.Sprintf("Automated cherry pick of #%d", original))
 }
 
-func (s *story) revert(branch string, number, target int) string {
-	return s.pull(branch, number, fmt.Sprintf("cy/revert-%d-topic", target), `Revert "It"`)
+func (s *story) revert(branch string, number, target int) {
+	s.pull(branch, number, fmt.Sprintf("cy/revert-%d-topic", target), `Revert "It"`)
 }
 
 func (s *story) tag(name, branch string) {

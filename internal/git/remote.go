@@ -42,8 +42,8 @@ func CheckSource(source string) error {
 // IsURL reports whether git would fetch the source rather than open it.
 func IsURL(source string) bool { return strings.Contains(source, "://") || scpForm.MatchString(source) }
 
-// GitHubURL is where a bare OWNER/NAME is fetched from.
-func GitHubURL(name string) string { return "https://github.com/" + name + ".git" }
+// ShorthandURL is where a bare OWNER/NAME is fetched from.
+func ShorthandURL(name string) string { return "https://github.com/" + name + ".git" }
 
 // ParseRemote reads a URL, in git's user@host:path form too.
 func ParseRemote(source string) (Remote, error) {

@@ -93,7 +93,7 @@ func (r *Repo) tip(branch string) []string {
 
 func (r *Repo) run(input string, args ...string) string {
 	r.t.Helper()
-	command := exec.Command("git", args...)
+	command := exec.CommandContext(r.t.Context(), "git", args...)
 	command.Dir = r.Dir
 	command.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
 		"GIT_COMMITTER_NAME=Ana Lima", "GIT_COMMITTER_EMAIL=ana@example.org")

@@ -16,7 +16,7 @@ const (
 )
 
 // Problem is an error whose Message is safe to show to anyone. Every other error is internal.
-type Problem struct {
+type Problem struct { //nolint:errname // Named after the problem documents that it becomes.
 	Kind        ProblemKind
 	Message     string
 	Suggestions []string // Near names, for NotFound.

@@ -73,11 +73,11 @@ func eachDumpIn(dir string, visit func(path string) error) error {
 		files++
 		return visit(filepath.Join(dir, path))
 	})
-	const advice = "%s is not a git repository, nor a folder of dumps alone; give the top folder of a clone, or the dumps by name: %w"
-	if err == nil && files == 0 {
+	if err != nil {
+		return fmt.Errorf("%s is not a git repository, nor a folder of dumps alone; give the top folder of a clone, or the dumps by name: %w", dir, err)
+	}
+	if files == 0 {
 		return fmt.Errorf("%s is not a git repository, and holds no dumps; give the top folder of a clone, or a file that `git log` wrote", dir)
-	} else if err != nil {
-		return fmt.Errorf(advice, dir, err)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,7 +22,18 @@ func (in *Ingester) Enrich(ctx context.Context, repo string, client *github.Clie
 	if lease.Repo.Forge != history.GitHub {
 		return Summary{}, fmt.Errorf("the pull requests of %s were merged on %s, so GitHub does not know them", lease.Repo.Name, lease.Repo.Forge)
 	}
+	if client.Serves(github.DefaultURL) && livesElsewhere(lease, client) {
+		// The token is likely for that other site, and a namesake on github.com would give wrong descriptions.
+		return Summary{}, fmt.Errorf("%s lives at %s; name that site with --github-url, or correct the address with `ingest --web-url`",
+			lease.Repo.Name, lease.Repo.WebURL)
+	}
 	return in.enrich(ctx, lease, client)
+}
+
+// livesElsewhere reports whether the repository is known to be on another site than the client's.
+func livesElsewhere(lease *store.Lease, client *github.Client) bool {
+	home := cmp.Or(lease.Settings.WebURL, lease.Settings.OriginURL)
+	return home != "" && !client.Serves(home)
 }
 
 func (in *Ingester) enrich(ctx context.Context, lease *store.Lease, client *github.Client) (Summary, error) {

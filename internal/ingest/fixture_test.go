@@ -42,7 +42,7 @@ func (in *installation) run(request ingest.Request) ingest.Summary {
 }
 
 // refuses checks the error's words, and that no record changed.
-func (in *installation) refuses(request ingest.Request, words ...string) error {
+func (in *installation) refuses(request ingest.Request, words ...string) (message string) {
 	in.t.Helper()
 	before := in.records()
 	_, err := in.Ingest(in.t.Context(), request)
@@ -55,7 +55,7 @@ func (in *installation) refuses(request ingest.Request, words ...string) error {
 		}
 	}
 	same(in.t, "records after a refusal", in.records(), before)
-	return err
+	return err.Error()
 }
 
 func (in *installation) records() map[history.PullID]history.Pull { return readRecords(in.t, in.DB) }

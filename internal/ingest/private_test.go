@@ -43,8 +43,8 @@ func TestPasswordInURLIsUsedButNeverKept(t *testing.T) {
 
 	// With no password git would prompt, if it could.
 	in.refuses(from("http://"+address), "credentials")
-	if err := in.refuses(from("http://ana:wrong-"+password+"@"+address), "cannot fetch"); strings.Contains(err.Error(), password) {
-		t.Errorf("the error shows the password: %v", err)
+	if message := in.refuses(from("http://ana:wrong-"+password+"@"+address), "cannot fetch"); strings.Contains(message, password) {
+		t.Errorf("the error shows the password: %s", message)
 	}
 
 	in.run(from("http://ana:" + password + "@" + address))

@@ -75,7 +75,7 @@ func openGit(ctx context.Context, text, repo string) (opened source, err error) 
 	case git.IsURL(text):
 		opened.remote, err = git.ParseRemote(text)
 	case errors.Is(statErr, fs.ErrNotExist) && history.ValidRepoName(text) && !looksLikeDump(text):
-		opened.remote, err = git.ParseRemote(git.GitHubURL(text))
+		opened.remote, err = git.ParseRemote(git.ShorthandURL(text))
 	default:
 		err = fmt.Errorf("cannot read the source; give a repository, a git URL, a GitHub OWNER/NAME or a text dump: %w", statErr)
 	}

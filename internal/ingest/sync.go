@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -115,13 +114,8 @@ func (s *Syncer) sync(ctx context.Context, lease *store.Lease) error {
 	return err
 }
 
-// enriches leaves out repositories that are known to live elsewhere than on the token's site.
 func (s *Syncer) enriches(lease *store.Lease) bool {
-	if s.GitHub == nil || lease.Repo.Forge != history.GitHub || lease.Repo.Sample {
-		return false
-	}
-	home := cmp.Or(lease.Settings.WebURL, lease.Settings.OriginURL)
-	return home == "" || s.GitHub.Serves(home)
+	return s.GitHub != nil && lease.Repo.Forge == history.GitHub && !lease.Repo.Sample && !livesElsewhere(lease, s.GitHub)
 }
 
 func (s *Syncer) report(ctx context.Context, step string, summary Summary) {

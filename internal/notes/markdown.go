@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	markdownSign = regexp.MustCompile("[\\\\*\\[\\]<]|^[#>+-]")
+	markdownSign = regexp.MustCompile(`[\\*\[\]<]|^[#>+-]`)
 	bullet       = regexp.MustCompile(`^\s{0,3}[*+-]\s+`)
 	codeOrRisk   = regexp.MustCompile("`[^`\n]+`|<https?://[^\\s<>]+>|\\\\.|<|!\\[")
 )

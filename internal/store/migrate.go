@@ -42,7 +42,7 @@ func migrate(ctx context.Context, pool *pgxpool.Pool) error {
 	if err != nil {
 		return explain(err)
 	}
-	defer conn.Close(ctx)
+	defer func() { _ = conn.Close(ctx) }() // Frees the lock.
 	if _, err := conn.Exec(ctx, `SELECT pg_advisory_lock($1)`, lockKey(migrationLock)); err != nil {
 		return explain(err)
 	}
