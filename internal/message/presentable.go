@@ -35,7 +35,8 @@ func (p *presentation) addFence(b block) {
 	indent := p.indent
 	p.indent = ""
 	_, _, labelled := cutNoteLabel(b.info)
-	if !labelled && !p.underNote {
+	unanswered := p.underPrompt && isNoAnswer(strings.TrimSpace(b.text)) && !strings.Contains(b.info, " ")
+	if !labelled && !p.underNote && !unanswered {
 		p.write(indent + b.raw)
 		return
 	}
@@ -89,7 +90,7 @@ func (p *presentation) write(text string) {
 }
 
 func isBoilerplate(line string) bool {
-	if _, isBanner := Banner(line); isBanner || line == "-->" || isFooter(line) || isSignature(line) {
+	if _, isBanner := Banner(line); isBanner || line == "-->" || isFooter(line) || isAdvice(line) || isSignature(line) {
 		return true
 	}
 	if blank, isPrompt := cutPrefixFold(line, "fixes #"); isPrompt {

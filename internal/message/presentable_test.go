@@ -10,6 +10,8 @@ func TestPresentable(t *testing.T) {
 	for description, want := range map[string]string{
 		"<!-- Thanks! -->\r\n**What this PR does / why we need it**:\r\nAdds fins.\r\n\r\n" + issueHeading + "fixes #\r\n\r\n" +
 			"**Special notes for your reviewer**: N/A\r\n\r\n**Release note**:\r\nFENCErelease-note\r\nFins.\r\nFENCE\r\n/sig node": "Adds fins.\n\n/sig node",
+		"#### What this PR does / why we need it:\n\nWhy.\n\n#### Special notes for your reviewer:\n\nFENCEdocs\n\nFENCE": "Why.",
+		"Why.\n\n## Pull Request Guidelines\n\n1. See our [developer notes](x).":                                          "Why.",
 		issueHeading + "fixes #12":                                                                  "fixes #12",
 		"**Release note**:\nFENCE\nNONE\nFENCE\n/release-note-none":                                 "",
 		"Why.\n\nSigned-off-by: Ana <a@example.org>\n\n[![Analytics](https://example.org/pixel)]()": "Why.",
