@@ -4,6 +4,7 @@ package derive
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/mergedex/mergedex/internal/history"
 	"github.com/mergedex/mergedex/internal/lineage"
@@ -83,6 +84,11 @@ func (d *Draft) Changes() (all, onDefault []*history.Commit) {
 
 // Finish makes the records.
 func (d *Draft) Finish() (derived *history.Derived, warnings []string) {
+	derived = &history.Derived{Upstream: d.upstream}
+	versions := d.graph.Versions()
+	var counting sync.WaitGroup
+	counting.Go(func() { derived.Releases = d.releases(versions) })
+
 	records := d.addDumps(d.gitRecords())
 	byNumber := make(map[int]*record, len(records))
 	for _, r := range records {
@@ -93,16 +99,15 @@ func (d *Draft) Finish() (derived *history.Derived, warnings []string) {
 	d.addGitHub(byNumber)
 	d.linkBackports(records, byNumber)
 	d.linkReverts(records, byNumber)
-	versions := d.graph.Versions()
 	d.ship(records, versions)
-
-	derived = &history.Derived{Upstream: d.upstream, Batches: gatherBatches(records, byNumber), Releases: d.releases(versions)}
+	derived.Batches = gatherBatches(records, byNumber)
 	pulls := make([]*history.Pull, len(records))
 	for i, r := range records {
 		pulls[i] = &r.Pull
 		derived.Records = append(derived.Records, r.Record)
 	}
 	warnings = ownership.Assign(pulls, d.facts.Owners)
+	counting.Wait()
 	derived.Counts = d.count(derived)
 	return derived, warnings
 }

@@ -155,13 +155,15 @@ func (r *Request) newUpdate(ctx context.Context, lease *store.Lease) (*store.Upd
 // save finishes the records and stores them with the facts.
 func (in *Ingester) save(ctx context.Context, lease *store.Lease, draft *derive.Draft, update *store.Update) (Summary, error) {
 	in.progress("Linking records", 0, 0)
-	var warnings []string
-	update.Derived, warnings = draft.Finish()
-	in.warn(warnings...)
-	in.progress("Saving", 0, 0)
 	update.Facts.Underived = false
+	update.Derive = func() *history.Derived {
+		derived, warnings := draft.Finish()
+		in.warn(warnings...)
+		in.progress("Saving", 0, 0)
+		return derived
+	}
 	tally, err := lease.Save(ctx, update)
-	return Summary{Repo: lease.Repo.Name, Tally: tally, Unattributed: update.Derived.Counts.Unattributed}, err
+	return Summary{Repo: lease.Repo.Name, Tally: tally, Unattributed: lease.Repo.Counts.Unattributed}, err
 }
 
 func unchanged(lease *store.Lease) Summary {

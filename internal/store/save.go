@@ -1,9 +1,12 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"errors"
 
 	"github.com/jackc/pgx/v5"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/mergedex/mergedex/internal/history"
 )
@@ -13,8 +16,8 @@ const analyzeAfter = 1000
 
 // Update is a repository's new state, with what tells it from the stored one.
 type Update struct {
-	Facts   *history.Facts
-	Derived *history.Derived
+	Facts  *history.Facts
+	Derive func() *history.Derived // Runs beside the writing of the facts, so it must not change them.
 
 	Afresh       bool              // Forget the stored facts.
 	DumpsChanged bool              // Facts.Dumps differs from what is stored.
@@ -31,47 +34,60 @@ func (l *Lease) Save(ctx context.Context, update *Update) (Tally, error) {
 	if err != nil {
 		return Tally{}, err
 	}
-	changes, err := diffRecords(stored, update.Derived.Records)
-	if err != nil {
-		return Tally{}, err
-	}
-	err = pgx.BeginFunc(ctx, l.conn, func(tx pgx.Tx) error {
-		revision, err := takeRevision(ctx, tx)
-		if err != nil {
-			return err
-		}
-		id, err := saveRepo(ctx, tx, l.Repo.Name, revision, update)
-		if err != nil {
-			return err
-		}
-		if err := saveFacts(ctx, tx, id, update); err != nil {
-			return err
-		}
-		if err := changes.save(ctx, tx, id, revision); err != nil {
-			return err
-		}
-		if err := saveLists(ctx, tx, id, update.Derived); err != nil {
-			return err
-		}
-		if len(changes.written) > analyzeAfter {
-			_, err = tx.Exec(ctx, `ANALYZE pulls (id, repo_id, revision, fixes, mentions, entries), pull_commits (repo_id, landing), commits (repo_id)`)
-		}
+	// The records are made on one core while Postgres takes the facts on another.
+	var derived *history.Derived
+	var changes *recordChanges
+	var deriving errgroup.Group
+	deriving.Go(func() (err error) {
+		derived = update.Derive()
+		changes, err = diffRecords(stored, derived.Records)
 		return err
 	})
-	if err != nil {
+	err = pgx.BeginFunc(ctx, l.conn, func(tx pgx.Tx) error {
+		id, err := l.ensureRepo(ctx, tx)
+		if err == nil {
+			err = saveFacts(ctx, tx, id, update)
+		}
+		if err := errors.Join(err, deriving.Wait()); err != nil {
+			return err
+		}
+		return saveDerived(ctx, tx, id, update.Facts.Settings, derived, changes)
+	})
+	if err := cmp.Or(err, deriving.Wait()); err != nil {
 		return Tally{}, explain(err)
 	}
 	return changes.tally, explain(l.readRepo(ctx))
 }
 
-func saveRepo(ctx context.Context, tx pgx.Tx, name string, revision int64, update *Update) (id int64, err error) {
-	upstream := update.Derived.Upstream
-	err = tx.QueryRow(ctx, `
-		INSERT INTO repos (name, settings, forge, web_url, counts, revision) VALUES ($1, $2, $3, $4, $5, $6)
-		ON CONFLICT (lower(name COLLATE "C")) DO UPDATE SET settings = $2, forge = $3, web_url = $4, counts = $5, revision = $6
-		RETURNING id`,
-		name, update.Facts.Settings, string(upstream.Forge), upstream.WebURL, update.Derived.Counts, revision).Scan(&id)
+func (l *Lease) ensureRepo(ctx context.Context, tx pgx.Tx) (id int64, err error) {
+	if l.Exists() {
+		return l.Repo.ID, nil
+	}
+	err = tx.QueryRow(ctx, `INSERT INTO repos (name, settings, forge, web_url, counts, revision) VALUES ($1, '{}', '', '', '{}', 0) RETURNING id`,
+		l.Repo.Name).Scan(&id)
 	return id, err
+}
+
+func saveDerived(ctx context.Context, tx pgx.Tx, id int64, settings history.Settings, derived *history.Derived, changes *recordChanges) error {
+	revision, err := takeRevision(ctx, tx)
+	if err != nil {
+		return err
+	}
+	_, err = tx.Exec(ctx, `UPDATE repos SET settings = $2, forge = $3, web_url = $4, counts = $5, revision = $6 WHERE id = $1`,
+		id, settings, string(derived.Upstream.Forge), derived.Upstream.WebURL, derived.Counts, revision)
+	if err != nil {
+		return err
+	}
+	if err := changes.save(ctx, tx, id, revision); err != nil {
+		return err
+	}
+	if err := saveLists(ctx, tx, id, derived); err != nil {
+		return err
+	}
+	if len(changes.written) > analyzeAfter {
+		_, err = tx.Exec(ctx, `ANALYZE pulls (id, repo_id, revision), pull_commits (repo_id, landing)`)
+	}
+	return err
 }
 
 func saveLists(ctx context.Context, tx pgx.Tx, id int64, derived *history.Derived) error {

@@ -113,7 +113,8 @@ func TestFailedSaveLeavesNothing(t *testing.T) {
 	defer lease.Release(t.Context())
 	bad := pull(2, "Two")
 	bad.Repo, bad.Body = rocket, "\x00"
-	if _, err := lease.Save(t.Context(), &store.Update{Facts: &history.Facts{}, Derived: &history.Derived{Records: []*history.Record{{Pull: bad}}}}); err == nil {
+	derive := func() *history.Derived { return &history.Derived{Records: []*history.Record{{Pull: bad}}} }
+	if _, err := lease.Save(t.Context(), &store.Update{Facts: &history.Facts{}, Derive: derive}); err == nil {
 		t.Fatal("a NUL was stored")
 	}
 	_, err = db.Reader.Pull(t.Context(), history.NumberID(rocket, 1))

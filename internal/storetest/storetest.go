@@ -37,7 +37,7 @@ func Save(t testing.TB, db *store.DB, repo string, pulls ...history.Pull) store.
 		}
 		derived.Records = append(derived.Records, record)
 	}
-	tally, err := lease.Save(t.Context(), &store.Update{Facts: &history.Facts{}, Derived: derived})
+	tally, err := lease.Save(t.Context(), &store.Update{Facts: &history.Facts{}, Derive: func() *history.Derived { return derived }})
 	if err != nil {
 		t.Fatal(err)
 	}
