@@ -1,0 +1,38 @@
+// Command bench measures a mergedex binary beside its peers, and prints the ratios as Markdown.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/mergedex/mergedex/internal/bench"
+)
+
+type flags struct {
+	Binary      string        `required:"" type:"existingfile" help:"The mergedex binary."`
+	Repo        string        `required:"" type:"existingdir" help:"A git repository. It is only read."`
+	Name        string        `placeholder:"OWNER/NAME" help:"The name to ingest it under. The default is its folder's name, twice."`
+	Sections    []string      `enum:"ingest,search,pages,throughput,scale,updates" default:"ingest,search,pages,throughput,scale,updates" help:"What to measure."`
+	Queries     int           `default:"240" help:"How many queries to draw."`
+	GitQueries  int           `default:"15" help:"How many of them git log is given too."`
+	Rounds      int           `default:"3" help:"How often each measurement is repeated."`
+	Load        time.Duration `default:"4s" help:"How long each throughput run lasts."`
+	Seed        uint64        `default:"1" help:"The seed of the queries."`
+	Meilisearch string        `placeholder:"PATH" help:"The Meilisearch program, or none. The default is from PATH, else from conda-forge through micromamba."`
+	WorkDir     string        `type:"existingdir" help:"Where to make the scratch folder. The default is the system's."`
+	Port        int           `help:"The first of three loopback ports to use. The default is any that are free."`
+}
+
+func main() {
+	var given flags
+	parsed := kong.Parse(&given, kong.Description("Measure mergedex beside git, Postgres full-text search and Meilisearch."))
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := bench.Run(ctx, bench.Config(given), os.Stdout, os.Stderr)
+	stop()
+	parsed.FatalIfErrorf(err)
+}
