@@ -13,6 +13,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/google/go-cmp/cmp"
 )
 
 // `make load` sets these. Without them the same test runs briefly on a small history.
@@ -36,7 +38,16 @@ type question struct {
 
 func whole(body string) string { return body }
 
-// totalAndFacets leaves out the order, which depends on how rare a word is in all repositories.
+// Ranking and snippets depend on how rare a word is in all repositories, so the next two leave them out.
+
+func totalAndRecords(body string) string {
+	var page list
+	if err := json.Unmarshal([]byte(body), &page); err != nil {
+		return err.Error()
+	}
+	return fmt.Sprint(page.Total, page.Items)
+}
+
 func totalAndFacets(body string) string {
 	var page struct {
 		Total  json.RawMessage `json:"total"`
@@ -76,7 +87,7 @@ func askQuietly(s server) (questions []question) {
 		if words := plainWords.FindAllString(pull.Title, 1+n%3); len(words) > 0 {
 			query := scope + strings.ToLower(strings.Join(words, " "))
 			add(searchPath(query)+"&facets=sig,kind,author", totalAndFacets)
-			add(searchPath(query+" sort:merged-desc"), whole)
+			add(searchPath(query+" sort:merged-desc"), totalAndRecords)
 			add("/search?q="+url.QueryEscape(query), pageTitle)
 		}
 		record := fmt.Sprintf("/api/v1/repos/%s/pulls/%d", repoName, pull.Number)
@@ -110,6 +121,8 @@ func (t *tally) add(q question, got answer, took time.Duration) {
 		t.latencies = append(t.latencies, took)
 	case got.status == http.StatusServiceUnavailable && got.header.Get("Retry-After") != "":
 		t.refused++
+	case got.err == nil && got.status == http.StatusOK:
+		t.faults = append(t.faults, fmt.Sprintf("%s (-want +got):\n%.2000s", q.path, cmp.Diff(q.want, q.essence(got.body))))
 	default:
 		t.faults = append(t.faults, fmt.Sprintf("%s: %d %.300s %v", q.path, got.status, got.body, got.err))
 	}

@@ -143,7 +143,7 @@ func (i installation) start(args ...string) *process {
 		case <-time.After(patience):
 			p.kill()
 		}
-		if i.t.Failed() {
+		if i.t.Failed() && (args[0] == "serve" || !p.cmd.ProcessState.Success()) {
 			output := p.output.String()
 			i.t.Logf("mergedex %s ended with:\n%s", strings.Join(args, " "), output[max(0, len(output)-2000):])
 		}

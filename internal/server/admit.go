@@ -16,9 +16,12 @@ const (
 )
 
 // admit bounds the work under way, so that overload is a quick refusal and not a growing heap.
-// Streams have slots of their own: they last as long as their client likes, and must not starve pages.
+// Two kinds of request have slots of their own, so that they cannot starve the rest: streams last as
+// long as their client likes, and the notes of a long range hold all its records in memory.
 func (s *Server) admit(next http.Handler) http.Handler {
-	requests, streams := newGate(s.config.MaxRequests), newGate(max(1, s.config.MaxRequests/4))
+	most := s.config.MaxRequests
+	waiting := most * waitingPerSlot
+	requests, streams, notes := newGate(most, waiting), newGate(most/4, waiting), newGate(most/16, waiting)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if s.database.stalled.Load() {
 			refuse(w, r, refusal{http.StatusServiceUnavailable, "The database is not answering. Try again in a moment.", 5})
@@ -27,6 +30,8 @@ func (s *Server) admit(next http.Handler) http.Handler {
 		slots := requests
 		if isStream(r) {
 			slots = streams
+		} else if strings.Contains(r.URL.Path, "/release-notes/") {
+			slots = notes
 		}
 		if !slots.enter(r.Context()) {
 			refuse(w, r, refusal{http.StatusServiceUnavailable, "The server is busy. Try again in a moment.", 1})
@@ -63,12 +68,16 @@ func (w doneWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 type gate struct {
 	slots   chan struct{}
 	present atomic.Int64 // Inside or waiting.
+	room    int64
 }
 
-func newGate(slots int) *gate { return &gate{slots: make(chan struct{}, slots)} }
+func newGate(slots, waiting int) *gate {
+	slots = max(1, slots)
+	return &gate{slots: make(chan struct{}, slots), room: int64(slots + waiting)}
+}
 
 func (g *gate) enter(ctx context.Context) bool {
-	if g.present.Add(1) <= int64(cap(g.slots)*(1+waitingPerSlot)) {
+	if g.present.Add(1) <= g.room {
 		select {
 		case g.slots <- struct{}{}:
 			return true

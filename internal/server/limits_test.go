@@ -10,11 +10,11 @@ import (
 	"time"
 )
 
-func TestOverloadIsRefusedWhileProbesAndStreamsGoOn(t *testing.T) {
+func TestOverloadIsRefusedWhileProbesStreamsAndNotesGoOn(t *testing.T) {
 	t.Parallel()
 	finish := make(chan struct{})
 	server := start(t, Config{MaxRequests: 2}, func(w http.ResponseWriter, r *http.Request) {
-		if !isStream(r) {
+		if r.URL.Path == "/api/v1/search" {
 			<-finish
 		}
 		echo(w, r)
@@ -32,6 +32,7 @@ func TestOverloadIsRefusedWhileProbesAndStreamsGoOn(t *testing.T) {
 	}
 	server.get("/healthz").want(t, http.StatusOK)
 	server.get("/api/v1/export").want(t, http.StatusOK)
+	server.get("/acme/rocket/release-notes/v1...v2").want(t, http.StatusOK)
 	close(finish)
 	served := 0
 	for range room {
