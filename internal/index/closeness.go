@@ -48,7 +48,7 @@ func (e *evaluation) newCloseReading() *closeReading {
 		span := max(1, len(c.pieces))
 		add(c, c.weight(), place, span)
 		for i, piece := range c.pieces {
-			add(piece, c.pieceWeight(piece), place+i, 1)
+			add(piece.concept, piece.worth, place+i, 1)
 		}
 		place += span
 		r.total += c.weight()
@@ -66,7 +66,7 @@ func (r *closeReading) bonus(of *record) float32 {
 			continue
 		}
 		r.locate(of.text(f))
-		r.credit(closenessWeights[f])
+		r.credit(fieldTuning[f].closeness)
 		if f == titleField {
 			sum += titleBonus * r.total * r.share(of.lengths[f])
 		}

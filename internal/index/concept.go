@@ -8,17 +8,24 @@ import (
 
 // concept is one thing that a query asks for, with the records that have it in any of its forms.
 type concept struct {
-	words  []word
-	forms  []foundForm
-	set    bitset
-	size   int     // Of the set.
-	rarity float32 // Inverse document frequency.
-	star   bool
-	filler bool // Such as "the", in a query that has better words.
+	words   []word
+	forms   []foundForm
+	set     bitset
+	size    int     // Of the set.
+	rarity  float32 // Inverse document frequency.
+	topical float32 // Below one for a word that is seldom in a title, such as "rather".
+	star    bool
+	filler  bool // Such as "the", in a query that has better words.
 
 	// Set when the search is widened.
-	pieces      []*concept
+	pieces      []piece
 	corrections []correction
+}
+
+// piece earns a record that lacks a concept some of its worth: it is a part of a path or an identifier, or a related word.
+type piece struct {
+	*concept
+	worth float32
 }
 
 // foundForm is a form that some record has.
@@ -53,6 +60,11 @@ func (e *evaluation) addForms(c *concept, forms []form) {
 			}
 		})
 	}
+	titled, found := float32(topicalPrior*topicalShare), float32(topicalPrior)
+	for _, f := range c.forms {
+		titled, found = titled+float32(f.titled), found+float32(len(f.counts))
+	}
+	c.topical = leastTopical + (1-leastTopical)*min(1, titled/found/topicalShare)
 	c.size = c.set.count()
 	having := float64(c.size)
 	c.rarity = float32(math.Log(1 + (float64(len(e.records))-having+0.5)/(having+0.5)))

@@ -19,6 +19,7 @@ type evaluation struct {
 	fields     counts // A mask of those that in: allows.
 	expansions map[string]*expansion
 	expanded   int // Terms that stars have stood for.
+	scanned    int // Tokens read since the context was last checked.
 	respelt    int // Words whose neighbours have been sought.
 
 	wanted  []*concept // What the query asks for rather than excludes, in its order.

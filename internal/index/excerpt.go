@@ -76,7 +76,7 @@ func (e *evaluation) newMarker(page []doc) *Marker {
 			add(c, c.weight())
 		}
 		for _, piece := range c.pieces {
-			add(piece, c.pieceWeight(piece))
+			add(piece.concept, piece.worth)
 		}
 	}
 	return m

@@ -112,7 +112,7 @@ func (x *Index) examine(ctx context.Context) (history.Position, error) {
 		x.discard("it is from another version of mergedex")
 	case missing != nil:
 		x.discard("its folder is gone")
-	case x.damaged.Load():
+	case x.suspect.Swap(false) && x.snapshot != nil && verify(x.snapshot.reader) != nil:
 		x.discard("a search found it damaged")
 	}
 	return head, nil
@@ -148,7 +148,6 @@ func (x *Index) rebuild(ctx context.Context) error {
 	if err := x.publish(); err != nil {
 		return err
 	}
-	x.damaged.Store(false)
 	x.log.Info("built the index", "records", fresh.checkpoint.Records, "took", time.Since(started).Round(time.Millisecond))
 	debug.FreeOSMemory()
 	return nil

@@ -101,12 +101,10 @@ func (g *generation) load() error {
 	if g.checkpoint.Format != format {
 		return errors.New("it is from another version of mergedex")
 	}
+	if err := verify(reader); err != nil {
+		return err
+	}
 	for _, part := range reader.Segments() {
-		if file, ok := part.Segment().(segment.PersistedSegment); ok {
-			if err := verifyChecksum(file.Path()); err != nil {
-				return err
-			}
-		}
 		if err := g.loadSegment(part); err != nil {
 			return err
 		}
@@ -131,6 +129,17 @@ func (g *generation) loadSegment(part *scorch.SegmentSnapshot) error {
 		})
 		if err := errors.Join(err, addErr); err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+func verify(reader *scorch.IndexSnapshot) error {
+	for _, part := range reader.Segments() {
+		if file, ok := part.Segment().(segment.PersistedSegment); ok {
+			if err := verifyChecksum(file.Path()); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

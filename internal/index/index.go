@@ -41,7 +41,7 @@ type Index struct {
 	feed       *store.Feed
 	log        *slog.Logger
 	vocabulary *analysis.Vocabulary
-	damaged    atomic.Bool // A search met a fault in the files.
+	suspect    atomic.Bool // A search failed in a way that bad files would explain.
 
 	following  sync.Mutex // Guards the next three.
 	folder     folder
@@ -168,8 +168,8 @@ func (x *Index) read(use func(*snapshot) error) error {
 	}
 	err := guard(func() error { return use(current) })
 	if errors.Is(err, errDamaged) {
-		x.damaged.Store(true)
-		return &history.Problem{Kind: history.Unavailable, Message: "The search index is being repaired. Try again in a moment.", Cause: err}
+		x.suspect.Store(true)
+		return &history.Problem{Kind: history.Unavailable, Message: "The search index could not be read. Try again in a moment.", Cause: err}
 	}
 	return err
 }

@@ -155,21 +155,29 @@ func (l *lexicon) candidates(p pattern) bitset {
 	return all
 }
 
+// scanBetweenChecks is how many tokens are read before asking whether the search is still wanted.
+const scanBetweenChecks = 1 << 16
+
 // find gives the records that hold the pattern.
-func (l *lexicon) find(p pattern) *postings {
+func (e *evaluation) find(p pattern) *postings {
 	if first := p[0][0][0]; len(p) == 1 && len(p[0]) == 1 && len(p[0][0]) == 1 && first.mask != analysis.SameWord {
-		return l.postingsFor(first)
+		return e.postingsFor(first)
 	}
 	var quick starts
 	quick.addPattern(p)
 	var found []posting
-	for d := range l.candidates(p).docs() {
+	for d := range e.candidates(p).docs() {
 		var tally counts
-		text := l.texts[d]
+		text := e.texts[d]
+		if e.scanned += len(text); e.scanned > scanBetweenChecks {
+			if e.scanned = 0; e.stopped() {
+				break
+			}
+		}
 		for i := quick.seek(text, 0); i < len(text); {
 			end := p.matchAt(text, i)
 			if end > 0 {
-				tally = tally.plusOne(l.records[d].fieldAt(i))
+				tally = tally.plusOne(e.records[d].fieldAt(i))
 			}
 			i = quick.seek(text, max(end, i+1))
 		}
@@ -177,5 +185,5 @@ func (l *lexicon) find(p pattern) *postings {
 			found = append(found, posting{d, tally})
 		}
 	}
-	return l.newPostings(found)
+	return e.newPostings(found)
 }

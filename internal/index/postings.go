@@ -12,6 +12,7 @@ type posting struct {
 type postings struct {
 	set    bitset
 	counts []counts
+	titled int // How many have the term in their title.
 }
 
 // newPostings takes a list in any order, and adds up the counts of a record that is listed twice.
@@ -32,6 +33,9 @@ func (t *table) newPostings(list []posting) *postings {
 	for _, p := range list {
 		at := int(before[p.doc>>6]) + bits.OnesCount64(found.set[p.doc>>6]&(1<<(p.doc&63)-1))
 		found.counts[at] = found.counts[at].plus(p.counts)
+	}
+	for _, tally := range found.counts {
+		found.titled += min(1, tally.in(titleField))
 	}
 	return found
 }

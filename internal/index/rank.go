@@ -19,8 +19,8 @@ func fieldNorms(records []*record) [][fieldCount]float32 {
 	for d, r := range records {
 		for f, length := range r.lengths {
 			if length > 0 {
-				relative := float32(length) * float32(having[f]) / float32(words[f])
-				norms[d][f] = fieldWeights[f] / (1 - lengthEffects[f] + lengthEffects[f]*relative)
+				tuning, relative := fieldTuning[f], float32(length)*float32(having[f])/float32(words[f])
+				norms[d][f] = tuning.weight / (1 - tuning.dilution + tuning.dilution*relative)
 			}
 		}
 	}
@@ -42,7 +42,7 @@ func (e *evaluation) byRelevance(found bitset, count int) []doc {
 	for _, c := range e.wanted {
 		e.score(c, c.weight(), found, scores)
 		for _, piece := range c.pieces {
-			e.score(piece, c.pieceWeight(piece), found.clone().without(c.set), scores)
+			e.score(piece.concept, piece.worth, found.clone().without(c.set), scores)
 		}
 	}
 	closer := e.newCloseReading()
@@ -79,18 +79,9 @@ func (e *evaluation) literal() bitset {
 
 func (c *concept) weight() float32 {
 	if c.filler {
-		return fillerWeight * c.rarity
+		return fillerWeight * c.rarity * c.topical
 	}
-	return c.rarity
-}
-
-// pieceWeight keeps the pieces together worth less than the whole.
-func (c *concept) pieceWeight(piece *concept) float32 {
-	var sum float32
-	for _, each := range c.pieces {
-		sum += each.rarity
-	}
-	return piecesWorth * piece.rarity * min(1, c.rarity/sum)
+	return c.rarity * c.topical
 }
 
 // score adds a concept's BM25F to the scores of some records. Each counts its strongest form alone,

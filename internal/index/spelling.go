@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	minRespelt     = 4 // Shorter words are one slip from too many others.
+	minRespelt     = 4 // A shorter word is one slip from too many others, unless no record has it.
 	minTwoSlips    = 7
 	maxRespelt     = 40
 	maxCorrections = 4
@@ -27,7 +27,8 @@ type correction struct {
 }
 
 // respell adds the forms in which one word of the concept is corrected, or finished.
-func (e *evaluation) respell(c *concept) {
+// Company is the records that have the common words of the query: a correction that they share is likelier.
+func (e *evaluation) respell(c *concept, company bitset) {
 	if c.star || c.size > rareWord {
 		return
 	}
@@ -37,7 +38,7 @@ func (e *evaluation) respell(c *concept) {
 			break
 		}
 		var tried []string
-		for _, meant := range e.nearWords(w) {
+		for _, meant := range e.likeliestFirst(e.nearWords(w), company) {
 			if !slices.Contains(tried, meant.Stem) && len(tried) == maxCorrections {
 				continue
 			}
@@ -66,10 +67,10 @@ func (e *evaluation) respell(c *concept) {
 	}
 }
 
-// nearWords lists what the word may be a slip for, likeliest first.
+// nearWords lists what the word may be a slip for.
 func (e *evaluation) nearWords(w word) []analysis.Term {
 	own := e.frequency(termKey{stemsName, w.Stem})
-	if len(w.Word) < minRespelt || len(w.Word) > maxRespelt || own > rareWord || !isRespellable(w.Word) {
+	if len(w.Word) < minRespelt-1 || len(w.Word) < minRespelt && own > 0 || len(w.Word) > maxRespelt || own > rareWord || !isRespellable(w.Word) {
 		return nil
 	}
 	e.respelt++
@@ -109,7 +110,17 @@ func (e *evaluation) within(w word, slips int, prefix string, own int) []analysi
 			}
 		}
 	}
-	slices.SortStableFunc(near, func(a, b analysis.Term) int { return cmp.Compare(e.written(b.Word), e.written(a.Word)) })
+	return near
+}
+
+func (e *evaluation) likeliestFirst(near []analysis.Term, company bitset) []analysis.Term {
+	shared := map[string]int{}
+	for _, term := range near {
+		shared[term.Stem] = company.clone().and(e.postingsOf(termKey{stemsName, term.Stem}).set).count()
+	}
+	slices.SortStableFunc(near, func(a, b analysis.Term) int {
+		return cmp.Or(cmp.Compare(shared[b.Stem], shared[a.Stem]), cmp.Compare(e.written(b.Word), e.written(a.Word)))
+	})
 	return near
 }
 

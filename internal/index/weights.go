@@ -1,41 +1,56 @@
 package index
 
-// Every number that ranking depends on. docs/ranking.md says how to measure a change to them.
+// Every number that ranking depends on is here. docs/ranking.md says how to measure a change to one.
 
-// BM25F.
-var (
-	fieldWeights = [fieldCount]float32{titleField: 4, noteField: 1.5, bodyField: 1, commitsField: 1, branchField: 1.5, pathsField: 0.5}
-	// lengthEffects is BM25's b: how much a field's length dilutes a word in it.
-	lengthEffects = [fieldCount]float32{titleField: 0.6, noteField: 0.5, bodyField: 0.6, commitsField: 0.7, branchField: 0.5, pathsField: 0.7}
-	// closenessWeights says how much it means that words are close together in each field.
-	closenessWeights = [fieldCount]float32{titleField: 1, noteField: 0.7, bodyField: 0.6, commitsField: 0.6, branchField: 0.6, pathsField: 0.3}
+// fieldTuning is BM25F's view of each field.
+var fieldTuning = [fieldCount]struct {
+	weight    float32
+	dilution  float32 // BM25's b: how much the field's length weakens a word in it.
+	closeness float32 // How much it means that words are close together in it.
+}{
+	titleField:   {4, 0.6, 1},
+	noteField:    {1.5, 0.5, 0.7},
+	bodyField:    {1, 0.75, 0.6},
+	commitsField: {1, 0.8, 0.6},
+	branchField:  {1.5, 0.5, 0.6},
+	pathsField:   {0.3, 0.7, 0.3},
+}
+
+const saturation = 1.5 // BM25's k1.
+
+// A word that is in the title of fewer than topicalShare of its records loses weight, down to leastTopical.
+// Rarity alone would make "rather" or "accident" the most telling word of a sentence.
+const (
+	topicalShare = 0.3
+	leastTopical = 0.5
+	topicalPrior = 4 // Imagined records of the usual share, which steady the estimate for a rare word.
+	fillerWeight = 0.4
 )
-
-var saturation float32 = 1.5 // BM25's k1.
 
 // What a form of a word is worth, beside the word as typed.
-var (
-	respacedWeight  float32 = 0.9 // loadbalancer for load balancer.
-	otherNameWeight float32 = 0.8 // pvc for persistent volume claim.
-	leadingWeight   float32 = 0.8 // EnsureLoadBalancer for EnsureLoad.
-	respeltWeight   float32 = 0.8
-	piecesWorth     float32 = 0.7 // All the pieces of a path or an identifier, apart.
-	fillerWeight    float32 = 0.5
+const (
+	respacedWeight  = 0.9 // loadbalancer for load balancer.
+	otherNameWeight = 0.8 // pvc for persistent volume claim.
+	leadingWeight   = 0.8 // EnsureLoadBalancer for EnsureLoad.
+	respeltWeight   = 0.8
+	piecesWorth     = 0.7 // All the pieces of a path or an identifier, apart.
+	relatedWorth    = 0.7 // delete for remove.
 )
 
-// The second look, at the best records only.
-var (
-	secondLook             = 60
-	closenessBonus float32 = 0.4
-	sameFormBonus  float32 = 0.1
-	titleBonus     float32 = 0.1
-	backportWeight float32 = 0.9
+// The best records get a second look, which adds these shares of their words' weights.
+const (
+	secondLook     = 40
+	closenessBonus = 0.3
+	sameFormBonus  = 0.3
+	titleBonus     = 0.1 // For a title that is all query.
+	backportWeight = 0.9
 )
 
-// Widening.
-var (
-	enoughResults         = 10
-	enoughPerWord         = 2
-	shareOfQuery  float32 = 0.55
-	shareOfBest   float32 = 0.7
+// A search is widened when it finds fewer than enoughPerWord records for each word, or enoughResults if that is less.
+// A record then needs shareOfQuery of the words' weight, or shareOfBest of what the best record has.
+const (
+	enoughPerWord = 2
+	enoughResults = 10
+	shareOfQuery  = 0.4
+	shareOfBest   = 0.55
 )

@@ -26,10 +26,16 @@ func (e *evaluation) widen() bitset {
 	if target, ok := e.request.Query.Target(); ok && target.Repo != "" {
 		return e.exact // The pieces of a link say nothing.
 	}
+	company := e.firm.clone()
+	for _, c := range e.loose {
+		if !c.filler && c.size > rareWord {
+			company.and(c.set)
+		}
+	}
 	respelt := e.firm.clone()
 	for _, c := range e.loose {
 		if !c.filler {
-			e.respell(c)
+			e.respell(c, company)
 			respelt.and(c.set)
 		}
 	}
@@ -74,25 +80,44 @@ func (e *evaluation) mostOfTheWords() bitset {
 
 // cover credits each record with as much of the concept as it has, and returns the most that there is to have.
 func (e *evaluation) cover(c *concept, covered []float32) float32 {
-	c.pieces = e.piecesOf(c)
-	var sum float32
-	for _, piece := range c.pieces {
-		sum += piece.rarity
-	}
-	worth := c.rarity
-	if c.size == 0 {
-		worth = min(worth, sum)
+	worth := c.weight()
+	if parts := e.piecesOf(c); parts != nil {
+		var sum float32
+		for _, part := range parts {
+			sum += part.weight()
+		}
+		if c.size == 0 {
+			worth = min(worth, sum)
+		}
+		// Together the pieces are worth less than the whole.
+		for _, part := range parts {
+			c.pieces = append(c.pieces, piece{part, piecesWorth * part.weight() * min(1, worth/sum)})
+		}
+	} else if related := e.relatedTo(c); related != nil {
+		c.pieces = []piece{{related, relatedWorth * min(worth, related.weight())}}
+	} else if c.size == 0 {
+		return 0
 	}
 	for d := range c.set.docs() {
 		covered[d] += worth
 	}
 	for _, piece := range c.pieces {
-		share := worth * piecesWorth * piece.rarity / sum
 		for d := range piece.set.clone().without(c.set).docs() {
-			covered[d] += share
+			covered[d] += piece.worth
 		}
 	}
 	return worth
+}
+
+func (e *evaluation) relatedTo(c *concept) *concept {
+	var forms []form
+	for _, other := range e.vocabulary.Related(analysis.Join(termsOfWords(c.words))) {
+		forms = append(forms, form{single(spell(other, anyForm)...), 1})
+	}
+	if forms == nil {
+		return nil
+	}
+	return e.newConcept(c.words, forms)
 }
 
 // maxConceptPieces bounds the work for a pasted line with no spaces.

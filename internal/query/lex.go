@@ -84,10 +84,10 @@ func startsExclusion(text string) bool {
 	return !isWord || dashExcludes(string(word))
 }
 
-// dashExcludes tells "-word" from a flag such as "--force", "-o" or "-v=2".
+// dashExcludes tells "-word" from a flag such as "--force", "-o" or "-v=2", and from "-1:".
 func dashExcludes(word string) bool {
 	first, size := utf8.DecodeRuneInString(word)
-	if size == 1 && len(word) == 1 || strings.Contains(word, "=") {
+	if size == 1 && len(strings.TrimRight(word, `.,:;!?'"]`)) == 1 || strings.Contains(word, "=") {
 		return false
 	}
 	return unicode.IsLetter(first) || unicode.IsDigit(first)

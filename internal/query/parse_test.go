@@ -37,6 +37,8 @@ func TestParse(t *testing.T) {
 		`label:"good first",x`:              {filter("label", "good first", "x")},
 		`is:pr merged:>=2018-01-01`:         {filter("is", "pr"), filter("merged", ">=2018-01-01")},
 		`--dry-run -o -v=2 pkg/a /`:         words("--dry-run", "-o", "-v=2", "pkg/a", "/"),
+		`value: -1: bad`:                    words("value:", "-1:", "bad"),
+		`range:..v1.0`:                      {filter("range", "..v1.0")},
 		`error: no route kind: Pod`:         words("error:", "no", "route", "kind:", "Pod"),
 		`sgi:node http://a.test/b`:          words("sgi:node", "http://a.test/b"),
 		`value "x": bad`:                    words("value", `x":`, "bad"),

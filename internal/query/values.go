@@ -100,11 +100,11 @@ func parseLink(text string) (Target, bool) {
 	return Target{Ref: ref, Issue: section == "issues"}, ok
 }
 
-// ParseRange reads FROM..TO, or the FROM...TO of a compare page.
+// ParseRange reads FROM..TO, or the FROM...TO of a compare page. An empty FROM is the start of history.
 func ParseRange(text string) (from, to string, ok bool) {
 	from, to, _ = strings.Cut(text, "..")
 	to = strings.TrimPrefix(to, ".")
-	return from, to, from != "" && to != ""
+	return from, to, to != ""
 }
 
 func isRange(text string) bool {

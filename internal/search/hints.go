@@ -28,7 +28,7 @@ func isPunctuation(text string) bool {
 }
 
 // hints points out likely slips: a word that is nearly a qualifier, and a name that no record has.
-func (s *Searcher) hints(text string, parsed query.And, exact int) []Hint {
+func (s *Searcher) hints(text string, parsed query.And, found *index.Result) []Hint {
 	if isPunctuation(text) {
 		return []Hint{{Text: "Punctuation alone matches nothing. Add a word."}}
 	}
@@ -47,12 +47,38 @@ func (s *Searcher) hints(text string, parsed query.And, exact int) []Hint {
 			}
 		case query.Filter:
 			// With one value and some results, the value exists.
-			if exact == 0 || len(leaf.Values) > 1 {
+			if found.Exact == 0 || len(leaf.Values) > 1 {
 				hints = append(hints, s.unknownValues(parsed, leaf)...)
 			}
 		}
 	})
+	if found.Total == 0 && len(hints) == 0 {
+		return asPlainWords(parsed)
+	}
 	return hints[:min(len(hints), maxHints)]
+}
+
+// asPlainWords is for a pasted line whose quotes and dashes were read as syntax, which is never relaxed.
+func asPlainWords(parsed query.And) []Hint {
+	var plain query.And
+	for _, node := range parsed {
+		switch node := node.(type) {
+		case query.Phrase:
+			for _, term := range analysis.Words(string(node)) {
+				plain = append(plain, query.Word(term.Word))
+			}
+		case query.Not:
+			if _, isWord := node.Node.(query.Word); !isWord {
+				plain = append(plain, node)
+			}
+		default:
+			plain = append(plain, node)
+		}
+	}
+	if len(plain) == 0 || plain.String() == parsed.String() {
+		return nil
+	}
+	return []Hint{{Text: "Quoted words must match exactly, and a leading dash excludes a word. Try without them.", Query: plain.String()}}
 }
 
 func replacing(parsed query.And, old, with query.Node) string {

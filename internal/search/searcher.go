@@ -26,19 +26,18 @@ const (
 
 // Searcher answers queries. It is safe for concurrent use.
 type Searcher struct {
-	index     *index.Index
-	reader    *store.Reader
-	comparer  *compare.Comparer
-	timeLimit time.Duration
-	running   chan struct{}
-	admitted  chan struct{} // Running or waiting.
+	index    *index.Index
+	reader   *store.Reader
+	comparer *compare.Comparer
+	running  chan struct{}
+	admitted chan struct{} // Running or waiting.
 }
 
 // New makes a Searcher.
 func New(x *index.Index, reader *store.Reader, comparer *compare.Comparer) *Searcher {
 	running := runningPerCPU * runtime.GOMAXPROCS(0)
 	return &Searcher{
-		index: x, reader: reader, comparer: comparer, timeLimit: timeLimit,
+		index: x, reader: reader, comparer: comparer,
 		running: make(chan struct{}, running), admitted: make(chan struct{}, running+maxWaiting),
 	}
 }
@@ -54,7 +53,7 @@ func (s *Searcher) inTurn(ctx context.Context, work func(context.Context) error)
 	default:
 		return history.Problemf(history.Unavailable, "Too many searches are waiting. Try again in a moment.")
 	}
-	limited, cancel := context.WithTimeout(ctx, s.timeLimit)
+	limited, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
 	var err error
 	select {
@@ -109,7 +108,7 @@ func (s *Searcher) Search(ctx context.Context, request Request) (result Result, 
 		if result.Hits, err = s.hits(ctx, &found); err != nil {
 			return err
 		}
-		result.Hints = s.hints(request.Query, parsed, found.Exact)
+		result.Hints = s.hints(request.Query, parsed, &found)
 		if request.Cursor == "" {
 			result.Jump, err = s.jump(ctx, parsed, &found)
 		}

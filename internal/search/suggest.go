@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/mergedex/mergedex/internal/history"
 	"github.com/mergedex/mergedex/internal/index"
@@ -19,7 +20,8 @@ const (
 
 // Suggest completes the last term of what is being typed. Half a query is often not valid, and is no error here.
 func (s *Searcher) Suggest(ctx context.Context, text string) (suggestions []Suggestion, err error) {
-	if _, err := query.Parse(text); err != nil && len([]rune(text)) > query.MaxLength {
+	if utf8.RuneCountInString(text) > query.MaxLength {
+		_, err := query.Parse(text)
 		return nil, err
 	}
 	start := strings.LastIndexAny(text, " (") + 1
@@ -69,7 +71,7 @@ func (s *Searcher) suggestValues(qualifier query.Qualifier, before, typed string
 			containing = append(containing, suggestion)
 		}
 	}
-	all := append(starting, containing...) //nolint:gocritic // starting is not used again.
+	all := slices.Concat(starting, containing)
 	return all[:min(len(all), maxValueSuggestions)], err
 }
 
@@ -120,7 +122,7 @@ func (s *Searcher) withImpliedLabels(labels []index.Count) ([]index.Count, error
 func (s *Searcher) suggestPulls(ctx context.Context, text string) ([]Suggestion, error) {
 	parsed, err := query.Parse(text)
 	if err != nil || parsed.Order() != query.ByRelevance {
-		return nil, nil //nolint:nilerr // Half a query is no error.
+		return nil, nil
 	}
 	last := len(parsed) - 1
 	if _, names := parsed.Target(); !names && !strings.HasSuffix(text, " ") {

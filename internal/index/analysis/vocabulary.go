@@ -17,7 +17,7 @@ var builtIn string
 
 // Vocabulary knows which names mean the same, such as pvc and persistent volume claim.
 type Vocabulary struct {
-	others map[string][][]Term // By the stem of a name written as one word.
+	others, related map[string][][]Term // By the stem of a name written as one word.
 }
 
 // NewVocabulary is the built-in list plus an operator's, which has a line of comma-separated names for each meaning.
@@ -26,7 +26,7 @@ func NewVocabulary(extra []byte) (*Vocabulary, error) {
 	if err != nil || !utf8.ValidString(text) || strings.Contains(text, "\x00") {
 		return nil, errors.New("it is not UTF-8 or UTF-16 text")
 	}
-	v := &Vocabulary{others: map[string][][]Term{}}
+	v := &Vocabulary{others: map[string][][]Term{}, related: map[string][][]Term{}}
 	return v, errors.Join(v.read(builtIn), v.read(text))
 }
 
@@ -46,9 +46,13 @@ func (v *Vocabulary) read(text string) error {
 		if len(names) < 2 {
 			return fmt.Errorf(`line %d needs two or more names with commas between, such as "pvc, persistent volume claim"`, i+1)
 		}
+		into := v.others
+		if strings.HasPrefix(strings.TrimSpace(line), "~") {
+			into = v.related
+		}
 		for at, name := range names {
 			key := Join(name).Stem
-			v.others[key] = append(v.others[key], slices.Delete(slices.Clone(names), at, at+1)...)
+			into[key] = append(into[key], slices.Delete(slices.Clone(names), at, at+1)...)
 		}
 	}
 	return nil
@@ -56,6 +60,9 @@ func (v *Vocabulary) read(text string) error {
 
 // Others lists the other names for one that is written as a single word.
 func (v *Vocabulary) Others(name Term) [][]Term { return v.others[name.Stem] }
+
+// Related lists the words that mean nearly the same.
+func (v *Vocabulary) Related(name Term) [][]Term { return v.related[name.Stem] }
 
 // Words gives the terms of the whole words of text.
 func Words(text string) []Term {

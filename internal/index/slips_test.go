@@ -1,0 +1,50 @@
+package index
+
+import (
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// slipsBetween is the textbook table, with swaps.
+func slipsBetween(a, b string) int {
+	cost := make([][]int, len(a)+1)
+	for i := range cost {
+		cost[i] = make([]int, len(b)+1)
+		for j := range cost[i] {
+			if cost[i][j] = i + j; i == 0 || j == 0 {
+				continue
+			}
+			cost[i][j] = 1 + min(cost[i-1][j], cost[i][j-1], cost[i-1][j-1])
+			if a[i-1] == b[j-1] {
+				cost[i][j] = min(cost[i][j], cost[i-1][j-1])
+			}
+			if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
+				cost[i][j] = min(cost[i][j], cost[i-2][j-2]+1)
+			}
+		}
+	}
+	return cost[len(a)][len(b)]
+}
+
+func TestSlipAutomatonAgreesWithTheTable(t *testing.T) {
+	words := rapid.StringOfN(rapid.RuneFrom([]rune("abcd")), 3, 7, -1)
+	terms := make([]string, 300)
+	for i := range terms {
+		terms[i] = words.Example(i)
+	}
+	for _, word := range terms[:80] {
+		for slips := 1; slips <= maxSlips; slips++ {
+			automaton := newSlipAutomaton(word, slips)
+			for _, term := range terms {
+				state := automaton.Start()
+				for i := 0; i < len(term) && automaton.CanMatch(state); i++ {
+					state = automaton.Accept(state, term[i])
+				}
+				if want := slipsBetween(word, term) <= slips; automaton.IsMatch(state) != want {
+					t.Fatalf("%s within %d of %s: want %t", term, slips, word, want)
+				}
+			}
+		}
+	}
+}
