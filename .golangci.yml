@@ -81,7 +81,12 @@ linters:
     depguard:
       rules:
         postgres:
-          files: ["!**/internal/store/**", "!**/internal/storetest/**", "!**/internal/pgtest/**", "!$test"]
+          files:
+            - "!**/internal/store/**"
+            - "!**/internal/storetest/**"
+            - "!**/internal/pgtest/**"
+            - "!**/internal/bench/**" # It times Postgres's own text search.
+            - "!$test"
           deny:
             - { pkg: github.com/jackc/pgx, desc: all SQL lives in internal/store }
         bleve:

@@ -56,9 +56,9 @@ lint: web/node_modules/.package-lock.json ## Run the linters and look for stale 
 generate: ## Turn the templ files into Go
 	go tool templ generate -path web
 
-bench: need-repo build ## Time mergedex against git on REPO=PATH
+bench: need-repo build ## Time mergedex against its peers on REPO=PATH [NAME=OWNER/NAME]
 	@.ci/setup git postgres
-	go run ./cmd/bench --binary bin/mergedex --repo "$$REPO" $(BENCHFLAGS)
+	go run ./cmd/bench --binary bin/mergedex --repo "$$REPO" $${NAME:+--name} $${NAME:+"$$NAME"} $(BENCHFLAGS)
 
 load: need-repo ## Send 64 clients at a server for LOADTIME while REPO=PATH is ingested
 	@.ci/setup go git postgres

@@ -22,6 +22,10 @@ func LimitMemory(ctx context.Context) {
 		return
 	}
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(-1))
+	// With the limit as a ceiling, a heap that is still small can be collected less often.
+	if os.Getenv("GOGC") == "" {
+		defer debug.SetGCPercent(debug.SetGCPercent(200))
+	}
 	live := []runtimemetrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	ticker := time.NewTicker(memoryCheckInterval)
 	defer ticker.Stop()
