@@ -108,11 +108,15 @@ func TestQuantilesUseTheNearestRank(t *testing.T) {
 	}
 }
 
-func TestContendersTakeTurnsToGoFirst(t *testing.T) {
+func TestEachContenderFollowsEachOtherAlike(t *testing.T) {
 	t.Parallel()
 	var order strings.Builder
-	times, err := interleave(2, 2, 1, func(contender, _ int) error { return order.WriteByte("ab"[contender]) })
-	if err != nil || order.String() != "abbabaab" || len(times[0].all()) != 2 {
-		t.Errorf("order %s, %d samples, error %v", &order, len(times[0].all()), err)
+	times, err := interleave(3, 300, 1, func(contender, _ int) error { return order.WriteByte("abc"[contender]) })
+	if err != nil || len(times[0].all()) != 300 {
+		t.Fatalf("error %v, or the first round was timed", err)
+	}
+	forward, backward := strings.Count(order.String(), "ab"), strings.Count(order.String(), "ba")
+	if 4*forward < 3*backward || 4*backward < 3*forward {
+		t.Errorf("b followed a %d times, and a followed b %d times", forward, backward)
 	}
 }

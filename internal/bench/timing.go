@@ -34,17 +34,17 @@ type timings []samples
 
 func (t timings) all() samples { return slices.Concat(t...) }
 
-// interleave has the contenders take each case in turn, a different one first each time, so that
-// noise falls on all alike. A first, untimed round warms their caches.
+// interleave has the contenders take each case in a shuffled order, so that noise falls on all alike
+// and none always follows the one that empties the processor's caches. A first round is not timed.
 func interleave(contenders, cases, rounds int, try func(contender, at int) error) ([]timings, error) {
 	results := make([]timings, contenders)
 	for i := range results {
 		results[i] = make(timings, cases)
 	}
+	random := seeded(0)
 	for round := range rounds + 1 {
 		for at := range cases {
-			for turn := range contenders {
-				contender := (turn + at + round) % contenders
+			for _, contender := range random.Perm(contenders) {
 				began := time.Now()
 				if err := try(contender, at); err != nil {
 					return nil, err
