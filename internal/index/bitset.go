@@ -54,6 +54,14 @@ func (b bitset) count() int {
 	return total
 }
 
+func (b bitset) overlap(other bitset) int {
+	total := 0
+	for i, word := range b {
+		total += bits.OnesCount64(word & other[i])
+	}
+	return total
+}
+
 // docs yields the members, newest first.
 func (b bitset) docs() iter.Seq[doc] {
 	return func(yield func(doc) bool) {

@@ -3,6 +3,7 @@ package index
 import (
 	"math"
 
+	"github.com/mergedex/mergedex/internal/history"
 	"github.com/mergedex/mergedex/internal/query"
 )
 
@@ -86,6 +87,9 @@ func (e *evaluation) conceptsOf(nodes []query.Node) []*concept {
 		case query.Word:
 			if words[i] = wordsOf(string(node)); words[i] != nil && !e.stopped() {
 				forms[i] = e.formsOf(words[i], node.IsPrefix())
+			}
+			if node.IsPrefix() && e.expanded > maxExpansions && e.err == nil {
+				e.err = history.Problemf(history.Invalid, "The stars in the query stand for more than 30,000 words. Give more letters before them.")
 			}
 			if words[i] == nil || node.IsPrefix() {
 				run = 0

@@ -6,13 +6,12 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/mergedex/mergedex/internal/history"
 	"github.com/mergedex/mergedex/internal/index/analysis"
 )
 
 const (
 	minPrefix     = 2      // Letters before a star. With fewer, the star is ignored.
-	maxExpansions = 50_000 // Terms that all the stars of a query may stand for.
+	maxExpansions = 30_000 // Terms that all the stars of a query may stand for.
 	minIdentifier = 6      // A camel-case word this long also matches longer ones that start with it.
 	minSplit      = 5
 	minPiece      = 2
@@ -200,7 +199,7 @@ func (e *evaluation) startingWith(letters string) atom {
 			e.expanded++
 		}
 	}
-	if !e.stopped() {
+	if !e.stopped() && e.expanded <= maxExpansions {
 		for _, stem := range e.termsOf(stemsName, letters, nil) {
 			take(termKey{stemsName, stem}, found.stems, analysis.StemCode(stem))
 		}
@@ -209,9 +208,6 @@ func (e *evaluation) startingWith(letters string) atom {
 				take(termKey{wordsName, inflected}, found.words, term.Code)
 			}
 		}
-	}
-	if e.expanded > maxExpansions && e.err == nil {
-		e.err = history.Problemf(history.Invalid, "The stars in the query stand for more than 50,000 words. Give more letters before them.")
 	}
 	found.postings = e.newPostings(list)
 	e.expansions[letters] = found

@@ -13,6 +13,9 @@ type neighbours struct {
 	shift int
 }
 
+// bare is paired with each stem that some record has as a word.
+const bare = analysis.SameStem
+
 func newNeighbours(texts [][]analysis.Code) neighbours {
 	tokens := 0
 	for _, text := range texts {
@@ -32,6 +35,9 @@ func newNeighbours(texts [][]analysis.Code) neighbours {
 				before, beforeWhole, lastWhole = last, lastWhole, code
 			}
 			n.bits.add(n.place(0, code))
+			if code&analysis.SameWord == code&analysis.SameStem {
+				n.bits.add(n.place(bare, code))
+			}
 			n.bits.add(n.place(before, code))
 			if beforeWhole != before {
 				n.bits.add(n.place(beforeWhole, code))
@@ -45,6 +51,11 @@ func newNeighbours(texts [][]analysis.Code) neighbours {
 func (n *neighbours) place(first, second analysis.Code) doc {
 	pair := uint64(first&analysis.SameStem)<<32 | uint64(second&analysis.SameStem)
 	return doc((pair ^ pair>>29) * 0x9e3779b97f4a7c15 >> n.shift)
+}
+
+// mayBeWord tells the stem "evict" from the stem "devic".
+func (n *neighbours) mayBeWord(stem string) bool {
+	return n.bits.has(n.place(bare, analysis.StemCode(stem)))
 }
 
 // mayFollow is false only if no record has second right after first. A zero first asks about second alone.

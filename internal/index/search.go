@@ -53,7 +53,7 @@ func (x *Index) Search(ctx context.Context, request Request) (result Result, err
 // Values counts a column's values over all records, in no order.
 func (x *Index) Values(column Column) (counts []Count, err error) {
 	err = x.read(func(s *snapshot) error {
-		counts = s.columns[column].count(s.all)
+		counts = s.columns[column].count(s.all, s.all)
 		return nil
 	})
 	return counts, err
@@ -63,9 +63,9 @@ func (e *evaluation) answer() Result {
 	e.match()
 	unfiltered := e.widen()
 	found := e.filtered(unfiltered, -1)
-	result := Result{Total: found.count(), Exact: found.clone().and(e.exact).count()}
+	result := Result{Total: found.count(), Exact: found.overlap(e.exact)}
 	for _, facet := range e.request.Facets {
-		result.Counts = append(result.Counts, e.columns[facet.Column].count(e.filtered(unfiltered, facet.Ignore)))
+		result.Counts = append(result.Counts, e.columns[facet.Column].count(e.filtered(unfiltered, facet.Ignore), e.all))
 	}
 	for d := range found.clone().and(e.named).docs() {
 		result.Named = append(result.Named, e.records[d].id)

@@ -32,6 +32,9 @@ func (e *evaluation) respell(c *concept, company bitset) {
 	if c.star || c.size > rareWord {
 		return
 	}
+	if e.finish(c); c.size > rareWord && c == e.loose[len(e.loose)-1] {
+		return // Someone is still typing.
+	}
 	var forms []form
 	for i, w := range c.words {
 		if e.respelt >= maxRespellings || e.stopped() {
@@ -57,14 +60,25 @@ func (e *evaluation) respell(c *concept, company bitset) {
 			}
 		}
 	}
-	if last := c.words[len(c.words)-1]; c.size == 0 && len(last.Word) >= minRespelt && !isNumber(last.Word) {
-		for _, f := range e.formsOf(c.words, true) {
-			forms = append(forms, form{f.pattern, f.weight * respeltWeight})
-		}
-	}
 	if forms != nil {
 		e.addForms(c, forms)
 	}
+}
+
+// finish adds the forms in which the concept's last word goes on.
+func (e *evaluation) finish(c *concept) {
+	last := c.words[len(c.words)-1]
+	if c.size > 0 && c != e.loose[len(e.loose)-1] || len(last.Word) < minRespelt || isNumber(last.Word) {
+		return
+	}
+	if last.parts != nil && len(last.parts[len(last.parts)-1].Word) < minRespelt-1 {
+		return
+	}
+	forms := e.formsOf(c.words, true)
+	for i := range forms {
+		forms[i].weight *= respeltWeight
+	}
+	e.addForms(c, forms)
 }
 
 // nearWords lists what the word may be a slip for.
@@ -102,7 +116,7 @@ func (e *evaluation) within(w word, slips int, prefix string, own int) []analysi
 	for _, field := range []string{wordsName, stemsName} {
 		for _, text := range e.termsOf(field, prefix, automaton) {
 			term := analysis.NewTerm(text)
-			if term.Stem == w.Stem || digitsOf(text) != digitsOf(w.Word) {
+			if term.Stem == w.Stem || digitsOf(text) != digitsOf(w.Word) || field == stemsName && !e.pairs.mayBeWord(text) {
 				continue
 			}
 			if e.frequency(termKey{field, text}) > 0 && e.frequency(termKey{stemsName, term.Stem}) > commonerBy*own {
@@ -116,7 +130,7 @@ func (e *evaluation) within(w word, slips int, prefix string, own int) []analysi
 func (e *evaluation) likeliestFirst(near []analysis.Term, company bitset) []analysis.Term {
 	shared := map[string]int{}
 	for _, term := range near {
-		shared[term.Stem] = company.clone().and(e.postingsOf(termKey{stemsName, term.Stem}).set).count()
+		shared[term.Stem] = company.overlap(e.postingsOf(termKey{stemsName, term.Stem}).set)
 	}
 	slices.SortStableFunc(near, func(a, b analysis.Term) int {
 		return cmp.Or(cmp.Compare(shared[b.Stem], shared[a.Stem]), cmp.Compare(e.written(b.Word), e.written(a.Word)))

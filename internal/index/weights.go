@@ -46,10 +46,12 @@ const (
 	backportWeight = 0.9
 )
 
-// A search is widened when it finds fewer than enoughPerWord records for each word, or enoughResults if that is less.
+// Spelling is doubted below enoughSpelt records, since the history has its own slips. Words are dropped when there is
+// no record, or fewer than enoughPerWord for each word after the second, up to enoughResults.
 // A record then needs shareOfQuery of the words' weight, or shareOfBest of what the best record has.
 const (
-	enoughPerWord = 2
+	enoughSpelt   = 3
+	enoughPerWord = 3
 	enoughResults = 10
 	shareOfQuery  = 0.4
 	shareOfBest   = 0.55

@@ -16,11 +16,12 @@ func (e *evaluation) enough(found bitset, wanted int) bool {
 // widen respells the words and, if that is not enough, asks for fewer of them. Its answer includes the exact matches.
 func (e *evaluation) widen() bitset {
 	// The more words there are, the likelier it is that the record in mind lacks one.
-	wanted := min(enoughPerWord*len(e.loose), enoughResults)
+	wanted := min(max(1, enoughPerWord*(len(e.loose)-2)), enoughResults)
+	spelt := max(wanted, enoughSpelt)
 	if len(e.loose) == 1 && (len(e.loose[0].words) > 1 || e.loose[0].words[0].parts != nil) {
-		wanted = 1 // An identifier that was found needs no help.
+		spelt = 1 // An identifier that was found needs no help.
 	}
-	if len(e.loose) == 0 || e.request.Strict || e.named.count() > 0 || e.enough(e.exact, wanted) {
+	if len(e.loose) == 0 || e.request.Strict || e.named.count() > 0 || e.enough(e.exact, spelt) {
 		return e.exact
 	}
 	if target, ok := e.request.Query.Target(); ok && target.Repo != "" {

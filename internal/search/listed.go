@@ -10,14 +10,23 @@ import (
 	"github.com/mergedex/mergedex/internal/query"
 )
 
+// maxRanges bounds the walks of the commit graph that one query can ask for.
+const maxRanges = 16
+
 // listed answers the qualifiers that need the commit graph, which the index does not hold.
 func (s *Searcher) listed(ctx context.Context, parsed query.And) (map[string][]history.PullID, error) {
 	var filters []query.Filter
+	ranges := 0
 	query.Walk(parsed, func(leaf query.Node, _ bool) {
 		if filter, ok := leaf.(query.Filter); ok && (filter.Name == "commit" || filter.Name == "range") {
-			filters = append(filters, filter)
+			if filters = append(filters, filter); filter.Name == "range" {
+				ranges += len(filter.Values)
+			}
 		}
 	})
+	if ranges > maxRanges {
+		return nil, history.Problemf(history.Invalid, "The query has %d ranges; the limit is %d.", ranges, maxRanges)
+	}
 	if target, _ := parsed.Target(); target.Commit != "" {
 		filters = append(filters, query.Filter{Name: "commit", Values: []string{target.Commit}})
 	}

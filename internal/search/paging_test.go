@@ -108,6 +108,7 @@ func TestBadRequests(t *testing.T) {
 		"no facet":      {Facets: []string{"colour"}},
 		"not one":       {Cursor: "junk"},
 		"another order": {Query: "drain", Cursor: byDate},
+		"17 ranges":     {Query: strings.Repeat("range:a..b ", 17)},
 		"limit is":      {Query: strings.Repeat("x", 5000)},
 	} {
 		if _, err := app.Searcher.Search(t.Context(), request); !history.IsProblem(err, history.Invalid) || !strings.Contains(err.Error(), want) {

@@ -59,12 +59,7 @@ func (s *Searcher) suggestValues(qualifier query.Qualifier, before, typed string
 			continue
 		}
 		term := query.Term(qualifier.Name, c.Value)
-		suggestion := Suggestion{Kind: "value", Label: term, Query: before + term[len(qualifier.Name)+1:] + " "}
-		if c.Records == 1 {
-			suggestion.Detail = "1 pull request"
-		} else if c.Records > 1 {
-			suggestion.Detail = strconv.Itoa(c.Records) + " pull requests"
-		}
+		suggestion := Suggestion{Kind: "value", Label: term, Detail: pullCount(c.Records), Query: before + term[len(qualifier.Name)+1:] + " "}
 		if at == 0 {
 			starting = append(starting, suggestion)
 		} else {
@@ -73,6 +68,21 @@ func (s *Searcher) suggestValues(qualifier query.Qualifier, before, typed string
 	}
 	all := slices.Concat(starting, containing)
 	return all[:min(len(all), maxValueSuggestions)], err
+}
+
+// pullCount is empty for a value that is not counted.
+func pullCount(count int) string {
+	switch count {
+	case 0:
+		return ""
+	case 1:
+		return "1 pull request"
+	}
+	digits := strconv.Itoa(count)
+	for at := len(digits) - 3; at > 0; at -= 3 {
+		digits = digits[:at] + "," + digits[at:]
+	}
+	return digits + " pull requests"
 }
 
 // valuesOf lists what a qualifier could take, likeliest first.
