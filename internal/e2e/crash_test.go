@@ -3,7 +3,6 @@ package e2e
 import (
 	"flag"
 	"math/rand/v2"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -103,13 +102,11 @@ func TestReadersSeeNothingOfAnUnfinishedIngest(t *testing.T) {
 	s.wantSnapshot(cleanRun(t, history.long))
 }
 
+// postgresPID is zero between one Postgres and the next.
 func postgresPID(i installation) int {
-	i.t.Helper()
-	text, err := os.ReadFile(filepath.Join(i.postgresDir(), "data", "postmaster.pid"))
-	must(i.t, err)
+	text, _ := os.ReadFile(filepath.Join(i.postgresDir(), "data", "postmaster.pid"))
 	line, _, _ := strings.Cut(string(text), "\n")
-	pid, err := strconv.Atoi(line)
-	must(i.t, err)
+	pid, _ := strconv.Atoi(line)
 	return pid
 }
 
@@ -120,6 +117,9 @@ func TestThePrivatePostgresOutlivesCrashesOfEitherSide(t *testing.T) {
 	i.ingest(fixture(t).short, repoName)
 	s.waitForTotal("", sample.Pulls)
 	want, orphan := s.snapshot(), postgresPID(i)
+	if orphan == 0 {
+		t.Fatal("the private Postgres has no process id")
+	}
 
 	s.kill()
 	s = i.serve()
@@ -128,14 +128,8 @@ func TestThePrivatePostgresOutlivesCrashesOfEitherSide(t *testing.T) {
 	}
 
 	must(t, syscall.Kill(orphan, syscall.SIGKILL))
-	eventually(t, "a new Postgres answers", func() bool {
-		got := s.get(searchPath("lock"))
-		if got.status != http.StatusOK && got.status != http.StatusServiceUnavailable {
-			t.Fatalf("meanwhile: %d %s, %v", got.status, got.body, got.err)
-		}
-		pidFile, _ := os.ReadFile(filepath.Join(i.postgresDir(), "data", "postmaster.pid"))
-		return got.status == http.StatusOK && strings.Contains(string(pidFile), "ready") && postgresPID(i) != orphan
-	})
+	eventually(t, "a new Postgres is started", func() bool { pid := postgresPID(i); return pid != orphan && pid != 0 })
+	s.waitForRecovery()
 	s.wantSnapshot(want)
 	s.stop()
 	if i.postgresIsRunning() {

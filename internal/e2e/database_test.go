@@ -39,7 +39,7 @@ func TestPostgresGoesAwayAndComesBack(t *testing.T) {
 	i.start("ingest", history.long, "--repo", repoName).wantExit(1, "cannot reach the database", "--database-url")
 
 	startPostgres()
-	s.waitUntilReady()
+	s.waitForRecovery()
 	s.wantSnapshot(want)
 	i.ingest(history.long, repoName)
 	s.waitForTotal("", longPulls)

@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"github.com/mergedex/mergedex/internal/pgtest"
-	"github.com/mergedex/mergedex/internal/sample"
 )
 
 // disk is an installation whose storage can be filled, but for some spare bytes, and freed again.
@@ -37,7 +36,7 @@ func TestAFullDiskIsExplainedAndHarmsNothing(t *testing.T) {
 	d.fill(300 << 10)
 	d.start("ingest", history.long, "--repo", repoName).wantExit(1, "disk", "full", "free some space")
 	d.free()
-	s.waitForTotal("", sample.Pulls)
+	s.waitForRecovery()
 	s.wantSnapshot(want)
 	s.stop()
 	d.fill(0)

@@ -82,7 +82,7 @@ func TestSIGTERMDrains(t *testing.T) {
 	i, s := serveShortHistory(t)
 	stuck := block(t, i.databaseURL, lockPulls)
 	answered := make(chan answer)
-	go func() { answered <- s.get(searchPath("lock")) }()
+	go func() { answered <- s.get(pullPath) }()
 	stuck.waitForWaiter()
 	s.signal(syscall.SIGTERM)
 	eventually(t, "new requests are refused", func() bool { return s.get("/healthz").err != nil })

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -49,6 +50,23 @@ func (s server) waitUntilReady() {
 	s.t.Helper()
 	eventually(s.t, "the server is ready", func() bool { return s.get("/readyz").status == http.StatusOK || s.hasExited() })
 	s.want("/readyz", http.StatusOK)
+}
+
+// waitForRecovery outlasts the connections to the old Postgres, each of which may fail one request.
+func (s server) waitForRecovery() {
+	s.t.Helper()
+	lastFailure := time.Now()
+	eventually(s.t, "the server answers steadily", func() bool {
+		switch got := s.get(pullPath); got.status {
+		case http.StatusServiceUnavailable:
+			lastFailure = time.Now()
+		case http.StatusOK:
+		default:
+			s.t.Fatalf("meanwhile: %d %s, %v", got.status, got.body, got.err)
+		}
+		return time.Since(lastFailure) > 1500*time.Millisecond
+	})
+	s.waitUntilReady()
 }
 
 type answer struct {
