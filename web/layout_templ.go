@@ -635,7 +635,7 @@ func footer(f *Frame) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if f.Repo != nil && !f.Repo.SyncedAt.IsZero() {
+		if f.Repo != nil {
 			var templ_7745c5c3_Var30 string
 			templ_7745c5c3_Var30, templ_7745c5c3_Err = templ.JoinStringErrs(f.Repo.Name)
 			if templ_7745c5c3_Err != nil {

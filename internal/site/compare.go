@@ -111,9 +111,6 @@ func narrowingQuery(repo string, narrowing web.Narrowing) string {
 
 // rangeLists counts a range by SIG, kind and folder. Each count narrows the comparison, or lets go if it already does.
 func (s *site) rangeLists(v *visit, changes *compare.Range, narrowing web.Narrowing) ([]web.CountList, error) {
-	if _, _, ok := query.ParseRange(changes.From + ".." + changes.To); !ok {
-		return nil, nil
-	}
 	result, err := s.Searcher.Search(v.ctx(), search.Request{
 		Query:  joinTerms(query.Term("range", changes.From+".."+changes.To), narrowingQuery(v.Repo.Name, narrowing)),
 		Strict: true, Limit: 1, Facets: []string{"sig", "kind", "folder"}, FacetLimit: listLength,

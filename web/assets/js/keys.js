@@ -36,7 +36,10 @@ const shortcuts = new Map([
 document.addEventListener("keydown", (event) => {
   if (event.defaultPrevented || event.isComposing || event.ctrlKey || event.metaKey || event.altKey || help.open) return;
   if (event.key === "Escape") {
-    if (event.target === input) input.blur();
+    if (event.target === input) {
+      event.preventDefault(); // Or the browser would empty the box.
+      input.blur();
+    }
     document.querySelector(".switcher")?.removeAttribute("open");
     return;
   }

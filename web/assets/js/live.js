@@ -18,8 +18,9 @@ function address() {
   return location.pathname + location.search;
 }
 
+/** Spelt as the server spells it, with readable colons and slashes. */
 function searchAddress() {
-  return "/search?" + new URLSearchParams({ q: input.value.trim() });
+  return "/search?" + new URLSearchParams({ q: input.value.trim() }).toString().replaceAll("%3A", ":").replaceAll("%2F", "/");
 }
 
 function cancel() {

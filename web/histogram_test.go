@@ -1,0 +1,34 @@
+package web
+
+import (
+	"fmt"
+	"testing"
+)
+
+func TestHistogramBins(t *testing.T) {
+	link := func(period string) Link { return Link{Href: period} }
+	for name, c := range map[string]struct {
+		months map[string]int
+		bars   int
+		last   string
+	}{
+		"nothing":         {nil, 0, ""},
+		"one month":       {map[string]int{"2018-01": 4}, 0, ""},
+		"gaps are kept":   {map[string]int{"2017-11": 1, "2018-02": 5}, 4, "2018-02 Feb 2018 5"},
+		"decades by year": {map[string]int{"1999-12": 1, "2018-01": 2, "2018-12": 3}, 20, "2018 2018 5"},
+		"a clock gone wrong": {
+			map[string]int{"1970-01": 1, "2018-01": 2}, 49, "2018 2018 2",
+		},
+	} {
+		bars, last, ticks := NewHistogram(c.months, link).Bars, "", 0
+		for _, bar := range bars {
+			last = fmt.Sprintf("%s %s %d", bar.Href, bar.Label, bar.Merges)
+			if bar.Tick != "" {
+				ticks++
+			}
+		}
+		if len(bars) != c.bars || last != c.last || ticks > mostTicks || len(bars) > 0 && ticks < 2 {
+			t.Errorf("%s: %d bars with %d ticks, ending %q", name, len(bars), ticks, last)
+		}
+	}
+}
