@@ -14,6 +14,7 @@ import (
 const (
 	titleLength     = 120
 	mostSuggestions = 7
+	fewestCharted   = 6 // Fewer results show their dates better as a list.
 	mostNextSteps   = 6
 )
 
@@ -56,6 +57,9 @@ func (s *site) search(v *visit) error {
 		Query: text, Total: result.Total, Rows: web.HitRows(result.Hits), Hints: result.Hints, WouldJump: result.Jump != "",
 		Filters: v.filters(result, address), Histogram: histogram(result, q, address), Sorts: sorts(q, address),
 		Pager: v.pager(address(text), result.NextCursor),
+	}
+	if result.Total < fewestCharted && len(q.Values("merged")) == 0 {
+		page.Histogram = web.Histogram{}
 	}
 	if result.Relaxed {
 		page.Widening = &web.Widening{Exact: result.Exact, ExactPath: exactSearchPath(text), Corrected: result.Corrected}

@@ -94,6 +94,7 @@ func (s *site) repoPages() map[string]page {
 
 		// The forges' other addresses, so that changing the host name in a link opens it here.
 		"/pulls":                       s.forgePulls,
+		"/search":                      s.forgePulls,
 		"/tags":                        s.releases,
 		"/pull/{number}/*":             s.forgePull,
 		"/pulls/{number}":              s.forgePull,
