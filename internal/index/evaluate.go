@@ -146,7 +146,7 @@ func markFillers(concepts []*concept) {
 func (e *evaluation) namedRecords() bitset {
 	target, ok := e.request.Query.Target()
 	if !ok {
-		return e.none()
+		return e.nowhere.set
 	}
 	found := e.setOf(e.request.Listed[query.Term("commit", target.Commit)])
 	if target.Repo != "" {
@@ -166,12 +166,11 @@ func (e *evaluation) namedRecords() bitset {
 	return found
 }
 
-// filtered narrows a copy of the set by every qualifier, except the query's node at skip.
+// filtered narrows the set by every qualifier, except the query's node at skip. With none it gives the set itself.
 func (e *evaluation) filtered(set bitset, skip int) bitset {
-	set = set.clone()
 	for i, passing := range e.filters {
 		if passing != nil && i != skip {
-			set.and(passing)
+			set = set.clone().and(passing)
 		}
 	}
 	return set

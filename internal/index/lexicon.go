@@ -126,20 +126,37 @@ func (l *lexicon) postingsOf(key termKey) *postings {
 // termsOf lists in order the terms of a field that start with prefix and, if there is one, pass the automaton.
 // Some may be only in deleted records.
 func (l *lexicon) termsOf(field, prefix string, automaton segment.Automaton) []string {
+	var terms []string
+	for part := range l.reader.Segments() {
+		l.eachTerm(field, part, prefix, automaton, func(term string) { terms = append(terms, term) })
+	}
+	slices.Sort(terms)
+	return slices.Compact(terms)
+}
+
+// countless is a dictionary that can list its terms without reading their postings.
+type countless interface {
+	AutomatonIteratorOmitCount(a segment.Automaton, start, end []byte) segment.DictionaryIterator
+}
+
+func (l *lexicon) eachTerm(field string, part int, prefix string, automaton segment.Automaton, visit func(string)) {
+	dictionaries := l.dictionariesOf(field)
+	if dictionaries == nil {
+		return
+	}
 	var start, end []byte
 	if prefix != "" {
 		start, end = []byte(prefix), []byte(prefix+"\xff")
 	}
-	var terms []string
-	for _, dictionary := range l.dictionariesOf(field) {
-		for entries := dictionary.AutomatonIterator(automaton, start, end); ; {
-			entry, err := entries.Next()
-			if l.failed(err) || entry == nil {
-				break
-			}
-			terms = append(terms, entry.Term)
-		}
+	list := dictionaries[part].AutomatonIterator
+	if quicker, ok := dictionaries[part].(countless); ok {
+		list = quicker.AutomatonIteratorOmitCount
 	}
-	slices.Sort(terms)
-	return slices.Compact(terms)
+	for entries := list(automaton, start, end); ; {
+		entry, err := entries.Next()
+		if l.failed(err) || entry == nil {
+			return
+		}
+		visit(entry.Term)
+	}
 }

@@ -49,11 +49,11 @@ func (e *evaluation) byRelevance(found bitset, count int) []doc {
 	var ranked []doc
 	rest := found.clone()
 	for _, first := range []bitset{e.named, e.literal(), e.exact, e.all} {
+		if len(ranked) >= count || rest.overlap(first) == 0 || e.stopped() {
+			continue
+		}
 		tier := rest.clone().and(first)
 		rest.without(tier)
-		if len(ranked) >= count || e.stopped() {
-			break
-		}
 		// The same records get the second look on every page, so pages fit together.
 		for _, d := range best(tier, scores, secondLook) {
 			scores[d] += closer.bonus(e.records[d])
@@ -66,8 +66,9 @@ func (e *evaluation) byRelevance(found bitset, count int) []doc {
 
 // literal finds a lone flag, path or version as it was typed, rather than its words.
 func (e *evaluation) literal() bitset {
-	found := e.none()
+	found := e.nowhere.set
 	if len(e.wanted) == 1 && len(e.loose) == 1 && len(e.loose[0].words) > 1 {
+		found = e.none()
 		e.find(literalPattern(e.loose[0].words)).each(e.exact, func(d doc, tally counts) {
 			if tally&e.fields != 0 {
 				found.add(d)

@@ -65,10 +65,16 @@ func (e *evaluation) answer() Result {
 	found := e.filtered(unfiltered, -1)
 	result := Result{Total: found.count(), Exact: found.overlap(e.exact)}
 	for _, facet := range e.request.Facets {
-		result.Counts = append(result.Counts, e.columns[facet.Column].count(e.filtered(unfiltered, facet.Ignore), e.all))
+		among := found
+		if facet.Ignore >= 0 {
+			among = e.filtered(unfiltered, facet.Ignore)
+		}
+		result.Counts = append(result.Counts, e.columns[facet.Column].count(among, e.all))
 	}
-	for d := range found.clone().and(e.named).docs() {
-		result.Named = append(result.Named, e.records[d].id)
+	for d := range e.named.docs() {
+		if found.has(d) {
+			result.Named = append(result.Named, e.records[d].id)
+		}
 	}
 	limit := e.request.Limit
 	if limit < 0 {

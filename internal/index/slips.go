@@ -2,11 +2,10 @@ package index
 
 const maxSlips = 2
 
-// slipAutomaton accepts the terms within one or two slips of a word: a byte added, dropped or changed, or two swapped.
+// slipAutomaton accepts the terms within two slips of a word: a byte added, dropped or changed, or two swapped.
 // It makes states only as a walk of the dictionary reaches them. Bleve's own builds every state first,
 // which takes longer than the rest of a search.
 type slipAutomaton struct {
-	slips    int
 	length   int
 	places   [256]uint64 // For each byte, a bit for each place in the word that holds it.
 	class    [256]uint8  // Bytes that the word lacks all behave alike, and are class 0.
@@ -23,8 +22,8 @@ type slipState struct {
 }
 
 // newSlipAutomaton takes a word shorter than 62 bytes.
-func newSlipAutomaton(word string, slips int) *slipAutomaton {
-	a := &slipAutomaton{slips: slips, length: len(word), classes: 1, numbers: map[slipState]int{}}
+func newSlipAutomaton(word string) *slipAutomaton {
+	a := &slipAutomaton{length: len(word), classes: 1, numbers: map[slipState]int{}}
 	for i := range len(word) {
 		if a.places[word[i]] == 0 {
 			a.class[word[i]] = uint8(a.classes)
@@ -34,7 +33,7 @@ func newSlipAutomaton(word string, slips int) *slipAutomaton {
 	}
 	var start slipState
 	a.number(start)
-	for k := 0; k <= slips; k++ {
+	for k := 0; k <= maxSlips; k++ {
 		start.reached[k] = 1<<(k+1) - 1
 	}
 	a.number(start)
@@ -55,7 +54,7 @@ func (a *slipAutomaton) Start() int               { return 1 }
 func (a *slipAutomaton) CanMatch(state int) bool  { return state != 0 }
 func (a *slipAutomaton) WillAlwaysMatch(int) bool { return false }
 func (a *slipAutomaton) IsMatch(state int) bool {
-	return a.states[state].reached[a.slips]>>a.length&1 != 0
+	return a.states[state].reached[maxSlips]>>a.length&1 != 0
 }
 
 func (a *slipAutomaton) Accept(state int, b byte) int {
@@ -70,7 +69,7 @@ func (a *slipAutomaton) Accept(state int, b byte) int {
 func (a *slipAutomaton) step(from slipState, places uint64) (to slipState) {
 	inWord := uint64(1)<<(a.length+1) - 1
 	to.reached[0] = from.reached[0] << 1 & places
-	for k := 1; k <= a.slips; k++ {
+	for k := 1; k <= maxSlips; k++ {
 		kept, added, changed, dropped := from.reached[k]<<1&places, from.reached[k-1], from.reached[k-1]<<1, to.reached[k-1]<<1
 		swapped := from.swapping[k] & (places << 1)
 		to.reached[k] = (kept | added | changed | dropped | swapped) & inWord

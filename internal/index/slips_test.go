@@ -34,16 +34,14 @@ func TestSlipAutomatonAgreesWithTheTable(t *testing.T) {
 		terms[i] = words.Example(i)
 	}
 	for _, word := range terms[:80] {
-		for slips := 1; slips <= maxSlips; slips++ {
-			automaton := newSlipAutomaton(word, slips)
-			for _, term := range terms {
-				state := automaton.Start()
-				for i := 0; i < len(term) && automaton.CanMatch(state); i++ {
-					state = automaton.Accept(state, term[i])
-				}
-				if want := slipsBetween(word, term) <= slips; automaton.IsMatch(state) != want {
-					t.Fatalf("%s within %d of %s: want %t", term, slips, word, want)
-				}
+		automaton := newSlipAutomaton(word)
+		for _, term := range terms {
+			state := automaton.Start()
+			for i := 0; i < len(term) && automaton.CanMatch(state); i++ {
+				state = automaton.Accept(state, term[i])
+			}
+			if want := slipsBetween(word, term) <= maxSlips; automaton.IsMatch(state) != want {
+				t.Fatalf("is %s near %s? want %t", term, word, want)
 			}
 		}
 	}

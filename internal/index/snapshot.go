@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/blevesearch/bleve/v2/index/scorch"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/mergedex/mergedex/internal/history"
 	"github.com/mergedex/mergedex/internal/index/analysis"
@@ -16,7 +17,8 @@ import (
 type snapshot struct {
 	*table
 	reader *scorch.IndexSnapshot
-	docs   [][]doc  // For each segment, the record behind each of bleve's document numbers.
+	docs   [][]doc // For each segment, the record behind each of bleve's document numbers.
+	words  *wordSet
 	common sync.Map // Decoded postings of frequent terms: termKey to *postings.
 	users  sync.WaitGroup
 }
@@ -45,10 +47,23 @@ type backport struct {
 
 func newSnapshot(reader *scorch.IndexSnapshot, g *generation, previous *snapshot) (*snapshot, error) {
 	s := &snapshot{reader: reader}
+	var earlier *wordSet
+	if previous != nil {
+		earlier = previous.words
+	}
+	// A restart waits for this, so the two halves are made at once.
+	var words errgroup.Group
+	terms := newLexicon(&snapshot{reader: reader})
+	words.Go(func() error {
+		return guard(func() error { s.words = newWordSet(terms, earlier); return terms.err })
+	})
 	if previous != nil && previous.position == g.checkpoint.Position && previous.sharesRecords(&g.catalog) {
 		s.table = previous.table
 	} else {
 		s.table = newTable(&g.catalog, g.checkpoint.Position)
+	}
+	if err := words.Wait(); err != nil {
+		return nil, err
 	}
 	for _, part := range reader.Segments() {
 		docs := make([]doc, part.FullSize())

@@ -88,10 +88,11 @@ func (e *evaluation) nearWords(w word) []analysis.Term {
 		return nil
 	}
 	e.respelt++
-	near := e.within(w, 1, "", own)
+	near := e.worthTrying(w, own, e.words.oneSlipFrom(w.Word))
 	if len(near) == 0 && own == 0 && len(w.Word) >= minTwoSlips {
 		// Two slips are sought only after a right first letter, which spares most of the dictionary.
-		near = e.within(w, 2, w.Word[:1], own)
+		automaton, first := newSlipAutomaton(w.Word), w.Word[:1]
+		near = e.worthTrying(w, own, append(e.termsOf(wordsName, first, automaton), e.termsOf(stemsName, first, automaton)...))
 	}
 	return near
 }
@@ -110,18 +111,17 @@ func isRespellable(text string) bool {
 	return 3*digits <= len(text)
 }
 
-func (e *evaluation) within(w word, slips int, prefix string, own int) []analysis.Term {
-	automaton := newSlipAutomaton(w.Word, slips)
+// worthTrying keeps the candidates that some record has as a word, and that are far commoner than the word as typed.
+func (e *evaluation) worthTrying(w word, own int, candidates []string) []analysis.Term {
 	var near []analysis.Term
-	for _, field := range []string{wordsName, stemsName} {
-		for _, text := range e.termsOf(field, prefix, automaton) {
-			term := analysis.NewTerm(text)
-			if term.Stem == w.Stem || digitsOf(text) != digitsOf(w.Word) || field == stemsName && !e.pairs.mayBeWord(text) {
-				continue
-			}
-			if e.frequency(termKey{field, text}) > 0 && e.frequency(termKey{stemsName, term.Stem}) > commonerBy*own {
-				near = append(near, term)
-			}
+	slices.Sort(candidates)
+	for _, text := range slices.Compact(candidates) {
+		term := analysis.NewTerm(text)
+		if term.Stem == w.Stem || digitsOf(text) != digitsOf(w.Word) || e.frequency(termKey{stemsName, term.Stem}) <= commonerBy*own {
+			continue
+		}
+		if term.Stem == text && e.pairs.mayBeWord(text) || e.frequency(termKey{wordsName, text}) > 0 {
+			near = append(near, term)
 		}
 	}
 	return near
