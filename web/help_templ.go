@@ -200,7 +200,7 @@ func Help(qualifiers []query.Qualifier, someNumber string) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = section("Words", Link{}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = section("Text", Link{}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -21,8 +21,8 @@ type Histogram struct {
 type Bar struct {
 	Link
 	Merges int
-	Start time.Time
-	Tick  string // The label under it, if any.
+	Start  time.Time
+	Tick   string // The label under it, if any.
 }
 
 // NewHistogram draws counts by month ("2018-01"). link gives the search for a month or a year ("2018").
@@ -103,7 +103,9 @@ func (h Histogram) summary() string {
 		h.Bars[0].Label, h.Bars[len(h.Bars)-1].Label, grouped(peak.Merges), peak.Label)
 }
 
-func percent(part, whole float64) string { return strconv.FormatFloat(100*part/whole, 'f', 2, 64) + "%" }
+func percent(part, whole float64) string {
+	return strconv.FormatFloat(100*part/whole, 'f', 2, 64) + "%"
+}
 
 // barHeight keeps the smallest count visible.
 func barHeight(count, peak, height int) int { return max(2, count*height/peak) }

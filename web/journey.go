@@ -41,12 +41,13 @@ func journeyOf(pull *history.Summary) []lane {
 		}
 	}
 	own := lane{Branch: pull.Branch, Via: "merged", Outcome: cmp.Or(pull.FirstRelease, "no release recorded"), Tone: "plain"}
-	if len(direct) > 0 {
+	switch {
+	case len(direct) > 0:
 		own.arrive(direct[len(direct)-1])
 		direct = direct[:len(direct)-1]
-	} else if pull.Reverted {
+	case pull.Reverted:
 		own.Outcome, own.Tone = "reverted", "bad"
-	} else if pull.FirstRelease == "" && !pull.Unreleased && len(pull.ShippedIn) == 0 {
+	case pull.FirstRelease == "" && !pull.Unreleased && len(pull.ShippedIn) == 0:
 		own.Outcome = "release unknown"
 	}
 	for _, shipment := range direct {

@@ -35,7 +35,9 @@ func AuthorPath(repo, login string) string { return "/" + repo + "/author/" + ur
 func ReleasePath(repo, tag string) string { return "/" + repo + "/releases/tag/" + escapeRef(tag) }
 
 // ComparePath is the address of the pull requests in a range.
-func ComparePath(repo, from, to string) string { return "/" + repo + "/compare/" + escapeRange(from, to) }
+func ComparePath(repo, from, to string) string {
+	return "/" + repo + "/compare/" + escapeRange(from, to)
+}
 
 // NotesPath is the address of a range's release notes.
 func NotesPath(repo, from, to string) string {
@@ -80,7 +82,9 @@ func (f *Frame) Scope(repo string, terms ...string) string {
 }
 
 // SearchIn is the address of a search within repo.
-func (f *Frame) SearchIn(repo string, terms ...string) string { return SearchPath(f.Scope(repo, terms...)) }
+func (f *Frame) SearchIn(repo string, terms ...string) string {
+	return SearchPath(f.Scope(repo, terms...))
+}
 
 func (f *Frame) filterPath(repo, qualifier, value string) string {
 	return f.SearchIn(repo, query.Term(qualifier, value))

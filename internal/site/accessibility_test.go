@@ -1,6 +1,8 @@
 package site_test
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"testing"
 
@@ -9,6 +11,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/mergedex/mergedex/internal/apptest"
+	"github.com/mergedex/mergedex/internal/history"
 	"github.com/mergedex/mergedex/internal/sample"
 )
 
@@ -20,7 +23,7 @@ const seriousFindings = `axe.run({ resultTypes: ["violations"] }).then((results)
 func TestAccessibility(t *testing.T) {
 	c := startSample(t)
 	ingestHostile(t, c.App)
-	c.Save("acme/huge", hugePull())
+	c.Save("acme/huge", hugePull(), history.Pull{Summary: history.Summary{Entry: "0123abcd"}})
 	axe, err := os.ReadFile("../../web/node_modules/axe-core/axe.min.js")
 	if err != nil {
 		t.Fatalf("this test needs axe-core, which `make test` or `npm ci` in web/ installs: %v", err)
@@ -48,7 +51,7 @@ func TestAccessibility(t *testing.T) {
 		samplePull(sample.Deadlock), samplePull(sample.Reverted), samplePull(sample.MissingBackport), skiff + "/pull/197/files",
 		skiff + "/issues/190", skiff + "/batches", skiff + "/batch/196-197", skiff + "/sigs", skiff + "/sig/node", skiff + "/author/demo-otter",
 		skiff + "/releases", skiff + "/releases/tag/v1.1.0", skiff + "/compare/v1.0.2...v1.1.0?sig=api-machinery",
-		"/acme/huge/pull/1", "/acme/rocket/pull/1",
+		"/acme/huge/pull/1", "/acme/huge/entry/0123abcd", "/acme/rocket/pull/1",
 	} {
 		b.visit(path)
 		audit(path)
@@ -67,4 +70,27 @@ func TestAccessibility(t *testing.T) {
 	b.origin = serve(t, apptest.Start(t))
 	b.visit("/")
 	audit("an empty installation")
+
+	// An audit that could not fail would prove nothing.
+	evaluate[bool](b, `document.querySelector("main").append(document.createElement("button")), true`)
+	if len(evaluate[[]string](b, seriousFindings)) == 0 {
+		t.Error("axe-core overlooks a button with no name")
+	}
+
+	b.origin = serveWithoutReloads(t, newHandler(withUnbuiltIndex(t, c.App), baseURL))
+	b.visit("/")
+	b.shows("h1", "Building")
+	audit("an index being built")
+}
+
+// serveWithoutReloads holds a page still for its audit.
+func serveWithoutReloads(t *testing.T, handler http.Handler) string {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		answer := httptest.NewRecorder()
+		handler.ServeHTTP(answer, r)
+		w.Header().Set("Content-Type", answer.Header().Get("Content-Type"))
+		_, _ = answer.Body.WriteTo(w)
+	}))
+	t.Cleanup(server.Close)
+	return server.URL
 }

@@ -37,7 +37,7 @@ func ingestHostile(t *testing.T, app *apptest.App) {
 	repo.Git("tag", "v1.1.0", "master")
 	app.Ingest(repo.Dir, "acme/rocket")
 
-	labelled := titled(1, hostileTitle)
+	labelled := firstPull(hostileTitle)
 	labelled.Author, labelled.AuthorName, labelled.Milestone, labelled.Priority = markup, "A"+markup, markup, markup
 	labelled.Labels, labelled.Kinds, labelled.Areas, labelled.Assignees = []string{markup}, []string{markup}, []string{markup}, []string{markup}
 	labelled.Upstream = history.Upstream{Forge: history.GitHub, WebURL: "javascript://%0aalert(1)"}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -150,6 +151,14 @@ func copyLinks(b *tab) {
 	copies("[data-permalink]", permalink)
 	b.click(citation)
 	copies(citation, "["+deadlockTitle+" (example/skiff#197)]("+permalink+")")
+
+	b.visit("/")
+	evaluate[bool](b, `document.getElementById("q").value = "repo:other/repo ", true`)
+	b.click(`[data-permalink]`)
+	copies("[data-permalink]", b.origin+"/")
+	b.press("/")
+	b.check(chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: kb.KeyDown, Commands: []string{"paste"}}))
+	b.boxHas(b.origin + "/")
 
 	// As on a plain HTTP site, which has no clipboard API.
 	b.visit("/pr/197")

@@ -60,7 +60,7 @@ func TestBadges(t *testing.T) {
 }
 
 func hugePull() history.Pull {
-	pull := titled(1, "Move everything")
+	pull := firstPull("Move everything")
 	pull.Body = "The log:\n\n```\n" + strings.Repeat("E0101 "+strings.Repeat("x", 293)+"\n", 200) + "```"
 	for i := range 10_000 {
 		pull.Paths = append(pull.Paths, fmt.Sprintf("vendor/example.org/module%d/file%d.go", i/100, i))

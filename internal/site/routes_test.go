@@ -71,7 +71,7 @@ func TestOwnersMayBeNamedLikeRoutes(t *testing.T) {
 	c := start(t)
 	names := []string{"search/help", "api/docs", "sig/node", "pr/7", "issue/x", "batch/jobs", "help/me", "feed.atom/x"}
 	for _, name := range names {
-		c.Save(name, titled(1, "Change in "+name))
+		c.Save(name, firstPull("Change in "+name))
 	}
 	for _, name := range names {
 		c.open("/"+name).says("h1", name)
@@ -117,7 +117,7 @@ func TestSeveralRepositories(t *testing.T) {
 
 func TestFailedSyncIsShownWithoutItsCause(t *testing.T) {
 	c := start(t)
-	c.Save("acme/rocket", titled(1, "First"))
+	c.Save("acme/rocket", firstPull("First"))
 	lease, err := c.DB.Writer.Lock(t.Context(), "acme/rocket")
 	if err != nil {
 		t.Fatal(err)

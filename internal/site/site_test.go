@@ -15,8 +15,8 @@ import (
 	"github.com/mergedex/mergedex/internal/search"
 )
 
-func titled(number int, title string) history.Pull {
-	return history.Pull{Summary: history.Summary{Number: number, Title: title}}
+func firstPull(title string) history.Pull {
+	return history.Pull{Summary: history.Summary{Number: 1, Title: title}}
 }
 
 func TestEveryLinkOfTheSampleLeadsSomewhere(t *testing.T) {
@@ -74,14 +74,20 @@ func TestEmptyInstallationSaysHowToIngest(t *testing.T) {
 	c.expect(http.StatusNotFound, "/pr/1")
 }
 
-func TestPagesWhileTheIndexIsBuilt(t *testing.T) {
-	c := startSample(t)
-	unbuilt, err := index.Open(index.Config{Dir: t.TempDir(), Feed: c.DB.Feed})
+// withUnbuiltIndex is a second server on app's database, whose index never gets started.
+func withUnbuiltIndex(t *testing.T, app *apptest.App) *apptest.App {
+	t.Helper()
+	unbuilt, err := index.Open(index.Config{Dir: t.TempDir(), Feed: app.DB.Feed})
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer unbuilt.Close()
-	c.handler = newHandler(&apptest.App{DB: c.DB, Comparer: c.Comparer, Searcher: search.New(unbuilt, c.DB.Reader, c.Comparer)}, baseURL)
+	t.Cleanup(func() { _ = unbuilt.Close() })
+	return &apptest.App{DB: app.DB, Comparer: app.Comparer, Searcher: search.New(unbuilt, app.DB.Reader, app.Comparer)}
+}
+
+func TestPagesWhileTheIndexIsBuilt(t *testing.T) {
+	c := startSample(t)
+	c.handler = newHandler(withUnbuiltIndex(t, c.App), baseURL)
 
 	for _, p := range []page{c.open("/"), c.expect(http.StatusServiceUnavailable, "/search?q=lock")} {
 		if len(p.says("h1", "Building").find("progress")) != 1 || p.Header().Get("Refresh") == "" {
@@ -97,7 +103,7 @@ func TestFailuresRevealNothingInternal(t *testing.T) {
 	t.Parallel()
 	url := pgtest.URL(t)
 	app := apptest.On(t, openStore(t, url))
-	app.Save("acme/rocket", titled(1, "First"))
+	app.Save("acme/rocket", firstPull("First"))
 	c := &client{App: app, t: t, handler: newHandler(app, baseURL)}
 
 	pgtest.Exec(t, url, "ALTER TABLE releases RENAME TO mislaid")

@@ -78,6 +78,11 @@ input.addEventListener("input", searchSoon);
 input.addEventListener("compositionend", searchSoon);
 input.addEventListener("focus", () => (typing = false));
 
+// A pasted link names its own repository, so it replaces the one that the page put in the box.
+input.addEventListener("paste", (event) => {
+  if (/^repo:\S+ $/.test(input.value) && /^https?:\/\/\S+\s*$/.test(event.clipboardData?.getData("text/plain") ?? "")) input.select();
+});
+
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   cancel();
