@@ -13,11 +13,11 @@ const (
 	minRespelt     = 4 // A shorter word is one slip from too many others, unless no record has it.
 	minTwoSlips    = 7
 	maxRespelt     = 40
-	maxCorrections = 4
+	maxCorrections = 8
 	maxRespellings = 16 // Words in one query.
 	// A word that the index holds is taken for a slip only if it is rare and its neighbour is far more common.
 	rareWord   = 30
-	commonerBy = 8
+	commonerBy = 40
 )
 
 // correction is a word that may have been meant.
@@ -68,13 +68,16 @@ func (e *evaluation) respell(c *concept, company bitset) {
 // finish adds the forms in which the concept's last word goes on.
 func (e *evaluation) finish(c *concept) {
 	last := c.words[len(c.words)-1]
-	if c.size > 0 && c != e.loose[len(e.loose)-1] || len(last.Word) < minRespelt || isNumber(last.Word) {
+	if len(last.Word) < minRespelt || isNumber(last.Word) {
 		return
 	}
 	if last.parts != nil && len(last.parts[len(last.parts)-1].Word) < minRespelt-1 {
 		return
 	}
 	forms := e.formsOf(c.words, true)
+	if len(e.find(forms[0].pattern).counts) <= commonerBy*c.size {
+		return
+	}
 	for i := range forms {
 		forms[i].weight *= respeltWeight
 	}

@@ -44,7 +44,7 @@ const (
 func columnValues(pull *history.Pull, described bool) (all [columnCount][]string) {
 	add := func(column Column, values ...string) {
 		for _, value := range values {
-			if value != "" && !slices.ContainsFunc(all[column], func(have string) bool { return strings.EqualFold(have, value) }) {
+			if value != "" {
 				all[column] = append(all[column], value)
 			}
 		}
@@ -82,11 +82,28 @@ func columnValues(pull *history.Pull, described bool) (all [columnCount][]string
 	if pull.Number != 0 {
 		add(numbers, strconv.Itoa(pull.Number))
 	}
-	all[Assignees], all[states] = pull.Assignees, statesOf(pull, described)
+	add(Assignees, pull.Assignees...)
+	add(states, statesOf(pull, described)...)
 	all[fixes], all[mentions] = refTexts(pull.Repo, pull.Fixes), refTexts(pull.Repo, pull.Mentions)
 	all[backportOf], all[revertOf] = numberTexts(pull.CherryPickOf), numberTexts(pull.Reverts)
 	all[paths], all[Folders] = pull.Paths, foldersOf(pull.Paths)
+	for column := range StatedSIGs + 1 {
+		all[column] = distinct(all[column]) // Or a record would be counted twice.
+	}
 	return all
+}
+
+func distinct(values []string) []string {
+	if len(values) < 2 {
+		return values
+	}
+	seen := map[string]bool{}
+	return slices.DeleteFunc(values, func(value string) bool {
+		key := strings.ToLower(value)
+		repeated := seen[key]
+		seen[key] = true
+		return repeated
+	})
 }
 
 // statesOf lists the values of is: and has: that the record meets.
@@ -140,7 +157,6 @@ func refText(ref history.Ref) string { return strings.TrimPrefix(ref.Key(), "#")
 // foldersOf lists the first and second level of folders above the files.
 func foldersOf(files []string) []string {
 	var folders []string
-	seen := map[string]bool{}
 	for _, file := range files {
 		end := -1
 		for range 2 {
@@ -149,10 +165,7 @@ func foldersOf(files []string) []string {
 				break
 			}
 			end += 1 + slash
-			if key := strings.ToLower(file[:end]); !seen[key] {
-				seen[key] = true
-				folders = append(folders, file[:end])
-			}
+			folders = append(folders, file[:end])
 		}
 	}
 	return folders

@@ -46,8 +46,8 @@ const (
 	backportWeight = 0.9
 )
 
-// Spelling is doubted below enoughSpelt records, since the history has its own slips. Words are dropped when there is
-// no record, or fewer than enoughPerWord for each word after the second, up to enoughResults.
+// Spelling is doubted below enoughSpelt records, or enoughResults for one word, since the history has its own slips.
+// Words are dropped when there is no record, or fewer than enoughPerWord for each word after the second, up to enoughResults.
 // A record then needs shareOfQuery of the words' weight, or shareOfBest of what the best record has.
 const (
 	enoughSpelt   = 3

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mergedex/mergedex/internal/index/analysis"
+	"github.com/mergedex/mergedex/internal/query"
 )
 
 // enough reports whether a search that finds these records needs no widening. Qualifiers count only when they
@@ -18,8 +19,13 @@ func (e *evaluation) widen() bitset {
 	// The more words there are, the likelier it is that the record in mind lacks one.
 	wanted := min(max(1, enoughPerWord*(len(e.loose)-2)), enoughResults)
 	spelt := max(wanted, enoughSpelt)
-	if len(e.loose) == 1 && (len(e.loose[0].words) > 1 || e.loose[0].words[0].parts != nil) {
-		spelt = 1 // An identifier that was found needs no help.
+	if len(e.loose) == 1 {
+		if spelt = enoughResults; len(e.loose[0].words) > 1 || e.loose[0].words[0].parts != nil {
+			spelt = 1 // An identifier that was found needs no help.
+		}
+	}
+	if e.request.Query.Order() != query.ByRelevance {
+		wanted, spelt = 1, 1 // Exact matches could not be kept first.
 	}
 	if len(e.loose) == 0 || e.request.Strict || e.named.count() > 0 || e.enough(e.exact, spelt) {
 		return e.exact

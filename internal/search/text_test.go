@@ -126,6 +126,8 @@ func TestWidening(t *testing.T) {
 		{"修复了调度", "", 12, 0, true},
 		{"drain fast", "", 3, 1, false},
 		{"drain node fast", "", 3, 1, true},
+		{"drain node fast sort:merged-desc", "", 3, 1, false},
+		{"drian fast sort:merged-desc", "drain fast sort:merged-desc", 3, 0, true},
 		{"persis", "", 11, 0, true},
 		{"syncPodStatus", "", 2, 1, false},
 		{"drian -fast node", "drain -fast node", 4, 0, true},
