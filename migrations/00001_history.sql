@@ -104,7 +104,6 @@ CREATE TABLE pull_commits (
     cherry_pick_of integer[]         -- On landings, so that comparing needs no records.
 );
 CREATE INDEX pull_commits_sha ON pull_commits (sha);
-CREATE INDEX pull_commits_pull ON pull_commits (repo_id, pull_id);
 
 CREATE TABLE tombstones (
     id       text COLLATE "C" PRIMARY KEY,

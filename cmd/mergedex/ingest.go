@@ -3,10 +3,14 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
+	"runtime/debug"
 
 	"github.com/mergedex/mergedex/internal/history"
 	"github.com/mergedex/mergedex/internal/ingest"
 )
+
+const ingestGCPercent = 250
 
 type ingestCommand struct {
 	Sources []string `arg:"" name:"source" help:"A git repository, a git URL, a GitHub OWNER/NAME, a text dump, a folder of dumps, or - for standard input."`
@@ -18,17 +22,30 @@ type ingestCommand struct {
 }
 
 func (c *ingestCommand) Run(ctx context.Context) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	// Nearly all that an ingest allocates stays in use to its end, so collecting often would free little.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(ingestGCPercent)
+	}
+	status := newStatusLine()
+	defer status.clear()
+	ingester := newIngester(status)
+	job, err := ingester.Prepare(ctx, ingest.Request{Sources: c.Sources, Repo: c.Repo, Branches: c.Branch, WebURL: c.WebURL, Replace: c.Replace})
+	if history.IsProblem(err, history.Invalid) {
+		return usageError{err}
+	} else if err != nil {
+		return err
+	}
+	if c.isNew() {
+		job.ReadAhead(ctx)
+	}
 	return c.use(ctx, func(s *storage) error {
-		status := newStatusLine()
-		summaries, err := s.ingester(status).Ingest(ctx, ingest.Request{
-			Sources: c.Sources, Repo: c.Repo, Branches: c.Branch, WebURL: c.WebURL, Replace: c.Replace,
-		})
+		ingester.DB, ingester.DataDir = s.db, s.dir
+		summaries, err := job.Run(ctx)
 		status.clear()
 		for _, summary := range summaries {
 			fmt.Println(summary)
-		}
-		if history.IsProblem(err, history.Invalid) {
-			return usageError{err}
 		}
 		return err
 	})

@@ -9,7 +9,6 @@ import (
 
 	"github.com/mergedex/mergedex/internal/dump"
 	"github.com/mergedex/mergedex/internal/history"
-	"github.com/mergedex/mergedex/internal/ingest"
 	"github.com/mergedex/mergedex/internal/wire"
 )
 
@@ -26,8 +25,7 @@ func (c *parseCommand) Validate() error {
 }
 
 func (c *parseCommand) Run() error {
-	reader := ingest.Ingester{Stdin: os.Stdin, Warn: newStatusLine().warn}
-	read, err := reader.ReadDump(c.File)
+	read, err := newIngester(newStatusLine()).ReadDump(c.File)
 	if err != nil {
 		return err
 	}

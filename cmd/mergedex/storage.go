@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -11,6 +12,8 @@ import (
 	"github.com/mergedex/mergedex/internal/localpg"
 	"github.com/mergedex/mergedex/internal/store"
 )
+
+const clusterFolder = "postgres"
 
 // storageFlags are on every command that uses storage.
 type storageFlags struct {
@@ -42,6 +45,13 @@ func (f *storageFlags) dir() (string, error) {
 	return filepath.Join(home, ".local", "share", "mergedex"), nil
 }
 
+// isNew reports whether the private Postgres has yet to be made.
+func (f *storageFlags) isNew() bool {
+	dir, _ := f.dir()
+	_, err := os.Stat(filepath.Join(dir, clusterFolder))
+	return f.DatabaseURL == "" && errors.Is(err, fs.ErrNotExist)
+}
+
 // use opens the storage for as long as work runs.
 func (f *storageFlags) use(ctx context.Context, work func(*storage) error) (err error) {
 	opened, url := &storage{}, f.DatabaseURL
@@ -49,7 +59,7 @@ func (f *storageFlags) use(ctx context.Context, work func(*storage) error) (err 
 		return err
 	}
 	if url == "" {
-		if opened.cluster, err = localpg.Acquire(ctx, filepath.Join(opened.dir, "postgres")); err != nil {
+		if opened.cluster, err = localpg.Acquire(ctx, filepath.Join(opened.dir, clusterFolder)); err != nil {
 			return err
 		}
 		defer func() { err = errors.Join(err, opened.cluster.Release()) }()
@@ -62,7 +72,13 @@ func (f *storageFlags) use(ctx context.Context, work func(*storage) error) (err 
 	return work(opened)
 }
 
-// ingester shows its progress and warnings on the status line.
+// newIngester shows its progress and warnings on the status line. It has no storage yet.
+func newIngester(status *statusLine) *ingest.Ingester {
+	return &ingest.Ingester{Stdin: os.Stdin, Progress: status.progress, Warn: status.warn}
+}
+
 func (s *storage) ingester(status *statusLine) *ingest.Ingester {
-	return &ingest.Ingester{DB: s.db, DataDir: s.dir, Stdin: os.Stdin, Progress: status.progress, Warn: status.warn}
+	ingester := newIngester(status)
+	ingester.DB, ingester.DataDir = s.db, s.dir
+	return ingester
 }

@@ -16,12 +16,15 @@ func (d *Draft) releases(versions []lineage.Version) []history.Release {
 		}
 	}
 	releases := make([]history.Release, len(versions))
+	var last lineage.Set // Of the version before, which is most often the previous one.
 	for i, version := range versions {
 		commit, contained := d.graph.Commits[version.Node], d.graph.Ancestors(version.Node)
 		release := history.Release{Tag: version.Tag, Line: version.Line, Prerelease: version.Prerelease, Commit: commit.SHA, Time: commit.Time}
 		var before lineage.Set
 		if previous, ok := lineage.Previous(version, versions[:i], contained); ok {
-			release.Previous, before = previous.Tag, d.graph.Ancestors(previous.Node)
+			if release.Previous, before = previous.Tag, last; previous != versions[i-1] {
+				before = d.graph.Ancestors(previous.Node)
+			}
 		}
 		pulls := map[int]bool{}
 		for node := range contained.Without(before) {
@@ -30,7 +33,7 @@ func (d *Draft) releases(versions []lineage.Version) []history.Release {
 			}
 		}
 		release.Pulls = len(pulls)
-		releases[i] = release
+		releases[i], last = release, contained
 	}
 	slices.Reverse(releases)
 	return releases

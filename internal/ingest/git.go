@@ -15,13 +15,32 @@ import (
 	"github.com/mergedex/mergedex/internal/store"
 )
 
-func (in *Ingester) ingestGit(ctx context.Context, lease *store.Lease, source source, request Request) (summary Summary, err error) {
+// pending is a history that has been read and is ready to save.
+type pending struct {
+	draft  *derive.Draft
+	update *store.Update
+}
+
+func (in *Ingester) ingestGit(ctx context.Context, lease *store.Lease, source source, request Request) (Summary, error) {
+	read := source.readAhead
+	if read == nil || lease.Exists() {
+		read = func() (*pending, error) { return in.readGit(ctx, lease, source, request) }
+	}
+	news, err := read()
+	if err != nil || news == nil {
+		return unchanged(lease), err
+	}
+	return in.save(ctx, lease, news.draft, news.update)
+}
+
+// readGit gives nil if the repository holds nothing new.
+func (in *Ingester) readGit(ctx context.Context, lease *store.Lease, source source, request Request) (_ *pending, err error) {
 	repository := source.local
 	if repository == nil {
 		in.progress("Fetching "+source.remote.URL, 0, 0)
 		dir := filepath.Join(in.mirrorsOf(lease.Repo.Name), digest(source.remote.URL)+".git")
 		if repository, err = git.Mirror(ctx, source.remote, dir); err != nil {
-			return summary, err
+			return nil, err
 		}
 	}
 	settings := request.settings(lease)
@@ -30,7 +49,7 @@ func (in *Ingester) ingestGit(ctx context.Context, lease *store.Lease, source so
 	storedDefault, storedShallow := settings.DefaultBranch, settings.Shallow
 	var tips []history.Tip
 	if tips, settings.DefaultBranch, err = repository.Tips(ctx, settings.Branches); err != nil {
-		return summary, fmt.Errorf("%s: %w", settings.Source, err)
+		return nil, fmt.Errorf("%s: %w", settings.Source, err)
 	}
 	if settings.Shallow = repository.Shallow(ctx); settings.Shallow {
 		in.warn(settings.Source + " is a shallow clone, so older pull requests and releases may be missing; `git fetch --unshallow` gets them")
@@ -39,21 +58,18 @@ func (in *Ingester) ingestGit(ctx context.Context, lease *store.Lease, source so
 		settings.Shallow, settings.Branches, settings.DefaultBranch, tips))
 	// A shallow clone can grow while its tips stay.
 	if settings.Digest == lease.Settings.Digest && !request.Replace && !settings.Shallow && !settings.Underived {
-		return unchanged(lease), nil
+		return nil, nil
 	}
 
 	in.progress("Reading what is stored", 0, 0)
 	update, err := request.newUpdate(ctx, lease)
 	if err != nil {
-		return summary, err
+		return nil, err
 	}
 	update.Facts.Settings = settings
 	reading := &reading{Ingester: in, repository: repository, update: update, storedDefault: storedDefault, storedShallow: storedShallow}
 	draft, err := reading.read(ctx, lease.Repo.Name, tips)
-	if err != nil {
-		return summary, err
-	}
-	return in.save(ctx, lease, draft, update)
+	return &pending{draft, update}, err
 }
 
 // mirrorsOf holds a mirror for each URL, so that one that is refused spoils no other.

@@ -243,3 +243,23 @@ func TestRemoveTakesRecordsAndClone(t *testing.T) {
 	}
 	same(t, "ingested again", in.run(from(repo.Dir)).Tally, store.Tally{Added: 3})
 }
+
+func TestReadingAheadIsDroppedIfTheRepositoryIsStored(t *testing.T) {
+	t.Parallel()
+	repo, in := smallHistory(t), newInstallation(t)
+	for _, want := range []store.Tally{{Added: 3}, {Unchanged: 4}} {
+		job, err := in.Prepare(t.Context(), from(repo.Dir))
+		if err != nil {
+			t.Fatal(err)
+		}
+		job.ReadAhead(t.Context())
+		summaries, err := job.Run(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		same(t, "tally", summaries[0].Tally, want)
+		// What was read as if nothing were stored would lose this.
+		in.Stdin = strings.NewReader("Automatic merge from submit-queue\n\nOil the hinge\n")
+		in.run(from("-"))
+	}
+}

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/url"
-	"strings"
 
 	"github.com/mergedex/mergedex/internal/derive"
 	"github.com/mergedex/mergedex/internal/history"
@@ -22,16 +20,6 @@ type Ingester struct {
 	// Progress is told of each stage, perhaps from several goroutines. Total is zero when unknown.
 	Progress func(stage string, done, total int)
 	Warn     func(string)
-}
-
-// Request is one run of the ingest command.
-type Request struct {
-	Sources  []string
-	Repo     string   // OWNER/NAME, if the sources do not tell.
-	Branches []string // Patterns of more branches to read, now and in later ingests.
-	WebURL   string
-	Replace  bool // Forget what is stored under the name.
-	Sample   bool
 }
 
 // Summary is what an ingest did to one repository.
@@ -50,43 +38,13 @@ func (s Summary) String() string {
 		s.Repo, s.Added, s.Updated, s.Unchanged, removed, s.Unattributed)
 }
 
-// Ingest reads each git source, then all the dumps together. Each of those steps is stored whole or not at all,
-// and the summaries are of those that were.
+// Ingest is Prepare, then Run.
 func (in *Ingester) Ingest(ctx context.Context, request Request) ([]Summary, error) {
-	if err := request.check(); err != nil {
-		return nil, err
-	}
-	sources, err := in.openSources(ctx, request)
+	job, err := in.Prepare(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	var summaries []Summary
-	for _, source := range sources {
-		summary, err := in.ingestSource(ctx, source, request)
-		if err != nil {
-			return summaries, err
-		}
-		summaries = append(summaries, summary)
-		// Later sources of the same name add to the first.
-		request.Replace = request.Replace && request.Repo == ""
-	}
-	return summaries, nil
-}
-
-func (r *Request) check() error {
-	if r.Repo != "" && !history.ValidRepoName(r.Repo) {
-		return history.Problemf(history.Invalid, "--repo takes OWNER/NAME, such as kubernetes/kubernetes")
-	}
-	if r.WebURL == "" {
-		return nil
-	}
-	address, err := url.Parse(r.WebURL)
-	if err != nil || address.Scheme != "https" && address.Scheme != "http" || address.Host == "" ||
-		address.User != nil || address.RawQuery != "" || address.Fragment != "" {
-		return history.Problemf(history.Invalid, "--web-url takes the address of the repository's page, such as https://git.example.org/owner/name")
-	}
-	r.WebURL = strings.TrimSuffix(strings.TrimRight(address.String(), "/"), ".git")
-	return nil
+	return job.Run(ctx)
 }
 
 func (in *Ingester) ingestSource(ctx context.Context, source source, request Request) (Summary, error) {
@@ -125,31 +83,6 @@ func (in *Ingester) lockExisting(ctx context.Context, repo string) (*store.Lease
 		return nil, history.Problemf(history.NotFound, "%s has not been ingested; `mergedex repos list` shows what has", repo)
 	}
 	return lease, err
-}
-
-// settings lays a request over what earlier ones said.
-func (r *Request) settings(lease *store.Lease) history.Settings {
-	settings := lease.Settings
-	if r.Replace {
-		settings = history.Settings{}
-	}
-	settings.Sample = settings.Sample || r.Sample
-	if r.WebURL != "" {
-		settings.WebURL = r.WebURL
-		if (history.Upstream{WebURL: r.WebURL}).SiteURL() == r.WebURL {
-			settings.WebURL += "/" + lease.Repo.Name
-		}
-	}
-	return settings
-}
-
-// newUpdate starts from the stored facts, or from none if the request replaces them.
-func (r *Request) newUpdate(ctx context.Context, lease *store.Lease) (*store.Update, error) {
-	if r.Replace || !lease.Exists() {
-		return &store.Update{Facts: &history.Facts{}, Afresh: true}, nil
-	}
-	facts, err := lease.Facts(ctx)
-	return &store.Update{Facts: facts}, err
 }
 
 // save finishes the records and stores them with the facts.

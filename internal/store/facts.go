@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -101,6 +103,8 @@ func saveFacts(ctx context.Context, tx pgx.Tx, id int64, update *Update) error {
 			return err
 		}
 	}
+	// An index takes keys quickest in order.
+	slices.SortFunc(update.NewCommits, func(a, b *history.Commit) int { return strings.Compare(a.SHA, b.SHA) })
 	return copyRows(ctx, tx, "commits",
 		[]string{"repo_id", "sha", "parents", "author_name", "authored_at", "committed_at", "message", "paths"}, update.NewCommits,
 		func(_ int, c *history.Commit) []any {

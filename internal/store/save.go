@@ -63,9 +63,26 @@ func (l *Lease) ensureRepo(ctx context.Context, tx pgx.Tx) (id int64, err error)
 	if l.Exists() {
 		return l.Repo.ID, nil
 	}
+	skipLogOfFirstLoad(ctx, tx)
 	err = tx.QueryRow(ctx, `INSERT INTO repos (name, settings, forge, web_url, counts, revision) VALUES ($1, '{}', '', '', '{}', 0) RETURNING id`,
 		l.Repo.Name).Scan(&id)
 	return id, err
+}
+
+// skipLogOfFirstLoad halves what the first ingest writes to disk. With wal_level=minimal, as in the private cluster,
+// Postgres syncs a table that its transaction truncated instead of logging each row. If anything is in the way, rows are logged.
+func skipLogOfFirstLoad(ctx context.Context, tx pgx.Tx) {
+	_ = pgx.BeginFunc(ctx, tx, func(tx pgx.Tx) error {
+		_, err := tx.Exec(ctx, `DO $$ BEGIN
+			IF current_setting('wal_level') = 'minimal' AND NOT EXISTS (SELECT FROM repos) THEN
+				LOCK TABLE revisions IN EXCLUSIVE MODE NOWAIT;
+				LOCK TABLE commits, pulls, pull_commits NOWAIT;
+				-- Asked again, now that no other writer can be at work.
+				IF NOT EXISTS (SELECT FROM repos) THEN TRUNCATE commits, pulls, pull_commits; END IF;
+			END IF;
+		END $$`)
+		return err
+	})
 }
 
 func saveDerived(ctx context.Context, tx pgx.Tx, id int64, settings history.Settings, derived *history.Derived, changes *recordChanges) error {

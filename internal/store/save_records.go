@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -55,8 +56,9 @@ func diffRecords(stored map[history.PullID]fingerprint, records []*history.Recor
 	workers := runtime.GOMAXPROCS(0)
 	for worker := range workers {
 		group.Go(func() error {
+			var scratch []byte
 			for i := worker; i < len(records); i += workers {
-				if err := encoded[i].encode(records[i]); err != nil {
+				if err := encoded[i].encode(records[i], &scratch); err != nil {
 					return fmt.Errorf("encode %s: %w", records[i].ID(), err)
 				}
 			}
@@ -91,7 +93,7 @@ func diffRecords(stored map[history.PullID]fingerprint, records []*history.Recor
 	return changes, nil
 }
 
-func (e *encodedRecord) encode(record *history.Record) (err error) {
+func (e *encodedRecord) encode(record *history.Record, scratch *[]byte) (err error) {
 	e.Record, e.id = record, record.ID()
 	if e.summary, err = json.Marshal(&record.Summary); err != nil {
 		return err
@@ -99,14 +101,14 @@ func (e *encodedRecord) encode(record *history.Record) (err error) {
 	if e.commits, err = json.Marshal(record.Commits); err != nil {
 		return err
 	}
-	content := slices.Concat(e.summary, e.commits)
+	content := append(append((*scratch)[:0], e.summary...), e.commits...)
 	for _, texts := range [][]string{{record.Body, record.Message}, record.Paths, record.Entries} {
 		content = strconv.AppendInt(content, int64(len(texts)), 10)
 		for _, text := range texts {
 			content = append(append(append(content, 0), text...), 0)
 		}
 	}
-	e.fingerprint = sha256.Sum256(content)
+	e.fingerprint, *scratch = sha256.Sum256(content), content
 	return nil
 }
 
@@ -135,27 +137,41 @@ func (c *recordChanges) save(ctx context.Context, tx pgx.Tx, repoID, revision in
 	if _, err := tx.Exec(ctx, `DELETE FROM tombstones WHERE EXISTS (SELECT FROM pulls WHERE pulls.id = tombstones.id)`); err != nil {
 		return err
 	}
-	return c.saveCommits(ctx, tx, repoID)
+	return copyRows(ctx, tx, "pull_commits", []string{"repo_id", "pull_id", "sha", "landing", "cherry_pick_of"}, commitRows(c.written),
+		func(_ int, row commitRow) []any {
+			var picks []int
+			if row.landing {
+				picks = row.record.CherryPickOf
+			}
+			return []any{repoID, string(row.record.id), row.sha, row.landing, picks}
+		})
 }
 
-func (c *recordChanges) saveCommits(ctx context.Context, tx pgx.Tx, repoID int64) error {
-	var rows [][]any
-	for _, record := range c.written {
-		id := string(record.id)
+// commitRow is a row of pull_commits.
+type commitRow struct {
+	sha     string
+	record  *encodedRecord
+	landing bool
+}
+
+// commitRows is in the order of the table's index, which takes keys quickest so.
+func commitRows(records []*encodedRecord) []commitRow {
+	var rows []commitRow
+	for _, record := range records {
 		if record.Commit != "" {
-			rows = append(rows, []any{repoID, id, record.Commit, true, record.CherryPickOf})
+			rows = append(rows, commitRow{record.Commit, record, true})
 		}
 		for _, copied := range record.Copies {
-			rows = append(rows, []any{repoID, id, copied.SHA, true, record.CherryPickOf})
+			rows = append(rows, commitRow{copied.SHA, record, true})
 		}
 		for _, commit := range record.Commits {
 			if commit.SHA != record.Commit {
-				rows = append(rows, []any{repoID, id, commit.SHA, false, nil})
+				rows = append(rows, commitRow{commit.SHA, record, false})
 			}
 		}
 	}
-	return copyRows(ctx, tx, "pull_commits", []string{"repo_id", "pull_id", "sha", "landing", "cherry_pick_of"}, rows,
-		func(_ int, row []any) []any { return row })
+	slices.SortFunc(rows, func(a, b commitRow) int { return strings.Compare(a.sha, b.sha) })
+	return rows
 }
 
 func refKeys(refs []history.Ref) []string {
