@@ -106,3 +106,13 @@ func TestUnknownRefSuggestsNearOnes(t *testing.T) {
 		}
 	}
 }
+
+func TestOrderIsThatOfArrivalOnTheNewerSide(t *testing.T) {
+	comparer, git, sync := twoLines(t)
+	git.CommitOn("release/1.0", []string{git.Git("rev-parse", "release/1.0"), git.Git("rev-parse", "master")}, "Merge branch 'master'", nil)
+	git.Pull("release/1.0", 6, "Later", nil)
+	want := []history.PullID{name + "#6", name + "#3", name + "#4", name + "#2", name + "#5"}
+	if diff := cmp.Diff(want, mustRange(t, comparer, sync(), "v1.0.0", "release/1.0").IDs); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -30,13 +30,8 @@ type Comparer struct {
 type ancestry struct {
 	revision int64
 	graph    *lineage.Graph
-	landings []landing // Newest first.
+	landings map[lineage.Node][]history.Landing // Several only for a bors batch, highest number first.
 	picks    map[int][]int
-}
-
-type landing struct {
-	history.Landing
-	node lineage.Node
 }
 
 // New makes a Comparer.
@@ -82,20 +77,19 @@ func (c *Comparer) load(ctx context.Context, repo history.Repo) (*ancestry, erro
 	loaded := &ancestry{
 		revision: repo.Revision,
 		graph:    lineage.NewGraph(stored.Commits, stored.Tips, repo.DefaultBranch),
+		landings: make(map[lineage.Node][]history.Landing, len(stored.Landings)),
 		picks:    map[int][]int{},
 	}
+	slices.SortFunc(stored.Landings, func(a, b history.Landing) int { return cmp.Compare(b.Number, a.Number) })
 	for _, landed := range stored.Landings {
 		if node, ok := loaded.graph.Find(landed.SHA); ok {
-			loaded.landings = append(loaded.landings, landing{landed, node})
+			loaded.landings[node] = append(loaded.landings[node], landed)
 		}
 		if len(landed.CherryPickOf) > 0 {
 			loaded.picks[landed.Number] = landed.CherryPickOf
 		}
 	}
 	loaded.graph.Compact()
-	slices.SortFunc(loaded.landings, func(a, b landing) int {
-		return cmp.Or(cmp.Compare(b.node, a.node), cmp.Compare(b.Number, a.Number))
-	})
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.cached[repo.Name] = loaded

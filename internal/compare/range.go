@@ -40,39 +40,37 @@ func (c *Comparer) Range(ctx context.Context, repo history.Repo, from, to string
 		return nil, err
 	}
 	result := &Range{Repo: repo, From: from, To: to, AlreadyHad: map[history.PullID]int{}, older: map[int]int{}}
-	result.fill(known, older, known.graph.Ancestors(node))
+	result.fill(known, older, node)
 	return result, nil
 }
 
-func (r *Range) fill(known *ancestry, older, newer lineage.Set) {
-	var between []landing
-	for _, landed := range known.landings {
-		switch inOlder, inNewer := older.Has(landed.node), newer.Has(landed.node); {
-		case inNewer && !inOlder:
-			between = append(between, landed)
-		case inOlder && !inNewer:
-			// Shared history is left out: picking a change that both sides have applies it again.
+func (r *Range) fill(known *ancestry, older lineage.Set, to lineage.Node) {
+	// Shared history is left out: picking a change that both sides have applies it again.
+	for node := range older.Without(known.graph.Ancestors(to)) {
+		for _, landed := range known.landings[node] {
 			r.older[landed.Number] = landed.Number
 			for _, original := range known.originals(landed.Number) {
 				r.older[original] = landed.Number
 			}
 		}
 	}
-	listed := make(map[history.PullID]bool, len(between))
-	for _, landed := range between {
-		if listed[landed.Pull] {
-			continue
-		}
-		listed[landed.Pull] = true
-		r.IDs = append(r.IDs, landed.Pull)
-		if by := r.broughtBy(landed); by != 0 {
-			r.AlreadyHad[landed.Pull] = by
+	listed := map[history.PullID]bool{}
+	for _, node := range slices.Backward(known.graph.Since(older, to)) {
+		for _, landed := range known.landings[node] {
+			if listed[landed.Pull] {
+				continue
+			}
+			listed[landed.Pull] = true
+			r.IDs = append(r.IDs, landed.Pull)
+			if by := r.broughtBy(landed); by != 0 {
+				r.AlreadyHad[landed.Pull] = by
+			}
 		}
 	}
 }
 
 // broughtBy counts a backport as had only if every change that it picks was.
-func (r *Range) broughtBy(landed landing) int {
+func (r *Range) broughtBy(landed history.Landing) int {
 	by := r.older[landed.Number]
 	if by != 0 {
 		return by

@@ -3,6 +3,7 @@ package lineage
 import (
 	"iter"
 	"math/bits"
+	"slices"
 )
 
 // Set is a set of nodes. The nil Set is empty.
@@ -43,4 +44,26 @@ func (s Set) Without(other Set) iter.Seq[Node] {
 			}
 		}
 	}
+}
+
+// Since lists the commits that tip contains and older does not, in the order in which they reached tip.
+// That is not the graph's order where another branch was merged in again and again.
+func (g *Graph) Since(older Set, tip Node) []Node {
+	seen := make(Set, tip/64+1)
+	copy(seen, older)
+	var order, stack []Node
+	enter := func(node Node) bool {
+		if seen.Has(node) {
+			return false
+		}
+		seen.add(node)
+		stack = append(stack, node)
+		return true
+	}
+	for enter(tip); len(stack) > 0; {
+		if top := stack[len(stack)-1]; !slices.ContainsFunc(g.parents[top], enter) {
+			order, stack = append(order, top), stack[:len(stack)-1]
+		}
+	}
+	return order
 }
