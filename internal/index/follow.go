@@ -21,7 +21,7 @@ const (
 )
 
 // Follow keeps the index in step with Postgres until the context ends, and then returns nil.
-// It logs each new kind of failure once, and keeps trying.
+// It logs a failure unless it repeats the last, and keeps trying.
 func (x *Index) Follow(ctx context.Context) error {
 	pause, failure := pollEvery, ""
 	for {

@@ -1,6 +1,6 @@
 package index
 
-// Every number that ranking depends on is here. docs/ranking.md says how to measure a change to one.
+// The weights of ranking. docs/ranking.md says how to measure a change to one.
 
 // fieldTuning is BM25F's view of each field.
 var fieldTuning = [fieldCount]struct {
