@@ -96,7 +96,13 @@ func (c *serveCommand) serve(ctx context.Context, s *storage, listener net.Liste
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return httpServer.Serve(ctx, listener) })
 	group.Go(func() error { return searchIndex.Follow(ctx) })
-	group.Go(func() error { comparer.Warm(ctx); return nil })
+	group.Go(func() error {
+		// Searching comes first, and would otherwise share the processors with this.
+		if searchIndex.CatchUp(ctx) == nil {
+			comparer.Warm(ctx)
+		}
+		return nil
+	})
 	group.Go(func() error { server.LimitMemory(ctx); return nil })
 	if syncer != nil {
 		group.Go(func() error { syncer.Run(ctx); return nil })

@@ -52,8 +52,6 @@ type run struct {
 	server  *server
 	records []record
 	queries []query
-
-	gitLog, gitDiff time.Duration
 }
 
 // Run measures, and writes the report to out. If a section fails, the report has those before it.
@@ -95,12 +93,7 @@ func (r *run) prepare(ctx context.Context) (err error) {
 	if r.records, err = readRecords(ctx, r.product); err != nil {
 		return err
 	}
-	if r.queries, err = drawQueries(r.records, r.Queries, r.Seed); err != nil || !r.wants("ingest") {
-		return err
-	}
-	// Straight after the cold start that it is compared with, while the machine is in the same state.
-	r.say("reading the history with git alone")
-	r.gitLog, r.gitDiff, err = r.source.readAlone(ctx, r.records)
+	r.queries, err = drawQueries(r.records, r.Queries, r.Seed)
 	return err
 }
 

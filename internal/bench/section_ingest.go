@@ -1,7 +1,11 @@
 package bench
 
 import (
+	"cmp"
 	"context"
+	"os"
+	"path/filepath"
+	"slices"
 	"time"
 )
 
@@ -17,6 +21,11 @@ func (r *run) measureIngest(ctx context.Context) error {
 	serverPeak := peakMemory(r.server.pid)
 	r.server.stop()
 
+	r.say("starting from an empty folder, in turn with git alone")
+	first, err := r.raceGit(ctx)
+	if err != nil {
+		return err
+	}
 	r.say("ingesting again, and restarting")
 	again, err := repeat(r.Rounds, func() (time.Duration, error) { return timed(r.product.ingest(ctx, r.source, r.Name), nil) })
 	if err != nil {
@@ -33,15 +42,45 @@ func (r *run) measureIngest(ctx context.Context) error {
 		return err
 	}
 
-	first, log, diff := r.first, r.gitLog, r.gitDiff
+	log, diff := first.log, first.diff
 	r.report.within("Empty folder to ready, against git alone", duration(first.ingest+first.index), duration(log+diff), 3)
 	r.report.within("Ingest with nothing new, against the first", duration(again), duration(first.ingest), 0.1)
 	r.report.under("Restart with an existing index", duration(restart), duration(restartLimit))
 	r.report.under("Peak memory of the server, its index build included", size(serverPeak), size(serverMemoryLimit))
-	r.report.under("Peak memory of an ingest with its git processes", size(first.ingestMemory), size(ingestMemoryLimit))
+	r.report.under("Peak memory of an ingest with its git processes", size(max(first.ingestMemory, r.first.ingestMemory)), size(ingestMemoryLimit))
 	r.report.detail("Empty folder to ready", [][]string{
 		{"mergedex ingest", "mergedex serve, until ready", "git log", "git diff-tree", "Index size"},
 		{duration(first.ingest).text, duration(first.index).text, duration(log).text, duration(diff).text, size(first.indexSize).text},
 	})
 	return nil
+}
+
+// race is a cold start, and git alone straight after it, while the machine is in the same state.
+type race struct {
+	coldStart
+	log, diff time.Duration
+}
+
+func (r race) ratio() float64 { return float64(r.ingest+r.index) / float64(r.log+r.diff) }
+
+// raceGit gives the round with the median ratio.
+func (r *run) raceGit(ctx context.Context) (race, error) {
+	scratch := product{binary: r.Binary, dataDir: filepath.Join(r.dir, "cold"), port: r.port(scalePort)}
+	races := make([]race, r.Rounds)
+	for i := range races {
+		start, server, err := scratch.startCold(ctx, r.source, r.Name)
+		if err != nil {
+			return race{}, err
+		}
+		server.stop()
+		races[i].coldStart = start
+		if races[i].log, races[i].diff, err = r.source.readAlone(ctx, r.records); err != nil {
+			return race{}, err
+		}
+		if err := os.RemoveAll(scratch.dataDir); err != nil {
+			return race{}, err
+		}
+	}
+	slices.SortFunc(races, func(a, b race) int { return cmp.Compare(a.ratio(), b.ratio()) })
+	return races[len(races)/2], nil
 }

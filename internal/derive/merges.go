@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/mergedex/mergedex/internal/history"
@@ -48,6 +49,12 @@ func (m *merge) landings() []lineage.Node {
 		nodes = append(nodes, copied.node)
 	}
 	return nodes
+}
+
+// LooksMerged guesses cheaply, from the commit alone, whether Changes will list it.
+func LooksMerged(commit *history.Commit) bool {
+	subject, _, _ := strings.Cut(commit.Message, "\n")
+	return len(commit.Parents) == 2 && len(message.Parse("", subject)) == 1
 }
 
 func (d *Draft) parseMessages() [][]history.Statement {

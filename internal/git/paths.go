@@ -15,7 +15,7 @@ const (
 	maxPathBytes = 64 << 10
 	// Each process maps the packs and keeps a cache of its own, so their number and those sizes bound memory.
 	maxDiffProcesses = 4
-	minDiffsEach     = 200
+	diffsPerProcess  = 3000
 )
 
 func diffTreeArgs(more ...string) []string {
@@ -34,15 +34,41 @@ func firstParentPairs(commits []*history.Commit) []string {
 	return pairs
 }
 
-// ReadPaths sets what each commit changed since its first parent. Done is called for each, from several goroutines.
-func (r *Repository) ReadPaths(ctx context.Context, commits []*history.Commit, done func()) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(min(runtime.GOMAXPROCS(0), maxDiffProcesses))
-	// Neighbours share trees, so each process takes a run of them. More runs than processes even out the work.
-	for run := range slices.Chunk(commits, max(minDiffsEach, len(commits)/(4*maxDiffProcesses)+1)) {
-		group.Go(func() error { return r.readPaths(ctx, run, done) })
+// PathReader sets, in the background, what each commit changed since its first parent.
+type PathReader struct {
+	start   func(run []*history.Commit)
+	running *errgroup.Group
+	waiting []*history.Commit
+}
+
+// NewPathReader calls done for each commit that it has read, from several goroutines.
+func (r *Repository) NewPathReader(ctx context.Context, done func()) *PathReader {
+	running, ctx := errgroup.WithContext(ctx)
+	slots := make(chan struct{}, min(runtime.GOMAXPROCS(0), maxDiffProcesses))
+	return &PathReader{running: running, start: func(run []*history.Commit) {
+		running.Go(func() error {
+			slots <- struct{}{}
+			defer func() { <-slots }()
+			return r.readPaths(ctx, run, done)
+		})
+	}}
+}
+
+// Add queues a commit that has a parent. Neighbours share trees, so each process takes a run of them.
+func (p *PathReader) Add(commit *history.Commit) {
+	if p.waiting = append(p.waiting, commit); len(p.waiting) == diffsPerProcess {
+		p.start(p.waiting)
+		p.waiting = nil
 	}
-	return group.Wait()
+}
+
+// Wait returns once all that was added has been read.
+func (p *PathReader) Wait() error {
+	if len(p.waiting) > 0 {
+		p.start(p.waiting)
+		p.waiting = nil
+	}
+	return p.running.Wait()
 }
 
 func (r *Repository) readPaths(ctx context.Context, commits []*history.Commit, done func()) error {

@@ -17,7 +17,7 @@ func TestParseRemote(t *testing.T) {
 		"git@forge.example:acme/rocket.git":              {"git@forge.example:acme/rocket.git", "acme/rocket", "https://forge.example/acme/rocket"},
 		"https://forge.example/rocket.git":               {"https://forge.example/rocket.git", "", "https://forge.example/rocket"},
 		"file:///srv/acme/rocket.git":                    {"file:///srv/acme/rocket.git", "acme/rocket", ""},
-		git.ShorthandURL("acme/rocket"):                     {"https://github.com/acme/rocket.git", "acme/rocket", "https://github.com/acme/rocket"},
+		git.ShorthandURL("acme/rocket"):                  {"https://github.com/acme/rocket.git", "acme/rocket", "https://github.com/acme/rocket"},
 	} {
 		remote, err := git.ParseRemote(source)
 		if got := [3]string{remote.URL, remote.Name, remote.WebURL}; err != nil || got != want {

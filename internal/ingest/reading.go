@@ -23,11 +23,21 @@ type reading struct {
 
 	stored  map[string]bool
 	changed map[string]bool // Commits that are new, or have gained parents or paths.
+
+	paths                 *git.PathReader
+	queued                map[*history.Commit]bool
+	pathsDone, pathsTotal atomic.Int64
 }
 
 func (r *reading) read(ctx context.Context, repo string, tips []history.Tip) (*derive.Draft, error) {
 	facts := r.update.Facts
 	storedTips := facts.Tips
+	ctx, stop := context.WithCancel(ctx)
+	r.paths, r.queued = r.repository.NewPathReader(ctx, r.countPath), map[*history.Commit]bool{}
+	defer func() {
+		stop()
+		_ = r.paths.Wait() // After a failure, which is the one to report, no git is left running.
+	}()
 	if err := r.readCommits(ctx, tips); err != nil {
 		return nil, err
 	}
@@ -86,6 +96,10 @@ func (r *reading) readCommits(ctx context.Context, tips []history.Tip) error {
 			r.warn(fmt.Sprintf("the message of commit %s is over 1 MiB, and was cut there", commit.SHA))
 		}
 		commits[commit.SHA], r.changed[commit.SHA] = commit, true
+		// Paths take longest, so they start with the first merge.
+		if !facts.Shallow && derive.LooksMerged(commit) {
+			r.queuePaths(commit)
+		}
 	})
 	if err != nil {
 		return fmt.Errorf("read the commits of %s: %w", facts.Source, err)
@@ -138,65 +152,32 @@ func (r *reading) readable(ctx context.Context, commits []*history.Commit) ([]*h
 	return r.repository.Comparable(ctx, commits)
 }
 
+func (r *reading) queuePaths(commit *history.Commit) {
+	if !r.queued[commit] && commit.Paths == nil {
+		r.queued[commit], r.changed[commit.SHA] = true, true
+		r.paths.Add(commit)
+	}
+}
+
 func (r *reading) readPaths(ctx context.Context, changes []*history.Commit) error {
-	changes = slices.DeleteFunc(slices.Compact(changes), func(commit *history.Commit) bool { return commit.Paths != nil })
 	changes, err := r.readable(ctx, changes)
 	if err != nil {
 		return err
 	}
 	for _, commit := range changes {
-		r.changed[commit.SHA] = true
+		r.queuePaths(commit)
 	}
-	var done atomic.Int64
-	err = r.repository.ReadPaths(ctx, changes, func() { r.progress("Reading changed paths", int(done.Add(1)), len(changes)) })
-	if err != nil {
+	r.pathsTotal.Store(int64(len(r.queued)))
+	if err := r.paths.Wait(); err != nil {
 		return fmt.Errorf("read the changed paths of %s; a clone without trees (--filter=tree:0) will not do, but one with --filter=blob:none will: %w",
 			r.update.Facts.Source, err)
 	}
 	return nil
 }
 
-func (r *reading) readOwners(ctx context.Context, changes []*history.Commit) error {
-	facts := r.update.Facts
-	r.progress("Reading OWNERS files", 0, 0)
-	changes, err := r.readable(ctx, changes)
-	if err != nil {
-		return err
+// countPath stays silent while paths are read beside another stage.
+func (r *reading) countPath() {
+	if done, total := r.pathsDone.Add(1), r.pathsTotal.Load(); total > 0 {
+		r.progress("Reading changed paths", int(done), int(total))
 	}
-	files, err := r.repository.ListOwners(ctx, branchTip(facts.Tips, facts.DefaultBranch), changes)
-	if err != nil {
-		return fmt.Errorf("list the OWNERS files of %s: %w", facts.Source, err)
-	}
-	contents := map[string]string{}
-	for _, file := range facts.Owners {
-		contents[file.Blob] = file.Content
-		if facts.Shallow && file.Gone && !slices.ContainsFunc(files, func(other history.OwnersFile) bool { return other.Path == file.Path }) {
-			files = append(files, file)
-		}
-	}
-	unread := func(file history.OwnersFile) bool {
-		_, known := contents[file.Blob]
-		return !known
-	}
-	var wanted []string
-	for _, file := range files {
-		if unread(file) {
-			wanted = append(wanted, file.Blob)
-		}
-	}
-	read, err := r.repository.ReadOwners(ctx, wanted)
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	maps.Copy(contents, read)
-	facts.Owners = slices.DeleteFunc(slices.Clone(files), unread)
-	for i, file := range facts.Owners {
-		facts.Owners[i].Content = contents[file.Blob]
-	}
-	if err != nil {
-		r.warn(fmt.Sprintf("going on without %d OWNERS files that could not be fetched, so fewer pull requests will have a SIG; the next ingest tries again: %v",
-			len(files)-len(facts.Owners), err))
-		facts.Digest = ""
-	}
-	return nil
 }

@@ -102,7 +102,7 @@ func saveDerived(ctx context.Context, tx pgx.Tx, id int64, settings history.Sett
 		return err
 	}
 	if len(changes.written) > analyzeAfter {
-		_, err = tx.Exec(ctx, `ANALYZE pulls (id, repo_id, revision), pull_commits (repo_id, landing)`)
+		_, err = tx.Exec(ctx, `SET LOCAL default_statistics_target = 10; ANALYZE pulls (id, repo_id, revision), pull_commits (repo_id, landing)`)
 	}
 	return err
 }
