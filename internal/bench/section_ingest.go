@@ -55,32 +55,32 @@ func (r *run) measureIngest(ctx context.Context) error {
 	return nil
 }
 
-// race is a cold start, and git alone straight after it, while the machine is in the same state.
-type race struct {
+// coldRace is a cold start, and git alone straight after it, while the machine is in the same state.
+type coldRace struct {
 	coldStart
 	log, diff time.Duration
 }
 
-func (r race) ratio() float64 { return float64(r.ingest+r.index) / float64(r.log+r.diff) }
+func (r coldRace) ratio() float64 { return float64(r.ingest+r.index) / float64(r.log+r.diff) }
 
 // raceGit gives the round with the median ratio.
-func (r *run) raceGit(ctx context.Context) (race, error) {
+func (r *run) raceGit(ctx context.Context) (coldRace, error) {
 	scratch := product{binary: r.Binary, dataDir: filepath.Join(r.dir, "cold"), port: r.port(scalePort)}
-	races := make([]race, r.Rounds)
+	races := make([]coldRace, r.Rounds)
 	for i := range races {
 		start, server, err := scratch.startCold(ctx, r.source, r.Name)
 		if err != nil {
-			return race{}, err
+			return coldRace{}, err
 		}
 		server.stop()
 		races[i].coldStart = start
 		if races[i].log, races[i].diff, err = r.source.readAlone(ctx, r.records); err != nil {
-			return race{}, err
+			return coldRace{}, err
 		}
 		if err := os.RemoveAll(scratch.dataDir); err != nil {
-			return race{}, err
+			return coldRace{}, err
 		}
 	}
-	slices.SortFunc(races, func(a, b race) int { return cmp.Compare(a.ratio(), b.ratio()) })
+	slices.SortFunc(races, func(a, b coldRace) int { return cmp.Compare(a.ratio(), b.ratio()) })
 	return races[len(races)/2], nil
 }
