@@ -30,11 +30,16 @@ type Excerpt struct {
 // Marker finds a query's matches in the records of one page. It matches on their codes,
 // so only the passage that is shown has to be read as text. It is for one goroutine.
 type Marker struct {
-	sought  []sought
-	quick   starts
-	fields  counts
-	records map[history.PullID]*record
-	tokens  []analysis.Token // Reused.
+	sought []sought
+	quick  starts
+	fields counts
+	page   map[history.PullID]*shownRecord
+	tokens []analysis.Token // Reused.
+}
+
+type shownRecord struct {
+	record      *record
+	title, best passage
 }
 
 type sought struct {
@@ -60,9 +65,9 @@ type passage struct {
 }
 
 func (e *evaluation) newMarker(page []doc) *Marker {
-	m := &Marker{fields: e.fields, records: make(map[history.PullID]*record, len(page))}
+	m := &Marker{fields: e.fields, page: make(map[history.PullID]*shownRecord, len(page))}
 	for _, d := range page {
-		m.records[e.records[d].id] = e.records[d]
+		m.page[e.records[d].id] = &shownRecord{record: e.records[d]}
 	}
 	add := func(c *concept, weight float32) {
 		term := len(m.sought)
@@ -82,18 +87,26 @@ func (e *evaluation) newMarker(page []doc) *Marker {
 	return m
 }
 
-// Excerpt marks a record of the page. With no match outside the title, Text is the first text that the record has.
-func (m *Marker) Excerpt(pull *history.Pull) Excerpt {
-	r := m.records[pull.ID()]
-	if r == nil {
-		return Excerpt{}
+// Cite picks the text that a record of the page will show, so that only that one need be read.
+// With no match outside the title, it is the first text that the record has.
+func (m *Marker) Cite(id history.PullID) history.Citation {
+	shown := m.page[id]
+	shown.title = passage{codes: shown.record.text(titleField)}
+	shown.title.matches = m.matches(shown.title.codes, 0)
+	shown.best = m.bestPassage(shown.record, shown.title)
+	citation := history.Citation{ID: id, Body: shown.best.field == bodyField}
+	if shown.best.field == commitsField {
+		citation.Commit = shown.best.ordinal + 1
 	}
-	title := passage{codes: r.text(titleField)}
-	title.matches = m.matches(title.codes, 0)
-	var excerpt Excerpt
-	_, excerpt.Title = m.locate(pull.Title, title)
-	if best := m.bestPassage(r, title); best.codes != nil {
-		excerpt.Text, excerpt.Marks = m.locate(textOf(pull, best.field, best.ordinal), best)
+	return citation
+}
+
+// Excerpt marks what was cited.
+func (m *Marker) Excerpt(quote *history.Quote) (excerpt Excerpt) {
+	shown := m.page[quote.ID()]
+	_, excerpt.Title = m.locate(quote.Title, shown.title)
+	if shown.best.codes != nil {
+		excerpt.Text, excerpt.Marks = m.locate(textOf(quote, shown.best.field), shown.best)
 	}
 	return excerpt
 }

@@ -72,15 +72,15 @@ func texts(pull *history.Pull) (all [fieldCount][]string) {
 	return all
 }
 
-// textOf is one of the note, the description and the commit messages as texts gives it, or empty if there is none.
-func textOf(pull *history.Pull, f field, ordinal int) string {
+// textOf is the quoted note, description or commit message as texts gives it, or empty if there is none.
+func textOf(quote *history.Quote, f field) string {
 	switch {
-	case f == noteField && pull.Note != nil:
-		return pull.Note.Text
+	case f == noteField && quote.Note != nil:
+		return quote.Note.Text
 	case f == bodyField:
-		return message.Presentable(pull.Body)
-	case f == commitsField && ordinal < len(pull.Commits):
-		return commitText(pull.Commits[ordinal])
+		return message.Presentable(quote.Body)
+	case f == commitsField:
+		return commitText(quote.OwnCommit)
 	}
 	return ""
 }

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/mergedex/mergedex/internal/history"
 	"github.com/mergedex/mergedex/internal/index"
 )
 
@@ -17,7 +18,11 @@ const (
 )
 
 func (s *Searcher) hits(ctx context.Context, found *index.Result) ([]Hit, error) {
-	pulls, err := s.reader.Texts(ctx, found.IDs)
+	citations := make([]history.Citation, len(found.IDs))
+	for i, id := range found.IDs {
+		citations[i] = found.Marker.Cite(id)
+	}
+	pulls, err := s.reader.Quotes(ctx, citations)
 	if err != nil {
 		return nil, err
 	}

@@ -63,7 +63,7 @@ func (f *Feed) Changes(ctx context.Context, after history.Position, each func(ch
 		}
 	}
 
-	rows, err := tx.Query(ctx, `SELECT `+textColumns+`, paths FROM pulls WHERE revision > $1`, after.Revision)
+	rows, err := tx.Query(ctx, `SELECT `+feedColumns+` FROM pulls WHERE revision > $1`, after.Revision)
 	if err != nil {
 		return after, explain(err)
 	}

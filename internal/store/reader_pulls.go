@@ -2,7 +2,7 @@ package store
 
 import (
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -80,24 +80,30 @@ func (r *Reader) PullsByCommit(ctx context.Context, prefix string) ([]history.Pu
 	return ids, err
 }
 
+// eachWanted follows rows named wanted. OFFSET 0 holds the planner to one index probe for each, whatever it believes of the table.
+const eachWanted = `, LATERAL (SELECT * FROM pulls WHERE pulls.id = wanted.id OFFSET 0) AS found ORDER BY wanted.position`
+
 // Summaries reads records for a list, in the order asked. Those that do not exist are left out.
 func (r *Reader) Summaries(ctx context.Context, ids []history.PullID) ([]history.Summary, error) {
-	return readInOrder(ctx, r.pool, scanSummary, `summary`, ids)
-}
-
-// Texts is Summaries with the descriptions and commits that snippets are cut from.
-func (r *Reader) Texts(ctx context.Context, ids []history.PullID) ([]history.Pull, error) {
-	return readInOrder(ctx, r.pool, scanPull, textColumns, ids)
-}
-
-func readInOrder[T any](ctx context.Context, db querier, scan pgx.RowToFunc[T], columns string, ids []history.PullID) ([]T, error) {
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	// OFFSET 0 holds the planner to one index probe for each id, whatever it believes of the table.
-	return queryAll(ctx, db, scan, `
-		SELECT `+columns+` FROM unnest($1::text[]) WITH ORDINALITY AS wanted (id, position),
-		LATERAL (SELECT * FROM pulls WHERE pulls.id = wanted.id OFFSET 0) AS found ORDER BY position`, idTexts(ids))
+	return queryAll(ctx, r.pool, scanSummary, `SELECT summary FROM unnest($1::text[]) WITH ORDINALITY AS wanted (id, position)`+eachWanted, idTexts(ids))
+}
+
+// Quotes is Summaries with the texts that snippets are cut from.
+func (r *Reader) Quotes(ctx context.Context, citations []history.Citation) ([]history.Quote, error) {
+	if len(citations) == 0 {
+		return nil, nil
+	}
+	ids, bodies, commits := make([]string, len(citations)), make([]bool, len(citations)), make([]int32, len(citations))
+	for i, citation := range citations {
+		ids[i], bodies[i], commits[i] = string(citation.ID), citation.Body, int32(citation.Commit)
+	}
+	return queryAll(ctx, r.pool, scanQuote, `
+		SELECT summary, CASE WHEN with_body THEN body END, commits -> (nullif(with_commit, 0) - 1)
+		FROM unnest($1::text[], $2::boolean[], $3::integer[]) WITH ORDINALITY AS wanted (id, with_body, with_commit, position)`+eachWanted,
+		ids, bodies, commits)
 }
 
 func idTexts(ids []history.PullID) []string {
@@ -111,22 +117,17 @@ func idTexts(ids []history.PullID) []string {
 // Referrers lists what fixes and what mentions an issue or a pull request.
 func (r *Reader) Referrers(ctx context.Context, ref history.Ref) (history.Referrers, error) {
 	var referrers history.Referrers
-	rows, err := r.pool.Query(ctx, `
+	_, err := queryAll(ctx, r.pool, func(row pgx.CollectableRow) (fixes bool, err error) {
+		summary, err := scanSummary(row)
+		if err = errors.Join(err, row.Scan(nil, &fixes)); fixes {
+			referrers.FixedBy = append(referrers.FixedBy, summary)
+		} else {
+			referrers.MentionedBy = append(referrers.MentionedBy, summary)
+		}
+		return fixes, err
+	}, `
 		SELECT summary, coalesce(fixes @> ARRAY[$1], false) FROM pulls
 		WHERE fixes @> ARRAY[$1] OR mentions @> ARRAY[$1]
 		ORDER BY merged_at DESC NULLS LAST, number DESC, id`, history.CleanText(ref.Key()))
-	if err != nil {
-		return referrers, explain(err)
-	}
-	var document []byte
-	var fixes bool
-	_, err = pgx.ForEachRow(rows, []any{&document, &fixes}, func() error {
-		list := &referrers.MentionedBy
-		if fixes {
-			list = &referrers.FixedBy
-		}
-		*list = append(*list, history.Summary{})
-		return json.Unmarshal(document, &(*list)[len(*list)-1])
-	})
-	return referrers, explain(err)
+	return referrers, err
 }

@@ -2,13 +2,10 @@ package store
 
 import (
 	"context"
-	"encoding/json"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
-
-	"github.com/mergedex/mergedex/internal/history"
 )
 
 // querier is a pool, a connection or a transaction.
@@ -65,22 +62,3 @@ func deleteRows(ctx context.Context, tx pgx.Tx, repoID int64, tables ...string) 
 
 // nullTime stores an unknown time as null. Scanning null gives the zero time back.
 func nullTime(t time.Time) pgtype.Timestamptz { return pgtype.Timestamptz{Time: t, Valid: !t.IsZero()} }
-
-const (
-	textColumns = `summary, body, commits`
-	pullColumns = textColumns + `, paths, message`
-)
-
-func scanSummary(row pgx.CollectableRow) (history.Summary, error) {
-	var summary history.Summary
-	err := json.Unmarshal(row.RawValues()[0], &summary)
-	return summary, err
-}
-
-// scanPull reads textColumns, pullColumns, or any length between them.
-func scanPull(row pgx.CollectableRow) (history.Pull, error) {
-	var pull history.Pull
-	targets := []any{&pull.Summary, &pull.Body, &pull.Commits, &pull.Paths, &pull.Message}
-	err := row.Scan(targets[:len(row.RawValues())]...)
-	return pull, err
-}

@@ -1,0 +1,43 @@
+package store
+
+import (
+	"errors"
+
+	// This is encoding/json/v2 ahead of its place in Go. Decoding records is a quarter of a search with the old package.
+	"github.com/go-json-experiment/json"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/mergedex/mergedex/internal/history"
+)
+
+const (
+	feedColumns = `summary, commits, body, paths`
+	pullColumns = feedColumns + `, message`
+)
+
+// scanSummary reads a row's first column.
+func scanSummary(row pgx.CollectableRow) (history.Summary, error) {
+	var summary history.Summary
+	err := json.Unmarshal(row.RawValues()[0], &summary)
+	return summary, err
+}
+
+// scanPull reads feedColumns or pullColumns.
+func scanPull(row pgx.CollectableRow) (history.Pull, error) {
+	var pull history.Pull
+	raw := row.RawValues()
+	targets := []any{nil, nil, &pull.Body, &pull.Paths, &pull.Message}
+	err := errors.Join(json.Unmarshal(raw[0], &pull.Summary), json.Unmarshal(raw[1], &pull.Commits), row.Scan(targets[:len(raw)]...))
+	return pull, err
+}
+
+// scanQuote reads a summary, a body and a commit. The last two may be null.
+func scanQuote(row pgx.CollectableRow) (history.Quote, error) {
+	raw := row.RawValues()
+	quote := history.Quote{Body: string(raw[1])}
+	err := json.Unmarshal(raw[0], &quote.Summary)
+	if err == nil && raw[2] != nil {
+		err = json.Unmarshal(raw[2], &quote.OwnCommit)
+	}
+	return quote, err
+}
