@@ -42,12 +42,15 @@ func (r *run) measureIngest(ctx context.Context) error {
 		return err
 	}
 
+	// Later sections compare with the typical cold start.
+	ingestPeak := max(first.ingestMemory, r.first.ingestMemory)
+	r.first = first.coldStart
 	log, diff := first.log, first.diff
 	r.report.within("Empty folder to ready, against git alone", duration(first.ingest+first.index), duration(log+diff), 3)
 	r.report.within("Ingest with nothing new, against the first", duration(again), duration(first.ingest), 0.1)
 	r.report.under("Restart with an existing index", duration(restart), duration(restartLimit))
 	r.report.under("Peak memory of the server, its index build included", size(serverPeak), size(serverMemoryLimit))
-	r.report.under("Peak memory of an ingest with its git processes", size(max(first.ingestMemory, r.first.ingestMemory)), size(ingestMemoryLimit))
+	r.report.under("Peak memory of an ingest with its git processes", size(ingestPeak), size(ingestMemoryLimit))
 	r.report.detail("Empty folder to ready", [][]string{
 		{"mergedex ingest", "mergedex serve, until ready", "git log", "git diff-tree", "Index size"},
 		{duration(first.ingest).text, duration(first.index).text, duration(log).text, duration(diff).text, size(first.indexSize).text},

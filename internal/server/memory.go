@@ -11,6 +11,8 @@ import (
 const (
 	// smallestMemoryLimit leaves room, within 500 MB, for the binary and the mapped index files.
 	smallestMemoryLimit = 320e6
+	// Past largeHeap that size is out of reach anyway, and a tight limit would only spend a third of the time collecting.
+	largeHeap           = 240e6
 	memoryCheckInterval = 100 * time.Millisecond
 )
 
@@ -31,7 +33,7 @@ func LimitMemory(ctx context.Context) {
 	defer ticker.Stop()
 	for current := int64(0); ; {
 		runtimemetrics.Read(live)
-		if limit := max(smallestMemoryLimit, int64(live[0].Value.Uint64())*3/2); limit != current {
+		if limit := memoryLimit(int64(live[0].Value.Uint64())); limit != current {
 			debug.SetMemoryLimit(limit)
 			current = limit
 		}
@@ -41,4 +43,8 @@ func LimitMemory(ctx context.Context) {
 		case <-ticker.C:
 		}
 	}
+}
+
+func memoryLimit(live int64) int64 {
+	return max(smallestMemoryLimit, live*3/2+2*max(0, live-largeHeap))
 }
