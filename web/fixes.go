@@ -2,9 +2,6 @@ package web
 
 import (
 	"slices"
-	"strings"
-
-	"golang.org/x/mod/semver"
 
 	"github.com/mergedex/mergedex/internal/history"
 )
@@ -31,11 +28,6 @@ func FixesOf(fixers []history.Summary) []Fix {
 	return fixes
 }
 
-// CompareVersions orders tags by semantic version, with or without their "v".
-func CompareVersions(a, b string) int {
-	return semver.Compare("v"+strings.TrimPrefix(a, "v"), "v"+strings.TrimPrefix(b, "v"))
-}
-
 // fixVerdict joins the verdicts on one repository's fixes for an issue.
 func fixVerdict(fixers []history.Summary) Verdict {
 	var shipped, prereleases []string
@@ -51,7 +43,7 @@ func fixVerdict(fixers []history.Summary) Verdict {
 			standing, unreleased = true, unreleased || pull.Unreleased
 		}
 	}
-	slices.SortFunc(shipped, CompareVersions)
+	slices.SortFunc(shipped, history.CompareVersions)
 	switch {
 	case len(shipped) > 0:
 		verdict := Verdict{Lead: "Fixed in", Versions: slices.Compact(shipped), Tone: "good"}
@@ -62,7 +54,7 @@ func fixVerdict(fixers []history.Summary) Verdict {
 		}
 		return verdict
 	case len(prereleases) > 0:
-		first := slices.MinFunc(prereleases, CompareVersions)
+		first := slices.MinFunc(prereleases, history.CompareVersions)
 		return Verdict{Lead: "Fixed in the pre-release", Versions: []string{first}, Remark: "No recorded stable release has the fix.", Tone: "plain"}
 	case unreleased:
 		return Verdict{Lead: "Fix merged, in no recorded release", Tone: "plain"}

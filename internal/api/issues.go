@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
-
-	"golang.org/x/mod/semver"
 
 	"github.com/mergedex/mergedex/internal/history"
 	"github.com/mergedex/mergedex/internal/wire"
@@ -58,11 +55,7 @@ func fixedIn(newestFirst []history.Summary) []wire.Fix {
 		}
 	}
 	slices.SortStableFunc(fixes, func(a, b wire.Fix) int {
-		return cmp.Or(cmp.Compare(a.Repo, b.Repo), compareVersions(a.Version, b.Version))
+		return cmp.Or(cmp.Compare(a.Repo, b.Repo), history.CompareVersions(a.Version, b.Version))
 	})
 	return slices.CompactFunc(fixes, func(a, b wire.Fix) bool { return a.Repo == b.Repo && a.Version == b.Version })
-}
-
-func compareVersions(a, b string) int {
-	return cmp.Or(semver.Compare("v"+strings.TrimPrefix(a, "v"), "v"+strings.TrimPrefix(b, "v")), cmp.Compare(a, b))
 }

@@ -1,11 +1,12 @@
 package lineage
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"golang.org/x/mod/semver"
+
+	"github.com/mergedex/mergedex/internal/history"
 )
 
 // Version is a tag that names a version.
@@ -14,20 +15,15 @@ type Version struct {
 	Line       string // "1.9"
 	Prerelease bool
 	Node       Node
-
-	semver string
 }
 
-// parseVersion takes v1.2.3, 1.2.3, v1.2 and their prereleases. A lone number is more often a date or a moving tag.
+// parseVersion leaves out a lone number, which is more often a date or a moving tag.
 func parseVersion(tag string) (Version, bool) {
-	text := "v" + strings.TrimPrefix(tag, "v")
-	if core, prerelease, found := strings.Cut(text, "-"); found && strings.Count(core, ".") == 1 {
-		text = core + ".0-" + prerelease
-	}
+	text := history.Semver(tag)
 	if !semver.IsValid(text) || !strings.Contains(tag, ".") {
 		return Version{}, false
 	}
-	return Version{Tag: tag, Line: semver.MajorMinor(text)[1:], Prerelease: semver.Prerelease(text) != "", semver: text}, true
+	return Version{Tag: tag, Line: semver.MajorMinor(text)[1:], Prerelease: semver.Prerelease(text) != ""}, true
 }
 
 // Versions lists the tags that are versions, lowest first.
@@ -39,10 +35,7 @@ func (g *Graph) Versions() []Version {
 			versions = append(versions, version)
 		}
 	}
-	slices.SortFunc(versions, func(a, b Version) int {
-		// Of two spellings of one version, v1.2.0 comes before v1.2.
-		return cmp.Or(semver.Compare(a.semver, b.semver), cmp.Compare(len(b.Tag), len(a.Tag)), cmp.Compare(a.Tag, b.Tag))
-	})
+	slices.SortFunc(versions, func(a, b Version) int { return history.CompareVersions(a.Tag, b.Tag) })
 	return versions
 }
 

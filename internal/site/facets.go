@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mergedex/mergedex/internal/history"
 	"github.com/mergedex/mergedex/internal/query"
 	"github.com/mergedex/mergedex/internal/search"
 	"github.com/mergedex/mergedex/web"
@@ -53,7 +54,7 @@ func shippedList(result search.Result) web.CountList {
 // newestFirst orders versions.
 func newestFirst(values []search.FacetValue) []search.FacetValue {
 	sorted := slices.Clone(values)
-	slices.SortStableFunc(sorted, func(a, b search.FacetValue) int { return web.CompareVersions(b.Value, a.Value) })
+	slices.SortStableFunc(sorted, func(a, b search.FacetValue) int { return history.CompareVersions(b.Value, a.Value) })
 	return sorted
 }
 
