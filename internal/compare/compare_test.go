@@ -116,3 +116,28 @@ func TestOrderIsThatOfArrivalOnTheNewerSide(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestARevertedBackportIsNotHad(t *testing.T) {
+	comparer, git, sync := twoLines(t)
+	for _, step := range []struct {
+		number int
+		text   string
+		had    bool
+	}{
+		{6, "Take the pick out\n\nReverts #5", false},
+		{7, "Put it back\n\nReverts #6", true},
+		{8, "Take the change out\n\nReverts #4", false},
+		{9, "Automated cherry pick of #4", true},
+	} {
+		git.Pull("release/1.0", step.number, step.text, nil)
+		upgrade := mustRange(t, comparer, sync(), "release/1.0", "v1.1.0")
+		written, err := comparer.Notes(t.Context(), upgrade)
+		if err != nil {
+			t.Fatal(err)
+		}
+		marked, leftOut := upgrade.AlreadyHad[history.NumberID(name, 4)] != 0, len(written.Entries()) == 2
+		if marked != step.had || leftOut != step.had {
+			t.Errorf("after #%d: #4 marked as had %t, left out of the notes %t; want %t", step.number, marked, leftOut, step.had)
+		}
+	}
+}

@@ -32,6 +32,7 @@ type ancestry struct {
 	graph    *lineage.Graph
 	landings map[lineage.Node][]history.Landing // Several only for a bors batch, highest number first.
 	picks    map[int][]int
+	reverts  map[int][]int
 }
 
 // New makes a Comparer.
@@ -79,6 +80,10 @@ func (c *Comparer) load(ctx context.Context, repo history.Repo) (*ancestry, erro
 		graph:    lineage.NewGraph(stored.Commits, stored.Tips, repo.DefaultBranch),
 		landings: make(map[lineage.Node][]history.Landing, len(stored.Landings)),
 		picks:    map[int][]int{},
+		reverts:  make(map[int][]int, len(stored.Reverts)),
+	}
+	for _, revert := range stored.Reverts {
+		loaded.reverts[revert.Number] = revert.Targets
 	}
 	slices.SortFunc(stored.Landings, func(a, b history.Landing) int { return cmp.Compare(b.Number, a.Number) })
 	for _, landed := range stored.Landings {

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -39,21 +40,14 @@ func (c *Comparer) Range(ctx context.Context, repo history.Repo, from, to string
 	if err != nil {
 		return nil, err
 	}
-	result := &Range{Repo: repo, From: from, To: to, AlreadyHad: map[history.PullID]int{}, older: map[int]int{}}
+	result := &Range{Repo: repo, From: from, To: to, AlreadyHad: map[history.PullID]int{}}
 	result.fill(known, older, node)
 	return result, nil
 }
 
 func (r *Range) fill(known *ancestry, older lineage.Set, to lineage.Node) {
 	// Shared history is left out: picking a change that both sides have applies it again.
-	for node := range older.Without(known.graph.Ancestors(to)) {
-		for _, landed := range known.landings[node] {
-			r.older[landed.Number] = landed.Number
-			for _, original := range known.originals(landed.Number) {
-				r.older[original] = landed.Number
-			}
-		}
-	}
+	r.older = known.standing(slices.Collect(older.Without(known.graph.Ancestors(to))))
 	listed := map[history.PullID]bool{}
 	for _, node := range slices.Backward(known.graph.Since(older, to)) {
 		for _, landed := range known.landings[node] {
@@ -67,6 +61,28 @@ func (r *Range) fill(known *ancestry, older lineage.Set, to lineage.Node) {
 			}
 		}
 	}
+}
+
+// standing maps each change that the commits bring, and do not revert again, to the pull request that brought it.
+// It goes from the newest back, so that a revert is known to be undone itself before it is applied.
+func (a *ancestry) standing(oldestFirst []lineage.Node) map[int]int {
+	brought, undone := map[int]int{}, map[int]bool{}
+	for _, node := range slices.Backward(oldestFirst) {
+		for _, landed := range a.landings[node] {
+			for _, change := range append(a.originals(landed.Number), landed.Number) {
+				if undone[change] {
+					continue
+				}
+				brought[change] = cmp.Or(brought[change], landed.Number)
+				for _, target := range a.reverts[change] {
+					for _, number := range append(a.originals(target), target) {
+						undone[number] = true
+					}
+				}
+			}
+		}
+	}
+	return brought
 }
 
 // broughtBy counts a backport as had only if every change that it picks was.

@@ -32,7 +32,7 @@ func (n *Notes) Markdown() string {
 	fmt.Fprintf(&out, "# %s %s\n\n", escape(n.Repo.Name), escape(n.To))
 	switch empty := len(n.ActionRequired)+len(n.Sections)+len(n.Reverted) == 0; {
 	case empty:
-		out.WriteString("No pull request was merged in this range.\n\n")
+		out.WriteString("No pull request brought a new change in this range.\n\n")
 	case n.From != "":
 		fmt.Fprintf(&out, "Changes since %s.\n\n", escape(n.From))
 	}

@@ -49,6 +49,13 @@ type Ancestry struct {
 	Tips     []history.Tip
 	Commits  []*history.Commit // Hashes and parents only.
 	Landings []history.Landing
+	Reverts  []Revert
+}
+
+// Revert is a pull request with those that it undoes.
+type Revert struct {
+	Number  int
+	Targets []int
 }
 
 // Ancestry reads the graph in one snapshot.
@@ -67,6 +74,12 @@ func (r *Reader) Ancestry(ctx context.Context, repo history.Repo) (Ancestry, err
 		}
 		ancestry.Landings, err = queryAll(ctx, tx, scanLanding,
 			`SELECT sha, pull_id, cherry_pick_of FROM pull_commits WHERE repo_id = $1 AND landing`, repo.ID)
+		if err != nil {
+			return err
+		}
+		// Matching the text spares parsing the JSON of every record.
+		ancestry.Reverts, err = queryAll(ctx, tx, pgx.RowToStructByPos[Revert],
+			`SELECT number, summary->'reverts' FROM pulls WHERE repo_id = $1 AND number IS NOT NULL AND summary::text LIKE '%"reverts":[%'`, repo.ID)
 		return err
 	})
 	return ancestry, explain(err)
