@@ -70,7 +70,7 @@ func (r *Repository) update(ctx context.Context) error {
 	}
 	// Each step can be repeated, so a mirror that a crash left half made is finished.
 	for _, step := range [][]string{
-		{"init", "--quiet", "--bare", "."},
+		{"init", "--quiet", "--bare"},
 		{"config", "remote.origin.url", r.remote.URL},
 		{"config", "core.repositoryFormatVersion", "1"},
 		{"config", "remote.origin.promisor", "true"},

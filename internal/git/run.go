@@ -38,6 +38,10 @@ func (r *Repository) command(ctx context.Context, args ...string) *exec.Cmd {
 		"GIT_ALLOW_PROTOCOL=file:git:http:https:ssh", "GIT_HTTP_LOW_SPEED_LIMIT=1", "GIT_HTTP_LOW_SPEED_TIME=300",
 		"GIT_NO_REPLACE_OBJECTS=1", "GIT_NO_LAZY_FETCH=1", "GIT_OPTIONAL_LOCKS=0", "GIT_FLUSH=0",
 	})
+	if r.remote.URL != "" {
+		// With safe.bareRepository=explicit, git opens a mirror only if it is named.
+		command.Env = append(command.Env, "GIT_DIR=.")
+	}
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGTERM) }
 	command.WaitDelay = 5 * time.Second

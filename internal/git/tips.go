@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"regexp"
+	"path"
 	"slices"
 	"strings"
 
@@ -41,9 +41,9 @@ func (r *Repository) Tips(ctx context.Context, patterns []string) (tips []histor
 		defaultBranch = "HEAD"
 		tips = append(tips, history.Tip{Name: defaultBranch, SHA: head})
 	}
-	wanted := globs(append([]string{"release-*", "release/*", "*-stable"}, patterns...))
+	wanted := append([]string{"release-*", "release/*", "*-stable"}, patterns...)
 	for _, name := range slices.Sorted(maps.Keys(branches)) {
-		if name == defaultBranch || wanted.MatchString(name) {
+		if name == defaultBranch || slices.ContainsFunc(wanted, func(pattern string) bool { return MatchBranch(pattern, name) }) {
 			tips = append(tips, history.Tip{Name: name, SHA: r.furthest(ctx, refs[branchPrefix+name], refs[originPrefix+name])})
 		}
 	}
@@ -96,12 +96,10 @@ func (r *Repository) furthest(ctx context.Context, local, origin string) string 
 	return origin
 }
 
-// globs matches any of the patterns, in which "*" also matches "/", as in git.
-func globs(patterns []string) *regexp.Regexp {
-	wildcards := strings.NewReplacer(`\*`, ".*", `\?`, ".")
-	expressions := make([]string, len(patterns))
-	for i, pattern := range patterns {
-		expressions[i] = wildcards.Replace(regexp.QuoteMeta(history.CleanText(pattern)))
-	}
-	return regexp.MustCompile("^(?:" + strings.Join(expressions, "|") + ")$")
+// MatchBranch is path.Match in which, as in git, "*" also matches "/" and a class may start with "!".
+// A pattern may start with "origin/", as `git branch -r` prints names so. A malformed one matches nothing.
+func MatchBranch(pattern, name string) bool {
+	asGit := strings.NewReplacer("/", "\x00", "[!", "[^")
+	matched, _ := path.Match(asGit.Replace(strings.TrimPrefix(pattern, "origin/")), asGit.Replace(name))
+	return matched
 }

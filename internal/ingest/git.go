@@ -51,6 +51,11 @@ func (in *Ingester) readGit(ctx context.Context, lease *store.Lease, source sour
 	if tips, settings.DefaultBranch, err = repository.Tips(ctx, settings.Branches); err != nil {
 		return nil, fmt.Errorf("%s: %w", settings.Source, err)
 	}
+	for _, pattern := range request.Branches {
+		if !slices.ContainsFunc(tips, func(tip history.Tip) bool { return !tip.Tag && git.MatchBranch(pattern, tip.Name) }) {
+			in.warn(fmt.Sprintf("--branch %q matches no branch of %s; it is remembered for later ingests", pattern, settings.Source))
+		}
+	}
 	if settings.Shallow = repository.Shallow(ctx); settings.Shallow {
 		in.warn(settings.Source + " is a shallow clone, so older pull requests and releases may be missing; `git fetch --unshallow` gets them")
 	}

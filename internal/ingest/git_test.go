@@ -127,6 +127,29 @@ func TestExtraBranchesAreRemembered(t *testing.T) {
 	same(t, "with it, and after", in.numbers(), []int{1, 2, 3, 9, 10})
 }
 
+func TestBranchPatternsAreGits(t *testing.T) {
+	t.Parallel()
+	repo, in := smallHistory(t), newInstallation(t)
+	for i, branch := range []string{"v2.x", "valve", "lts/old", "team/ana/next", "team/bo/next"} {
+		repo.Git("branch", branch, "v1.0.0")
+		repo.Pull(branch, 10+i, "Change", nil)
+	}
+	patterns := []string{"v[0-9]*", "origin/lts/old", "team/[!b]*", "stabel"}
+	in.run(ingest.Request{Sources: []string{repo.Dir}, Repo: rocket, Branches: patterns})
+	same(t, "numbers", in.numbers(), []int{1, 2, 3, 10, 12, 13})
+	same(t, "warnings", len(in.warnings), 1)
+	in.warned(`--branch "stabel" matches no branch`)
+}
+
+func TestCloneWorksWhereBareRepositoriesMustBeNamed(t *testing.T) {
+	repo, in := smallHistory(t), newInstallation(t)
+	t.Setenv("GIT_CONFIG_COUNT", "1")
+	t.Setenv("GIT_CONFIG_KEY_0", "safe.bareRepository")
+	t.Setenv("GIT_CONFIG_VALUE_0", "explicit")
+	in.run(from("file://" + repo.Dir))
+	same(t, "numbers", in.numbers(), []int{1, 2, 3})
+}
+
 func TestRewrittenHistoryEndsAsAFreshIngest(t *testing.T) {
 	t.Parallel()
 	repo, in := smallHistory(t), newInstallation(t)
