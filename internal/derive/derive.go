@@ -13,7 +13,7 @@ import (
 )
 
 // version is raised when a change here should reach stored records at the next ingest.
-const version = 1
+const version = 2
 
 // Rules names the versions of all the rules that shape a record.
 func Rules() string { return fmt.Sprintf("%d.%d.%d", version, message.Version, ownership.Version) }

@@ -103,7 +103,7 @@ func (d *Draft) chooseMerges(claims []*merge) {
 	claims = slices.DeleteFunc(claims, d.isForks)
 	chosen := make(map[int]*merge, len(claims))
 	for _, claim := range claims {
-		if rival := chosen[claim.Number]; rival == nil || d.credibility(claim) > d.credibility(rival) {
+		if rival := chosen[claim.Number]; rival == nil || d.outranks(claim, rival) {
 			chosen[claim.Number] = claim
 		}
 	}
@@ -137,6 +137,18 @@ func (d *Draft) importsHistory(m *merge) bool {
 	return slices.ContainsFunc(m.brought, func(span lineage.Span) bool {
 		return span.Start < span.End && len(d.graph.Parents(span.Start)) == 0
 	})
+}
+
+// outranks first trusts a claim that says it is a pick of the other, as a fix may be picked to the default branch too.
+func (d *Draft) outranks(claim, rival *merge) bool {
+	if picks, picked := claim.saysItPicks(rival), rival.saysItPicks(claim); picks != picked {
+		return picked
+	}
+	return d.credibility(claim) > d.credibility(rival)
+}
+
+func (m *merge) saysItPicks(other *merge) bool {
+	return slices.ContainsFunc(message.PickedCommits(m.commit.Message), func(hash string) bool { return strings.HasPrefix(other.commit.SHA, hash) })
 }
 
 // credibility ranks claims to one number. Each sign outweighs all those after it.

@@ -17,7 +17,7 @@ func (d *Draft) linkReverts(records []*record, byNumber map[int]*record) {
 	for _, r := range records {
 		// The pick of a revert undoes what the revert does, on its own branch; standing follows that.
 		if len(r.Reverts) == 0 && len(r.CherryPickOf) == 0 && r.merge != nil {
-			if r.Reverts = d.revertedByCommit(r); len(r.Reverts) == 0 {
+			if r.Reverts = d.revertedByCommit(r, byNumber); len(r.Reverts) == 0 {
 				r.Reverts = revertedByTitle(r, byTitle)
 			}
 		}
@@ -30,10 +30,14 @@ func (d *Draft) linkReverts(records []*record, byNumber map[int]*record) {
 }
 
 // revertedByCommit lists the pull requests whose merge, or every commit of which, this one reverts.
-func (d *Draft) revertedByCommit(r *record) []int {
+func (d *Draft) revertedByCommit(r *record, byNumber map[int]*record) []int {
 	hashes := slices.Clone(r.stated.RevertedCommits)
 	for _, node := range r.merge.own {
-		hashes = append(hashes, message.RevertedCommits(d.graph.Commits[node].Message)...)
+		text := d.graph.Commits[node].Message
+		hashes = append(hashes, message.RevertedCommits(text)...)
+		if target := byNumber[message.RevertedRequest(text)]; target != nil && target.merge != nil {
+			hashes = append(hashes, target.Commit)
+		}
 	}
 	if len(hashes) == 0 {
 		return nil
@@ -41,7 +45,15 @@ func (d *Draft) revertedByCommit(r *record) []int {
 	undone := map[lineage.Node]bool{}
 	var targets []*merge
 	for _, hash := range hashes {
-		if node, ok := d.graph.Find(hash); ok && node < r.merge.node && d.owner[node] != nil && d.owner[node] != r.merge {
+		node, ok := d.graph.Find(hash)
+		if !ok || node >= r.merge.node {
+			continue
+		}
+		// A copy, or a pick pushed with no pull request, stands for its source.
+		if source, picked := d.pickedFrom[node]; picked && (d.owner[node] == nil || d.owner[node] == d.owner[source]) {
+			node = source
+		}
+		if d.owner[node] != nil && d.owner[node] != r.merge {
 			undone[node] = true
 			targets = append(targets, d.owner[node])
 		}

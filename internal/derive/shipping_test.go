@@ -199,3 +199,62 @@ func TestPicksThatSayNothing(t *testing.T) {
 	same(t, "picks", [][]int{pulls[11].CherryPickOf, pulls[13].CherryPickOf}, [][]int{{1}, nil})
 	same(t, "pushed with no pull request", pulls[2].ShippedIn, []history.Shipment{{Version: "v1.0.2"}})
 }
+
+func TestRevertByGitLabsButton(t *testing.T) {
+	s := newStory()
+	s.commit("master", "Merge branch 'fins' into 'master'\n\nAdd fins\n\nSee merge request acme/rocket!5", s.side("master", "Left", "Right"))
+	const title = `Revert "Merge branch 'fins' into 'master'"`
+	s.commit("master", "Merge branch 'revert-0a1b2c3d' into 'master'\n\n"+title+"\n\nSee merge request acme/rocket!6",
+		s.side("master", title+"\n\nThis reverts merge request !5"))
+	pulls := s.pulls()
+	same(t, "reverts", pulls[6].Reverts, []int{5})
+	same(t, "reverted", pulls[5].Reverted, true)
+}
+
+func TestRevertOfWhatWasPushedToABranch(t *testing.T) {
+	s := newStory()
+	s.release("1.0")
+	pushPick := func(source *history.Commit) (undo string) {
+		return "Undo\n\nThis reverts commit " + s.commit("release-1.0", source.Message+"\n\n(cherry picked from commit "+source.SHA+")") + "."
+	}
+	s.pull("master", 1, "ana/one", "Picked as its merge")
+	s.pull("release-1.0", 11, "cy/undo", "Take one out", pushPick(s.Commits[len(s.Commits)-1]))
+	s.pull("master", 2, "ana/two", "Picked commit by commit", "First half", "Second half")
+	halves := s.Commits[len(s.Commits)-3:]
+	s.pull("release-1.0", 12, "cy/undo", "Take two out", pushPick(halves[0]), pushPick(halves[1]))
+	s.tag("v1.0.1", "release-1.0")
+	pulls := s.pulls()
+	same(t, "reverts", [][]int{pulls[11].Reverts, pulls[12].Reverts}, [][]int{{1}, {2}})
+	for _, number := range []int{1, 2} {
+		same(t, "shipped", pulls[number].ShippedIn, []history.Shipment{{Version: "v1.0.1", Reverted: true}})
+		same(t, "reverted on its own branch", pulls[number].Reverted, false)
+	}
+}
+
+func TestMovingTagOfALineIsNoVersion(t *testing.T) {
+	s := newStory()
+	s.pull("master", 1, "ana/a", "A")
+	s.tag("v1.1", "master")
+	s.pull("master", 2, "ana/b", "B")
+	s.tag("v1.1.1", "master")
+	s.pull("master", 3, "ana/c", "C")
+	s.tag("v1.2.0", "master")
+	s.pull("master", 4, "ana/d", "D")
+	s.tag("v1.2.1", "master")
+	s.tag("v1.2", "master")
+	pulls := s.pulls()
+	same(t, "first releases", []string{pulls[1].FirstRelease, pulls[4].FirstRelease}, []string{"v1.1", "v1.2.1"})
+}
+
+func TestSquashPickedForwardKeepsItsBranch(t *testing.T) {
+	s := newStory()
+	s.release("1.0")
+	s.release("1.1")
+	merge := s.commit("release-1.1", "Seal the valve (#7)")
+	for _, branch := range []string{"master", "release-1.0"} {
+		s.commit(branch, "Seal the valve (#7)\n\n(cherry picked from commit "+merge+")")
+	}
+	pull := s.pulls()[7]
+	same(t, "merge", []string{pull.Branch, pull.Commit}, []string{"release-1.1", merge})
+	same(t, "copies", len(pull.Copies), 2)
+}

@@ -36,8 +36,17 @@ func (g *Graph) Versions() []Version {
 		}
 	}
 	slices.SortFunc(versions, func(a, b Version) int { return history.CompareVersions(a.Tag, b.Tag) })
-	return versions
+	// Some projects move v1.2 along with each v1.2.x. Read as v1.2.0, it would take their changes.
+	patched := map[Version]bool{}
+	for _, version := range versions {
+		if !version.namesLine() && !version.Prerelease {
+			patched[Version{Line: version.Line, Node: version.Node}] = true
+		}
+	}
+	return slices.DeleteFunc(versions, func(v Version) bool { return v.namesLine() && patched[Version{Line: v.Line, Node: v.Node}] })
 }
+
+func (v Version) namesLine() bool { return strings.TrimPrefix(v.Tag, "v") == v.Line }
 
 // Stable leaves out the prereleases.
 func Stable(versions []Version) []Version {

@@ -10,6 +10,15 @@ import (
 // RevertedCommits gives the hashes that a commit's message says it reverts.
 func RevertedCommits(text string) []string { return hashesAfter(text, "This reverts commit") }
 
+// RevertedRequest gives the number in the line that GitLab's revert button writes in place of a hash, or zero.
+func RevertedRequest(text string) int {
+	_, digits, _ := cutTrailer(text, "This reverts merge request !")
+	if number, ok := history.ParseNumber(strings.TrimSuffix(digits, ".")); ok {
+		return number
+	}
+	return 0
+}
+
 // readReverts finds what is directly undone: for a revert of a revert, the outermost only.
 func readReverts(repo string, s *history.Statement, cited []citation) {
 	if s.Rollup {
