@@ -2,11 +2,11 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"runtime/debug"
 
-	"github.com/mergedex/mergedex/internal/history"
 	"github.com/mergedex/mergedex/internal/ingest"
 )
 
@@ -32,7 +32,7 @@ func (c *ingestCommand) Run(ctx context.Context) error {
 	defer status.clear()
 	ingester := newIngester(status)
 	job, err := ingester.Prepare(ctx, ingest.Request{Sources: c.Sources, Repo: c.Repo, Branches: c.Branch, WebURL: c.WebURL, Replace: c.Replace})
-	if history.IsProblem(err, history.Invalid) {
+	if _, wrongUsage := errors.AsType[ingest.RequestError](err); wrongUsage {
 		return usageError{err}
 	} else if err != nil {
 		return err

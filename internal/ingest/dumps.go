@@ -28,6 +28,9 @@ func (in *Ingester) ReadDump(path string) (dump.Dump, error) {
 			return dump.Dump{}, fmt.Errorf("cannot read the dump: %w", err)
 		}
 		defer file.Close()
+		if info, err := file.Stat(); err == nil && info.IsDir() {
+			return dump.Dump{}, fmt.Errorf("%s is a folder; give one text dump, or read the folder with `mergedex ingest`", path)
+		}
 		name, input = path, file
 	}
 	read, err := dump.Read(name, input)

@@ -19,9 +19,14 @@ type Request struct {
 	Sample   bool
 }
 
+// RequestError is a mistake in how a request is put, as against a fault in one of its sources.
+type RequestError string
+
+func (e RequestError) Error() string { return string(e) }
+
 func (r *Request) check() error {
 	if r.Repo != "" && !history.ValidRepoName(r.Repo) {
-		return history.Problemf(history.Invalid, "--repo takes OWNER/NAME, such as kubernetes/kubernetes")
+		return RequestError("--repo takes OWNER/NAME, such as kubernetes/kubernetes")
 	}
 	if r.WebURL == "" {
 		return nil
@@ -29,7 +34,7 @@ func (r *Request) check() error {
 	address, err := url.Parse(r.WebURL)
 	if err != nil || address.Scheme != "https" && address.Scheme != "http" || address.Host == "" ||
 		address.User != nil || address.RawQuery != "" || address.Fragment != "" {
-		return history.Problemf(history.Invalid, "--web-url takes the address of the repository's page, such as https://git.example.org/owner/name")
+		return RequestError("--web-url takes the address of the repository's page, such as https://git.example.org/owner/name")
 	}
 	r.WebURL = strings.TrimSuffix(strings.TrimRight(address.String(), "/"), ".git")
 	return nil

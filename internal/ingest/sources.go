@@ -51,7 +51,7 @@ func (in *Ingester) openSources(ctx context.Context, request Request) ([]source,
 		return nil, err
 	}
 	if request.Repo == "" {
-		return nil, history.Problemf(history.Invalid, "a text dump does not say which repository it is from; name it with --repo OWNER/NAME")
+		return nil, RequestError("a text dump does not say which repository it is from; name it with --repo OWNER/NAME")
 	}
 	return append(sources, source{repo: request.Repo, dumps: read}), nil
 }
@@ -85,7 +85,7 @@ func openGit(ctx context.Context, text, repo string) (opened source, err error) 
 		return source{}, err
 	}
 	if opened.repo = cmp.Or(repo, opened.remote.Name); opened.repo == "" {
-		return source{}, history.Problemf(history.Invalid, "cannot tell the name of %s from a URL or an origin remote; give it with --repo OWNER/NAME", opened.address())
+		return source{}, RequestError("cannot tell the name of " + opened.address() + " from a URL or an origin remote; give it with --repo OWNER/NAME")
 	}
 	return opened, nil
 }
