@@ -7,6 +7,7 @@ import (
 
 	"github.com/mergedex/mergedex/internal/dump"
 	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/message"
 )
 
 // sortedDumps puts messages with a subject first, oldest first, whatever order they were read in.
@@ -55,7 +56,7 @@ func (d *Draft) addDumps(records []*record) []*record {
 			}
 			if known == nil {
 				pull.Upstream = d.upstream
-				known = &record{Record: &history.Record{Pull: pull}}
+				known = &record{Record: &history.Record{Pull: pull}, stated: d.statementOf(dumped, pull.Number)}
 				records = append(records, known)
 				index(known)
 			}
@@ -66,6 +67,18 @@ func (d *Draft) addDumps(records []*record) []*record {
 		}
 	}
 	return records
+}
+
+// statementOf is zero for a body alone, whose place in the history is too uncertain to tell what it reverts.
+func (d *Draft) statementOf(dumped history.DumpMessage, number int) history.Statement {
+	if !dumped.BodyOnly {
+		for _, statement := range message.Parse(d.repo, dumped.Message) {
+			if statement.Number == number {
+				return statement
+			}
+		}
+	}
+	return history.Statement{}
 }
 
 // opening is a body's banner and title.

@@ -16,8 +16,13 @@ func (d *Draft) linkReverts(records []*record, byNumber map[int]*record) {
 	}
 	for _, r := range records {
 		// The pick of a revert undoes what the revert does, on its own branch; standing follows that.
-		if len(r.Reverts) == 0 && len(r.CherryPickOf) == 0 && r.merge != nil {
-			if r.Reverts = d.revertedByCommit(r, byNumber); len(r.Reverts) == 0 {
+		if len(r.Reverts) == 0 && len(r.CherryPickOf) == 0 {
+			if r.merge != nil {
+				r.Reverts = d.revertedByCommit(r, byNumber)
+			} else {
+				r.Reverts = revertedInDump(r, records)
+			}
+			if len(r.Reverts) == 0 {
 				r.Reverts = revertedByTitle(r, byTitle)
 			}
 		}
@@ -66,6 +71,19 @@ func (d *Draft) revertedByCommit(r *record, byNumber map[int]*record) []int {
 		}
 	}
 	return reverted
+}
+
+// revertedInDump is revertedByCommit with no graph, where only the hashes of merges are known.
+func revertedInDump(r *record, records []*record) []int {
+	var reverted []*record
+	for _, hash := range r.stated.RevertedCommits {
+		for _, other := range records {
+			if other != r && strings.HasPrefix(other.Commit, hash) {
+				reverted = append(reverted, other)
+			}
+		}
+	}
+	return numbers(reverted)
 }
 
 func revertedByTitle(r *record, byTitle map[string][]*record) []int {

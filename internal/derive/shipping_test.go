@@ -258,3 +258,18 @@ func TestSquashPickedForwardKeepsItsBranch(t *testing.T) {
 	same(t, "merge", []string{pull.Branch, pull.Commit}, []string{"release-1.1", merge})
 	same(t, "copies", len(pull.Copies), 2)
 }
+
+func TestRevertsInADump(t *testing.T) {
+	s := newStory()
+	merge := s.pull("master", 1, "ana/a", "By its merge")
+	s.pull("master", 2, "ana/b", "By its title")
+	s.pull("master", 11, "cy/undo", "Undo\n\nThis reverts commit "+merge+".")
+	s.pull("master", 12, "cy/undo", `Revert "By its title"`)
+	dumped := &story{}
+	for _, commit := range s.Commits {
+		dumped.Dumps = append(dumped.Dumps, history.DumpMessage{Commit: *commit})
+	}
+	pulls := dumped.pulls()
+	same(t, "reverted by", [][]int{pulls[1].RevertedBy, pulls[2].RevertedBy}, [][]int{{11}, {12}})
+	same(t, "reverted", []bool{pulls[1].Reverted, pulls[2].Reverted}, []bool{true, true})
+}
