@@ -14,8 +14,10 @@ import (
 )
 
 var (
-	scpForm       = regexp.MustCompile(`^(?:[\w.-]+@)?([\w][\w.-]*):([^:].*)$`)
-	helperForm    = regexp.MustCompile(`^[A-Za-z][\w+.-]*::`)
+	scpForm    = regexp.MustCompile(`^(?:[\w.-]+@)?([\w][\w.-]*):([^:].*)$`)
+	helperForm = regexp.MustCompile(`^[A-Za-z][\w+.-]*::`)
+	// publicSSHHost takes in the hosts for SSH on port 443, and aliases such as github.com-work for a second account.
+	publicSSHHost = regexp.MustCompile(`^(?:ssh\.|altssh\.)?(git(?:hub|lab)\.com)(?:[-_][\w-]*)?$`)
 	passwordInURL = regexp.MustCompile(`://[^/\s]*@`)
 )
 
@@ -52,7 +54,7 @@ func ParseRemote(source string) (Remote, error) {
 		if parts == nil || strings.Contains(parts[2], "@") {
 			return Remote{}, errors.New("the source is not a valid git URL")
 		}
-		return newRemote(source, "https://"+parts[1], parts[2]), nil
+		return newRemote(source, siteOfSSHHost(parts[1]), parts[2]), nil
 	}
 	// Errors do not quote the source, in which a password may hide.
 	parsed, err := url.Parse(source)
@@ -62,7 +64,7 @@ func ParseRemote(source string) (Remote, error) {
 	if !slices.Contains([]string{"https", "http", "ssh", "git", "file"}, parsed.Scheme) || strings.HasPrefix(parsed.Host, "-") {
 		return Remote{}, errors.New("the source is refused; use an https, ssh, git or file URL")
 	}
-	site, hadUser := "https://"+parsed.Hostname(), parsed.User != nil
+	site, hadUser := siteOfSSHHost(parsed.Hostname()), parsed.User != nil
 	switch parsed.Scheme {
 	case "file":
 		return Remote{URL: source, Name: nameInPath(parsed.Path)}, nil
@@ -79,6 +81,10 @@ func ParseRemote(source string) (Remote, error) {
 		remote.withSecret = func() string { return source }
 	}
 	return remote, nil
+}
+
+func siteOfSSHHost(host string) string {
+	return "https://" + publicSSHHost.ReplaceAllString(host, "$1")
 }
 
 func newRemote(address, site, path string) Remote {
