@@ -23,7 +23,7 @@ func Parse(text string) (And, error) {
 	if depth > MaxDepth {
 		return nil, invalid("The query is %d brackets deep; the limit is %d.", depth, MaxDepth)
 	}
-	parsed := (&parser{tokens: demoteIdleOperators(tokens)}).sequence()
+	parsed := readPasted((&parser{tokens: demoteIdleOperators(tokens)}).sequence())
 	if err := check(parsed); err != nil {
 		return nil, err
 	}

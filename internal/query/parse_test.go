@@ -58,9 +58,33 @@ func TestParse(t *testing.T) {
 	}
 }
 
+func TestPastedMessagesAreText(t *testing.T) {
+	for text, want := range map[string]And{
+		`secret "db" not found`:               words("secret", `"db"`, "not", "found"),
+		`sync: lease "a-1" expired sig:node`:  append(words("sync:", "lease", `"a-1"`, "expired"), filter("sig", "node")),
+		`lookup db: no:such host`:             words("lookup", "db:", "no:such", "host"),
+		`map[app:web release:stable] differs`: words("map[app:web", "release:stable]", "differs"),
+		`Mount{ Path:/srv, Type:nil } is:pr`:  append(words("Mount{", "path:/srv", "Type:nil", "}"), filter("is", "pr")),
+		// These keep their syntax.
+		`cut short map[app:web sig:node`: append(words("cut", "short", "map[app:web"), filter("sig", "node")),
+		`[e2e] sig:node [slow]`:          {Word("[e2e]"), filter("sig", "node"), Word("[slow]")},
+		`drain the "node" fast`:          {Word("drain"), Word("the"), Phrase("node"), Word("fast")},
+		`mount "nfs" failed`:             {Word("mount"), Phrase("nfs"), Word("failed")},
+		`"nfs" mount has failed`:         {Phrase("nfs"), Word("mount"), Word("has"), Word("failed")},
+		`error: proxy has "no route"`:    append(words("error:", "proxy", "has"), Phrase("no route")),
+	} {
+		got, err := Parse(text)
+		if diff := cmp.Diff(want, got); err != nil || diff != "" {
+			t.Errorf("Parse(%q): %v\n%s", text, err, diff)
+		}
+		checkRoundTrip(t, text)
+	}
+}
+
 func TestRefusalsNameTheirCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"merged:soonish":                   "merged: takes a date",
+		"failed to mount merged:soon":      "merged: takes a date",
 		"merged:2018-13":                   "merged: takes a date",
 		"merged:2019..2018":                "merged: takes a date",
 		"sort:sideways":                    "relevance, merged-desc, merged-asc",
@@ -128,8 +152,10 @@ func TestTarget(t *testing.T) {
 		"321":             {Ref: history.Ref{Number: 321}},
 		"#321 repo:a/b":   {Ref: history.Ref{Number: 321}},
 		"acme/rocket#321": {Ref: in(321)},
-		"ABCDEF1":         {Commit: "abcdef1"},
-		"1234567":         {Ref: history.Ref{Number: 1234567}, Commit: "1234567"},
+		"PR #321,":        {Ref: history.Ref{Number: 321}},
+		"<https://github.com/acme/rocket/pull/5>.": {Ref: in(5)},
+		"ABCDEF1": {Commit: "abcdef1"},
+		"1234567": {Ref: history.Ref{Number: 1234567}, Commit: "1234567"},
 		"https://github.com/acme/rocket/pull/5/files#diff-1":  {Ref: in(5)},
 		"github.com/acme/rocket/issues/6":                     {Ref: in(6), Issue: true},
 		"https://github.com/acme/rocket/commit/abcdef1.patch": {Ref: in(0), Commit: "abcdef1"},
@@ -183,7 +209,7 @@ func checkRoundTrip(t failer, text string) {
 
 var fragments = []string{
 	" ", " ", " ", "(", ")", `"`, "-", "--", "*", ",", ":", `\`, "=", "OR", "AND", "NOT", " OR ", " NOT ", "a", "node", "é", "调",
-	"sig:", "path:", "merged:2018", "in:title", "\x00", "\xff", "“",
+	"sig:", "path:", "merged:2018", "in:title", "\x00", "\xff", "“", "{", "]", " a b: c ", ` "a" `,
 }
 
 func queryTexts() *rapid.Generator[string] {

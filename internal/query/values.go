@@ -50,7 +50,7 @@ type Target struct {
 	Issue  bool // The word is a link to an issue.
 }
 
-// Target reports what the query names, if its only text is a number, a hash or a link.
+// Target reports what the query names, if its only text is a number, a hash or a link, perhaps after "PR".
 func (a And) Target() (Target, bool) {
 	var word Word
 	for _, node := range a {
@@ -58,11 +58,13 @@ func (a And) Target() (Target, bool) {
 			continue
 		}
 		next, isWord := node.(Word)
-		if !isWord || word != "" {
+		if !isWord || word != "" && !strings.EqualFold(string(word), "pr") {
 			return Target{}, false
 		}
 		word = next
 	}
+	// What is copied from a sentence or an email brings its punctuation along.
+	word = Word(strings.TrimRight(strings.TrimLeft(string(word), "<"), ">.,"))
 	if target, ok := parseLink(string(word)); ok {
 		return target, true
 	}
