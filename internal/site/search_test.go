@@ -35,6 +35,15 @@ func TestFacetsEditTheVisibleQuery(t *testing.T) {
 	}
 }
 
+func TestATypedAddressKeepsItsPunctuation(t *testing.T) {
+	c := start(t)
+	for typed, want := range map[string]string{"drain;node": "drain;node", "100%": "100%", "%v%20a%3Bb": "%v a;b"} {
+		if got := searchBox(c.open("/search?q=" + typed)); got != want {
+			t.Errorf("q=%s searches for %q, want %q", typed, got, want)
+		}
+	}
+}
+
 func TestHistogramFiltersByMonth(t *testing.T) {
 	c := startSample(t)
 	bar := c.open("/search?q=job").find(".histogram svg a")[3]

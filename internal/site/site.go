@@ -37,7 +37,7 @@ func New(config Config) http.Handler {
 	s := &site{Config: config, assets: web.LoadAssets()}
 
 	router := chi.NewRouter()
-	router.Use(secure, middleware.GetHead)
+	router.Use(secure, keepTypedPunctuation, middleware.GetHead)
 	router.NotFound(s.handle(s.unknownPath))
 	for _, asset := range s.assets.All() {
 		router.Get(asset.Path, serveAsset(asset))

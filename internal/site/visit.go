@@ -6,6 +6,7 @@ import (
 	"encoding/xml"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 
 	"github.com/a-h/templ"
@@ -91,6 +92,23 @@ func (v *visit) segment(name string) string {
 		}
 	}
 	return history.CleanText(value)
+}
+
+// keepTypedPunctuation escapes what a browser leaves bare in a typed address. net/url would drop
+// the whole parameter, and a search for "100%" would list everything.
+func keepTypedPunctuation(next http.Handler) http.Handler {
+	escapeOrBare := regexp.MustCompile(`%[0-9A-Fa-f]{2}|[%;]`)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		kept := r.WithContext(r.Context())
+		kept.URL = new(*r.URL)
+		kept.URL.RawQuery = escapeOrBare.ReplaceAllStringFunc(r.URL.RawQuery, func(text string) string {
+			if len(text) == 1 {
+				return url.QueryEscape(text)
+			}
+			return text
+		})
+		next.ServeHTTP(w, kept)
+	})
 }
 
 // param is a parameter of the query string.
