@@ -97,6 +97,9 @@ func nearQualifier(word query.Word) (query.Node, bool) {
 		return nil, false
 	}
 	for _, qualifier := range query.Qualifiers() {
+		if typed == qualifier.Name {
+			continue // Spelt right, so it is part of a pasted message.
+		}
 		if otherNames[typed] == qualifier.Name || len(typed) > 2 && history.OneSlipApart(typed, qualifier.Name) {
 			if meant, err := query.Parse(qualifier.Name + ":" + value); err == nil && len(meant) == 1 {
 				return meant[0], true
@@ -154,7 +157,8 @@ func respelt(parsed query.And, corrections map[string]string) string {
 	corrected := slices.Clone(parsed)
 	for i, node := range parsed {
 		word, ok := node.(query.Word)
-		if !ok {
+		// sgi:node is searched as text, so showing sig:node would claim a filter. A hint offers that one.
+		if _, mistyped := nearQualifier(word); !ok || mistyped {
 			continue
 		}
 		for _, token := range slices.Backward(analysis.Split(nil, string(word))) {
@@ -164,5 +168,8 @@ func respelt(parsed query.And, corrections map[string]string) string {
 		}
 		corrected[i] = word
 	}
-	return corrected.String()
+	if text := corrected.String(); text != parsed.String() {
+		return text
+	}
+	return ""
 }

@@ -153,6 +153,7 @@ func TestHints(t *testing.T) {
 		"valve sgi:node": {"valve sig:node"}, "sig:nod valve": {"sig:node valve"}, "kind:bug,featrue": {"kind:bug,feature"},
 		"branch:master": {"base:master"}, "repo:rocket": {"repo:acme/rocket"}, "author:nobody": {""}, "/": {""},
 		`valve "got stuck" -la`: {"valve got stuck"}, "valve sig:node": nil, "error:stuck http://x": nil, "mergd:soon": nil,
+		"valve map[a:b kind:bug]": nil,
 	} {
 		var got []string
 		for _, hint := range run(t, app, search.Request{Query: text}).Hints {
