@@ -57,9 +57,9 @@ func (e *evaluation) mostOfTheWords() bitset {
 	covered, giveBack := e.borrow()
 	defer giveBack()
 	var total float32
-	for _, c := range e.loose {
+	for i, c := range e.loose {
 		if !c.filler && !e.stopped() {
-			total += e.cover(c, covered)
+			total += e.cover(i, covered)
 		}
 	}
 	found := e.none()
@@ -85,8 +85,9 @@ func (e *evaluation) mostOfTheWords() bitset {
 	return found
 }
 
-// cover credits each record with as much of the concept as it has, and returns the most that there is to have.
-func (e *evaluation) cover(c *concept, covered []float32) float32 {
+// cover credits each record with as much of a loose concept as it has, and returns the most that there is to have.
+func (e *evaluation) cover(at int, covered []float32) float32 {
+	c := e.loose[at]
 	worth := c.weight()
 	if parts := e.piecesOf(c); parts != nil {
 		var sum float32
@@ -100,7 +101,7 @@ func (e *evaluation) cover(c *concept, covered []float32) float32 {
 		for _, part := range parts {
 			c.pieces = append(c.pieces, piece{part, piecesWorth * part.weight() * min(1, worth/sum)})
 		}
-	} else if related := e.relatedTo(c); related != nil {
+	} else if related := e.relatedTo(at); related != nil {
 		c.pieces = []piece{{related, relatedWorth * min(worth, related.weight())}}
 	} else if c.size == 0 {
 		return 0
@@ -116,15 +117,24 @@ func (e *evaluation) cover(c *concept, covered []float32) float32 {
 	return worth
 }
 
-func (e *evaluation) relatedTo(c *concept) *concept {
+// relatedTo finds what means nearly the same as a loose concept, alone or with its neighbours, as in "turn off".
+func (e *evaluation) relatedTo(at int) *concept {
 	var forms []form
-	for _, other := range e.vocabulary.Related(analysis.Join(termsOfWords(c.words))) {
-		forms = append(forms, form{single(spell(other, anyForm)...), 1})
+	for first := max(0, at-maxPieces+1); first <= at; first++ {
+		var terms []analysis.Term
+		for last := first; last < min(len(e.loose), first+maxPieces); last++ {
+			if terms = append(terms, termsOfWords(e.loose[last].words)...); last < at {
+				continue
+			}
+			for _, other := range e.vocabulary.Related(analysis.Join(terms)) {
+				forms = append(forms, form{single(spell(other, anyForm)...), 1})
+			}
+		}
 	}
 	if forms == nil {
 		return nil
 	}
-	return e.newConcept(c.words, forms)
+	return e.newConcept(e.loose[at].words, forms)
 }
 
 // maxConceptPieces bounds the work for a pasted line with no spaces.

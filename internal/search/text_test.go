@@ -131,6 +131,8 @@ func TestWidening(t *testing.T) {
 		{"persis", "", 11, 0, true},
 		{"syncPodStatus", "", 2, 1, false},
 		{"drian -fast node", "drain -fast node", 4, 0, true},
+		{`failed to drain node "worker-7" fast`, "", 3, 0, true},
+		{`drain node "worker-7" fast`, "", 0, 0, false},
 		{`"drian node"`, "", 0, 0, false},
 		{"drian sig:node", "", 0, 0, false},
 	} {
@@ -141,6 +143,26 @@ func TestWidening(t *testing.T) {
 		exported := 0
 		if err := app.Searcher.Each(t.Context(), c.text, func(history.Summary) error { exported++; return nil }); err != nil || exported != c.exact {
 			t.Errorf("%q exports %d, %v; want only the %d exact", c.text, exported, err, c.exact)
+		}
+	}
+}
+
+func TestARespeltWordIsNotShownAsAQualifier(t *testing.T) {
+	app := apptest.Start(t)
+	app.Save(repo, pull(1, "Tell sig node about the drain"))
+	for text, want := range map[string]string{"sgi:node": "", "sgi:node drian": "sgi:node drain"} {
+		if got := run(t, app, search.Request{Query: text}); !got.Relaxed || got.Corrected != want || len(got.Hints) != 1 {
+			t.Errorf("%q: relaxed %t to %q with hints %v; want %q and one hint", text, got.Relaxed, got.Corrected, got.Hints, want)
+		}
+	}
+}
+
+func TestRelatedNamesOfSeveralWords(t *testing.T) {
+	app := apptest.Start(t)
+	app.Save(repo, pull(1, "Disable the valve"), pull(2, "Paint the valve"), pull(3, "Remove the pump"), pull(4, "Paint the pump"))
+	for text, want := range map[string]int{"turn off valve": 1, "get rid of pump": 3} {
+		if got := numbers(run(t, app, search.Request{Query: text}).Hits); len(got) == 0 || got[0] != want {
+			t.Errorf("%q ranks %v, want %d first", text, got, want)
 		}
 	}
 }
