@@ -16,6 +16,7 @@ type concept struct {
 	rarity  float32 // Inverse document frequency.
 	topical float32 // Below one for a word that is seldom in a title, such as "rather".
 	star    bool
+	quoted  bool // A name in a pasted message.
 	filler  bool // Such as "the", in a query that has better words.
 
 	// Set when the search is widened.
@@ -111,7 +112,7 @@ func (e *evaluation) conceptsOf(nodes []query.Node) []*concept {
 		if words[i] != nil {
 			typed, _ := node.(query.Word)
 			concepts[i] = e.newConcept(words[i], forms[i])
-			concepts[i].star = typed.IsPrefix()
+			concepts[i].star, concepts[i].quoted = typed.IsPrefix(), typed.IsQuoted()
 		}
 	}
 	return concepts

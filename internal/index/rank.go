@@ -35,7 +35,7 @@ func (t *table) strength(d doc, tally counts) float32 {
 }
 
 // byRelevance gives the first count of the records: those that the query names, those that have it to the letter,
-// the other exact matches, then the rest.
+// the other exact matches, those with a pasted message but for its names, then the rest.
 func (e *evaluation) byRelevance(found bitset, count int) []doc {
 	scores, giveBack := e.borrow()
 	defer giveBack()
@@ -48,7 +48,7 @@ func (e *evaluation) byRelevance(found bitset, count int) []doc {
 	closer := e.newCloseReading()
 	var ranked []doc
 	rest := found.clone()
-	for _, first := range []bitset{e.named, e.literal(), e.exact, e.all} {
+	for _, first := range []bitset{e.named, e.literal(), e.exact, e.sameMessage(), e.all} {
 		if len(ranked) >= count || rest.overlap(first) == 0 || e.stopped() {
 			continue
 		}
@@ -74,6 +74,20 @@ func (e *evaluation) literal() bitset {
 				found.add(d)
 			}
 		})
+	}
+	return found
+}
+
+// sameMessage finds the records with all of a pasted message except the names that it quotes, which are the reader's own.
+func (e *evaluation) sameMessage() bitset {
+	if !slices.ContainsFunc(e.loose, func(c *concept) bool { return c.quoted }) {
+		return e.nowhere.set
+	}
+	found := e.all.clone()
+	for _, c := range e.loose {
+		if !c.filler && !c.quoted {
+			found.and(c.set)
+		}
 	}
 	return found
 }

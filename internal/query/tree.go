@@ -36,6 +36,9 @@ type Or []Node
 // IsPrefix reports whether the word ends in a star.
 func (w Word) IsPrefix() bool { return strings.HasSuffix(string(w), "*") }
 
+// IsQuoted reports a name that a pasted message gave in quotes.
+func (w Word) IsQuoted() bool { return strings.Contains(string(w), `"`) }
+
 func (w Word) String() string { return string(w) }
 
 func (p Phrase) String() string { return `"` + string(p) + `"` }

@@ -167,6 +167,15 @@ func TestRelatedNamesOfSeveralWords(t *testing.T) {
 	}
 }
 
+func TestTheReadersOwnNameDoesNotOutweighTheMessage(t *testing.T) {
+	app := apptest.Start(t)
+	app.Save(repo, pull(1, "Retry\nIt said: volume not found."), pull(2, "Billing shop volume"),
+		pull(3, "A volume is not a disk"), pull(4, "Not found"), pull(5, "Found a volume"))
+	if got := numbers(run(t, app, search.Request{Query: `volume "shop-billing-7" not found`}).Hits); len(got) == 0 || got[0] != 1 {
+		t.Errorf("the message ranks %v, want 1 first", got)
+	}
+}
+
 func TestRanking(t *testing.T) {
 	app := apptest.Start(t)
 	filler := strings.Repeat("Some other words go here. ", 30)
