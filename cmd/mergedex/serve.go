@@ -97,10 +97,8 @@ func (c *serveCommand) serve(ctx context.Context, s *storage, listener net.Liste
 	group.Go(func() error { return httpServer.Serve(ctx, listener) })
 	group.Go(func() error { return searchIndex.Follow(ctx) })
 	group.Go(func() error {
-		// Searching comes first, and would otherwise share the processors with this.
-		if searchIndex.CatchUp(ctx) == nil {
-			comparer.Warm(ctx)
-		}
+		// It follows the index, which would otherwise share the processors with it.
+		comparer.KeepWarm(ctx, func() int64 { return searchIndex.Status().Revision })
 		return nil
 	})
 	group.Go(func() error { server.LimitMemory(ctx); return nil })

@@ -4,6 +4,7 @@ package compare
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strconv"
 	"sync"
@@ -16,7 +17,10 @@ import (
 	"github.com/mergedex/mergedex/internal/store"
 )
 
-const loadTimeout = time.Minute
+const (
+	loadTimeout    = time.Minute
+	warmCheckEvery = 250 * time.Millisecond
+)
 
 // Comparer keeps each repository's commit graph in memory until the repository changes.
 type Comparer struct {
@@ -40,12 +44,37 @@ func New(reader *store.Reader) *Comparer {
 	return &Comparer{reader: reader, cached: map[string]*ancestry{}}
 }
 
-// Warm loads the graphs ahead of the first request. What fails is tried again when it is asked for.
-func (c *Comparer) Warm(ctx context.Context) {
-	repos, _ := c.reader.Repos(ctx)
+// KeepWarm loads the graphs ahead of requests whenever revision gives a new number, until ctx ends.
+// What fails is tried again when it is asked for.
+func (c *Comparer) KeepWarm(ctx context.Context, revision func() int64) {
+	ticker := time.NewTicker(warmCheckEvery)
+	defer ticker.Stop()
+	for warmed := int64(0); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		if now := revision(); now != warmed && c.warm(ctx) == nil {
+			warmed = now
+		}
+	}
+}
+
+func (c *Comparer) warm(ctx context.Context) error {
+	repos, err := c.reader.Repos(ctx)
+	if err != nil {
+		return err
+	}
+	c.mu.Lock()
+	maps.DeleteFunc(c.cached, func(name string, _ *ancestry) bool {
+		return !slices.ContainsFunc(repos, func(repo history.Repo) bool { return repo.Name == name })
+	})
+	c.mu.Unlock()
 	for _, repo := range repos {
 		_, _ = c.ancestry(ctx, repo)
 	}
+	return nil
 }
 
 func (c *Comparer) ancestry(ctx context.Context, repo history.Repo) (*ancestry, error) {
