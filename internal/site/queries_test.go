@@ -76,7 +76,14 @@ func TestPagesMakeAFixedNumberOfQueries(t *testing.T) {
 	var count atomic.Int64
 	counted := openStore(t, countStatements(t, address, &count))
 	comparer := compare.New(counted.Reader)
-	comparer.Warm(t.Context())
+	// A server loads the commit graph ahead of requests.
+	repo, err := counted.Reader.Repo(t.Context(), sample.Name)
+	if err == nil {
+		_, err = comparer.Range(t.Context(), repo, "", repo.DefaultBranch)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
 	parts := &apptest.App{DB: counted, Comparer: comparer, Searcher: search.New(app.Index, counted.Reader, comparer)}
 	c := &client{App: app, t: t, handler: newHandler(parts, baseURL)}
 
