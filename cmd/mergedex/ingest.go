@@ -13,8 +13,8 @@ import (
 const ingestGCPercent = 250
 
 type ingestCommand struct {
-	Sources []string `arg:"" name:"source" help:"A git repository, a git URL, a GitHub OWNER/NAME, a text dump, a folder of dumps, or - for standard input."`
-	Repo    string   `placeholder:"OWNER/NAME" help:"The name to store it under. Default: the name in the URL or in the origin remote."`
+	Sources []string `arg:"" name:"source" help:"A clone's folder, its URL or its OWNER/NAME on GitHub; or git log output in a file, a folder or on standard input (-)."`
+	Repo    string   `placeholder:"OWNER/NAME" help:"The name to store it under. By default it is taken from the remote's address."`
 	Branch  []string `placeholder:"GLOB" help:"Read these branches too, now and in later ingests."`
 	WebURL  string   `placeholder:"URL" help:"The repository's page on a self-hosted forge, for links."`
 	Replace bool     `help:"Forget what is stored under the name first, as an unrelated history needs."`

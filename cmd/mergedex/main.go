@@ -22,9 +22,9 @@ const (
 )
 
 type commands struct {
-	Ingest  ingestCommand  `cmd:"" help:"Read a history into Postgres. Running it again adds only what is new."`
+	Ingest  ingestCommand  `cmd:"" help:"Store a history's pull requests, or bring them up to date."`
 	Serve   serveCommand   `cmd:"" help:"Serve the site and the API."`
-	Parse   parseCommand   `cmd:"" help:"Print the records in a text dump as JSON Lines. Needs no database."`
+	Parse   parseCommand   `cmd:"" help:"Turn git log output into JSON Lines, and store nothing."`
 	Enrich  enrichCommand  `cmd:"" help:"Add descriptions and labels from GitHub, with the token in GITHUB_TOKEN."`
 	Repos   reposCommand   `cmd:"" help:"Manage what is ingested."`
 	Client  clientCommands `embed:""`

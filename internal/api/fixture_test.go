@@ -56,7 +56,7 @@ func startRocket(t *testing.T) (*site, string) {
 	git.Git("tag", "v1.0.0", "master")
 	git.Git("branch", "release/1.0", "master")
 	batched(409, "Bo", "Rename the fuel flag\n\nSee #398.\n/kind feature\n/sig node"+note("Action required: use --fuel."), "cmd/flags.go")
-	merge := batched(412, "ana", "Release the lock before waiting\n\nThe worker held a mutex.\n\nFixes #398\nFixes acme/lib#44\n/kind bug\n/sig node"+
+	merge := batched(412, "ana", "Unlock before the long wait\n\nThe worker held a mutex.\n\nFixes #398\nFixes acme/lib#44\n/kind bug\n/sig node"+
 		note("Fixes a deadlock."), "pkg/quota/worker.go")
 	git.Pull("master", 415, "Paint the fins\n\nFixes #398"+note("Fins are red."), gittest.Files{"pkg/pad/fins.go": "x"})
 	git.Pull("master", 416, "Revert \"Paint the fins\"\n\nReverts acme/rocket#415", gittest.Files{"pkg/pad/fins.go": ""})

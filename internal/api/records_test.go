@@ -21,7 +21,7 @@ func TestRecords(t *testing.T) {
 		record := fetch[fields](t, s, "/repos/ACME/Rocket/pulls/412")
 		for name, want := range map[string]string{
 			"repo": `"acme/rocket"`, "number": `412`, "number_source": `"subject"`, "url": `"/acme/rocket/pull/412"`,
-			"upstream_url": `"https://github.com/acme/rocket/pull/412"`, "title": `"Release the lock before waiting"`,
+			"upstream_url": `"https://github.com/acme/rocket/pull/412"`, "title": `"Unlock before the long wait"`,
 			"author": `"ana"`, "commit": `"` + merge + `"`, "branch": `"master"`, "merged_at": `"2018-01-01T07:00:00Z"`,
 			"release_note": `{"text":"Fixes a deadlock.","action_required":false,"inherited_from":null}`,
 			"kinds":        `["bug"]`, "areas": `[]`, "priority": `null`, "assignees": `[]`, "cc": `[]`,

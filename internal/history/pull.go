@@ -50,7 +50,7 @@ type Summary struct {
 	Fixes     []Ref    `json:"fixes,omitempty"`
 	Mentions  []Ref    `json:"mentions,omitempty"`
 
-	// Batch is the batch in the pull request's own message, else the latest that lists it.
+	// Batch comes from its own message if that lists one, and otherwise from the newest message that names it.
 	Batch        Batch   `json:"batch,omitempty"`
 	OtherBatches []Batch `json:"other_batches,omitempty"` // The rest that list it, newest first.
 

@@ -12,7 +12,7 @@ func PickedCommits(text string) []string {
 	return add(hashesAfter(text, "cherry picked from commit"), hashesAfter(text, "cherry-picked from commit")...)
 }
 
-// readPicks combines what the branch, the title and the description say is picked. The revert of a pick is not a pick.
+// readPicks combines what the branch, the title and the description say is picked. Undoing a pick picks nothing.
 func readPicks(repo string, s *history.Statement, cited []citation) {
 	if isRevert(s) || s.Rollup {
 		return

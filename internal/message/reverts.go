@@ -19,7 +19,7 @@ func RevertedRequest(text string) int {
 	return 0
 }
 
-// readReverts finds what is directly undone: for a revert of a revert, the outermost only.
+// readReverts finds what is undone. Of nested reverts, that is the latest alone.
 func readReverts(repo string, s *history.Statement, cited []citation) {
 	if s.Rollup {
 		return

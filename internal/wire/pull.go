@@ -46,7 +46,7 @@ type Summary struct {
 	Fixes       []string     `json:"fixes" doc:"What the author claims to fix, as OWNER/NAME#N."`
 	Mentions    []string     `json:"mentions" doc:"The other references, as OWNER/NAME#N."`
 
-	Batch        *BatchRef  `json:"batch" doc:"The batch in its own message, else the latest that lists it."`
+	Batch        *BatchRef  `json:"batch" doc:"From its own message if that lists one, and otherwise from the newest message that names it."`
 	OtherBatches []BatchRef `json:"other_batches" doc:"The other batches that list it, newest first."`
 
 	CherryPickOf    []int      `json:"cherry_pick_of" doc:"The pull requests that it backports."`
@@ -59,7 +59,7 @@ type Summary struct {
 	Reverted        bool       `json:"reverted" doc:"It was undone on its own branch, and not restored."`
 
 	FirstRelease *string    `json:"first_release" doc:"The lowest version whose tag contains the merge."`
-	ShippedIn    []Shipment `json:"shipped_in" doc:"The lowest stable version that contains the merge, and the same for each backport."`
+	ShippedIn    []Shipment `json:"shipped_in" doc:"The earliest stable release of the merge and of each backport."`
 	MissingFrom  []string   `json:"missing_from" doc:"Release lines that lack it although an older line has it."`
 }
 
