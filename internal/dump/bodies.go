@@ -49,8 +49,8 @@ func readBodies(text string, found *collector) {
 	}
 }
 
-// batchPositions numbers the messages of batches. The log is newest first and
-// a batch merges in listed order, so its first message is its last number.
+// batchPositions numbers the messages of batches. A batch lands in the order of its list
+// and git log runs backwards, so the first message has the last number.
 type batchPositions struct {
 	taken   map[string]int // How many messages of each batch have been seen.
 	byEntry map[string]int // A message that is repeated, as in overlapping dumps, keeps its number.
