@@ -10,6 +10,7 @@ import (
 
 func TestTheMemoryLimitRisesWithTheLiveHeap(t *testing.T) {
 	t.Setenv("GOMEMLIMIT", "")
+	runtime.GC() // The live heap is as of the last collection, which an earlier test may have inflated.
 	ctx, stop := context.WithCancel(t.Context())
 	var limiting sync.WaitGroup
 	defer limiting.Wait()
