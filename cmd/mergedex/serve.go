@@ -139,8 +139,7 @@ func (c *serveCommand) syncer(s *storage, log *slog.Logger) (*ingest.Syncer, err
 func loggingIngester(s *storage, log *slog.Logger) *ingest.Ingester {
 	return &ingest.Ingester{
 		DB: s.db, DataDir: s.dir,
-		Progress: func(string, int, int) {},
-		Warn:     func(warning string) { log.Warn("ingest", "warning", warning) },
+		Warn: func(warning string) { log.Warn("ingest", "warning", warning) },
 	}
 }
 

@@ -23,9 +23,8 @@ type storageFlags struct {
 
 // storage is an open database, and the data folder that goes with it.
 type storage struct {
-	db      *store.DB
-	dir     string
-	cluster *localpg.Cluster // Nil with --database-url.
+	db  *store.DB
+	dir string
 }
 
 func (f *storageFlags) dir() (string, error) {
@@ -59,11 +58,12 @@ func (f *storageFlags) use(ctx context.Context, work func(*storage) error) (err 
 		return err
 	}
 	if url == "" {
-		if opened.cluster, err = localpg.Acquire(ctx, filepath.Join(opened.dir, clusterFolder)); err != nil {
+		var cluster *localpg.Cluster
+		if cluster, err = localpg.Acquire(ctx, filepath.Join(opened.dir, clusterFolder)); err != nil {
 			return err
 		}
-		defer func() { err = errors.Join(err, opened.cluster.Release()) }()
-		url = opened.cluster.URL()
+		defer func() { err = errors.Join(err, cluster.Release()) }()
+		url = cluster.URL()
 	}
 	if opened.db, err = store.Open(ctx, url); err != nil {
 		return err

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/mergedex/mergedex/internal/history"
@@ -87,10 +86,8 @@ func (r *Reader) Ancestry(ctx context.Context, repo history.Repo) (Ancestry, err
 
 func scanLanding(row pgx.CollectableRow) (history.Landing, error) {
 	var landing history.Landing
-	var id pgtype.Text
-	err := row.Scan(&landing.SHA, &id, &landing.CherryPickOf)
-	landing.Pull = history.PullID(id.String)
-	ref, _ := history.ParseRef(id.String)
+	err := row.Scan(&landing.SHA, &landing.Pull, &landing.CherryPickOf)
+	ref, _ := history.ParseRef(string(landing.Pull))
 	landing.Number = ref.Number
 	return landing, err
 }
