@@ -77,75 +77,106 @@ linters:
           arguments: [{ max: 400 }]
         - name: use-any
 
-    # Data flows one way: see docs/architecture.md.
+    # Data flows one way: see docs/architecture.md. Each rule lists all of ours that a folder may import.
     depguard:
       rules:
         postgres:
-          files:
-            - "!**/internal/store/**"
-            - "!**/internal/storetest/**"
-            - "!**/internal/pgtest/**"
-            - "!**/internal/bench/**" # It times Postgres's own text search.
-            - "!$test"
+          files: ["!**/internal/store/**", "!**/internal/testing/**", "!**/cmd/bench/**", "!$test"]
           deny:
             - { pkg: github.com/jackc/pgx, desc: all SQL lives in internal/store }
         bleve:
-          files: ["!**/internal/index/**"]
+          files: ["!**/internal/search/**"]
           deny:
-            - { pkg: github.com/blevesearch, desc: only internal/index knows the engine }
-        shared-types:
-          files: ["**/internal/history/**", "**/internal/localpg/**", "!$test"]
+            - { pkg: github.com/blevesearch/bleve, desc: only internal/search knows the engine }
+        change:
+          files: ["**/internal/change/**", "!$test"]
           deny:
-            - { pkg: github.com/mergedex/mergedex, desc: this package imports nothing of ours }
+            - { pkg: github.com/mergedex/mergedex, desc: the model imports nothing of ours }
         pure:
-          files:
-            - "**/internal/lineage/**"
-            - "**/internal/message/**"
-            - "**/internal/ownership/**"
-            - "**/internal/query/**"
-            - "!$test"
-          allow: [github.com/mergedex/mergedex/internal/history, github.com/mergedex/mergedex/internal/message]
-          list-mode: lax
+          files: ["**/internal/change/**", "**/internal/derive/**", "**/internal/search/query/**", "**/internal/catalog/notes/**", "!$test"]
           deny:
-            - { pkg: github.com/mergedex/mergedex, desc: a pure package needs only the shared types }
             - { pkg: os, desc: a pure package does no input or output }
             - { pkg: net/http, desc: a pure package does no input or output }
-        writers:
-          files:
-            - "**/internal/derive/**"
-            - "**/internal/dump/**"
-            - "**/internal/git/**"
-            - "**/internal/github/**"
-            - "**/internal/ingest/**"
-            - "**/internal/store/**"
-            - "!$test"
+        source:
+          files: ["**/internal/source/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/mergedex/mergedex/internal/change
+            - github.com/mergedex/mergedex/internal/source
+            - github.com/mergedex/mergedex/internal/derive/message
           deny:
-            - { pkg: github.com/mergedex/mergedex/internal/index, desc: writers and readers meet only in Postgres }
-            - { pkg: github.com/mergedex/mergedex/internal/search, desc: writers and readers meet only in Postgres }
-        readers:
-          files:
-            - "**/internal/api/**"
-            - "**/internal/compare/**"
-            - "**/internal/index/**"
-            - "**/internal/search/**"
-            - "**/internal/server/**"
-            - "**/internal/site/**"
-            - "**/internal/store/**"
-            - "**/web/**"
-            - "!$test"
+            - { pkg: github.com/mergedex/mergedex, desc: a source only reports facts }
+        derive:
+          files: ["**/internal/derive/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/mergedex/mergedex/internal/change
+            - github.com/mergedex/mergedex/internal/derive
+            - github.com/mergedex/mergedex/internal/source/dump
+          deny:
+            - { pkg: github.com/mergedex/mergedex, desc: derivation needs only facts }
+        store:
+          files: ["**/internal/store/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/mergedex/mergedex/internal/change
+            - github.com/mergedex/mergedex/internal/store
+            - github.com/mergedex/mergedex/migrations
+          deny:
+            - { pkg: github.com/mergedex/mergedex, desc: the store is handed its rows }
+        ingest:
+          files: ["**/internal/ingest/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/mergedex/mergedex/internal/change
+            - github.com/mergedex/mergedex/internal/ingest
+            - github.com/mergedex/mergedex/internal/source
+            - github.com/mergedex/mergedex/internal/derive
+            - github.com/mergedex/mergedex/internal/store
+          deny:
+            - { pkg: github.com/mergedex/mergedex, desc: writers and readers meet only in Postgres }
+        search:
+          files: ["**/internal/search/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/mergedex/mergedex/internal/change
+            - github.com/mergedex/mergedex/internal/search
+            - github.com/mergedex/mergedex/internal/store
+            - github.com/mergedex/mergedex/internal/derive/message
+            - github.com/mergedex/mergedex/internal/catalog/compare
+          deny:
+            - { pkg: github.com/mergedex/mergedex, desc: search reads only the store and the commit graph }
+        catalog:
+          files: ["**/internal/catalog/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/mergedex/mergedex/internal/change
+            - github.com/mergedex/mergedex/internal/catalog
+            - github.com/mergedex/mergedex/internal/search
+            - github.com/mergedex/mergedex/internal/store
+            - github.com/mergedex/mergedex/internal/derive/lineage
+            - github.com/mergedex/mergedex/internal/derive/message
+          deny:
+            - { pkg: github.com/mergedex/mergedex, desc: an answer knows no front end and no writer }
+        front-ends:
+          files: ["**/internal/http/**", "**/web/**", "!$test"]
           deny:
             - { pkg: github.com/mergedex/mergedex/internal/ingest, desc: writers and readers meet only in Postgres }
-            - { pkg: github.com/mergedex/mergedex/internal/git$, desc: only an ingest reads git }
-        index:
-          files: ["**/internal/index/**", "!$test"]
+            - { pkg: github.com/mergedex/mergedex/internal/source, desc: only an ingest reads a source }
+        pages:
+          files: ["**/web/**", "**/internal/http/site/**", "!$test"]
           deny:
-            - { pkg: github.com/mergedex/mergedex/internal/search, desc: search is built on the index }
-        http:
-          files: ["!**/cmd/**", "!**/internal/site/**", "!**/web/**", "!$test"]
+            - { pkg: github.com/mergedex/mergedex/internal/http/api, desc: pages and the API share the catalog and nothing else }
+            - { pkg: github.com/mergedex/mergedex/internal/http/server, desc: handlers are wired together in cmd }
+        views:
+          files: ["**/web/**", "!$test"]
           deny:
-            - { pkg: github.com/mergedex/mergedex/internal/api$, desc: handlers are wired together in cmd }
-            - { pkg: github.com/mergedex/mergedex/internal/server, desc: handlers are wired together in cmd }
-            - { pkg: github.com/mergedex/mergedex/internal/site, desc: handlers are wired together in cmd }
+            - { pkg: github.com/mergedex/mergedex/internal/store, desc: a view is handed its data }
+            - { pkg: github.com/mergedex/mergedex/internal/http/wire, desc: the public JSON is the API's }
+        test-helpers:
+          files: ["!**/internal/testing/**", "!$test"]
+          deny:
+            - { pkg: github.com/mergedex/mergedex/internal/testing, desc: only tests use it }
 
   exclusions:
     generated: lax

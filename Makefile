@@ -62,7 +62,7 @@ bench: need-repo build ## Time mergedex against its peers on REPO=PATH [NAME=OWN
 
 load: need-repo ## Send 64 clients at a server for LOADTIME while REPO=PATH is ingested
 	@.ci/setup go git postgres
-	go test ./internal/e2e -run '^TestLoad$$' -v -count 1 -timeout 0 -args -load.repo "$$(cd "$$REPO" && pwd || echo "$$REPO")" -load.time $(LOADTIME) $(LOADFLAGS)
+	go test ./internal/testing/e2e -run '^TestLoad$$' -v -count 1 -timeout 0 -args -load.repo "$$(cd "$$REPO" && pwd || echo "$$REPO")" -load.time $(LOADTIME) $(LOADFLAGS)
 
 fuzz: ## Run each fuzz target for FUZZTIME, or only those that match FUZZ
 	@.ci/setup go git postgres

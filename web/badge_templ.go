@@ -13,7 +13,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 )
 
 const (
@@ -24,7 +24,7 @@ const (
 
 type badgeText struct{ label, message, colour string }
 
-func badgeFor(pull *history.Summary, madeUp bool) badgeText {
+func badgeFor(pull *change.Summary, madeUp bool) badgeText {
 	const green, amber, red, grey = "#1a7f45", "#8a5a00", "#b0202f", "#62627a"
 	verdict := VerdictOn(pull)
 	versions, more := head(verdict.Versions, badgeVersions)
@@ -71,7 +71,7 @@ func badgeWidth(text string) int {
 }
 
 // Badge is an SVG image that says where a pull request shipped.
-func Badge(pull *history.Summary, madeUp bool) templ.Component {
+func Badge(pull *change.Summary, madeUp bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -14,19 +14,19 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 )
 
 const timelineRow = 28
 
 // BatchesPage is one page of a repository's batches.
 type BatchesPage struct {
-	Batches history.Page[history.MergedBatch]
+	Batches change.Page[change.MergedBatch]
 	Pager   Pager
 }
 
 // BatchTitle names a batch by its members.
-func BatchTitle(forge history.Forge, members history.Batch) string {
+func BatchTitle(forge change.Forge, members change.Batch) string {
 	shown, more := head(members, 6)
 	if more > 0 {
 		return "Batch " + numberList(forge, shown) + " and " + grouped(more) + " more"
@@ -41,7 +41,7 @@ type moment struct {
 }
 
 // timelineOf places each member between the batch's first merge and its last. It is nil if no time is known.
-func timelineOf(forge history.Forge, batch history.MergedBatch) []moment {
+func timelineOf(forge change.Forge, batch change.MergedBatch) []moment {
 	var first, last time.Time
 	for i := range batch.Pulls {
 		merged := batch.Pulls[i].MergedAt
@@ -81,7 +81,7 @@ func describeTimeline(moments []moment) string {
 }
 
 // Batch shows the pull requests that were tested together.
-func Batch(f *Frame, batch history.MergedBatch) templ.Component {
+func Batch(f *Frame, batch change.MergedBatch) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

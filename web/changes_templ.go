@@ -13,15 +13,15 @@ import (
 	"path"
 	"strings"
 
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 )
 
 // ChangesPage is one page of a pull request's paths, or of its commits.
 type ChangesPage struct {
-	Pull    *history.Summary
+	Pull    *change.Summary
 	Heading string
 	Paths   []string
-	Commits []history.OwnCommit
+	Commits []change.OwnCommit
 	Pager   Pager
 }
 
@@ -132,7 +132,7 @@ func Changes(f *Frame, p ChangesPage) templ.Component {
 	})
 }
 
-func changes(f *Frame, pull *history.Pull) templ.Component {
+func changes(f *Frame, pull *change.Record) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -235,7 +235,7 @@ func changes(f *Frame, pull *history.Pull) templ.Component {
 	})
 }
 
-func commitList(pull *history.Summary, commits []history.OwnCommit) templ.Component {
+func commitList(pull *change.Summary, commits []change.OwnCommit) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -329,7 +329,7 @@ func commitList(pull *history.Summary, commits []history.OwnCommit) templ.Compon
 }
 
 // pathList links each file, and its folder, to everything else that changed it.
-func pathList(f *Frame, pull *history.Summary, paths []string) templ.Component {
+func pathList(f *Frame, pull *change.Summary, paths []string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -12,13 +12,13 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"slices"
 
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 )
 
 // Range is two refs of the frame's repository. From is empty for a first release.
 type Range struct {
 	From, To string
-	Release  *history.Release // Set when the range is exactly one release's changes.
+	Release  *change.Release // Set when the range is exactly one release's changes.
 }
 
 // Title gives "v1.9.1 → v1.9.2".
@@ -47,7 +47,7 @@ type ComparePage struct {
 	Rows       []Row
 	Lists      []CountList
 	Pager      Pager
-	Releases   []history.Release // Offered for another range.
+	Releases   []change.Release // Offered for another range.
 }
 
 // batched splits rows into runs that were tested together. A row on its own is a run of one.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 )
 
 // Tab is a section of a repository.
@@ -23,8 +23,8 @@ const (
 type Frame struct {
 	Assets  *Assets
 	BaseURL string
-	Repos   []history.Repo // Every ingested repository.
-	Repo    *history.Repo  // The one that the page is about, if any.
+	Repos   []change.Repo // Every ingested repository.
+	Repo    *change.Repo  // The one that the page is about, if any.
 
 	Title, Description string
 	Path               string // Canonical. Empty on a page that has no address of its own, such as an error.
@@ -43,8 +43,8 @@ type Link struct {
 }
 
 // Find gives the ingested repository of that name, in any letter case, or nil.
-func (f *Frame) Find(name string) *history.Repo {
-	at := slices.IndexFunc(f.Repos, func(repo history.Repo) bool { return strings.EqualFold(repo.Name, name) })
+func (f *Frame) Find(name string) *change.Repo {
+	at := slices.IndexFunc(f.Repos, func(repo change.Repo) bool { return strings.EqualFold(repo.Name, name) })
 	if at < 0 {
 		return nil
 	}
@@ -56,7 +56,7 @@ func (f *Frame) MadeUp() bool {
 	if f.Repo != nil {
 		return f.Repo.Sample
 	}
-	return slices.ContainsFunc(f.Repos, func(repo history.Repo) bool { return repo.Sample })
+	return slices.ContainsFunc(f.Repos, func(repo change.Repo) bool { return repo.Sample })
 }
 
 // Summary is the page's description for previews, which are read far from the sample's banner.

@@ -13,7 +13,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/mergedex/mergedex/internal/query"
+	"github.com/mergedex/mergedex/internal/search/query"
 )
 
 // Help is generated from the table that the query parser reads, so the two cannot differ.

@@ -9,15 +9,15 @@ package web
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "github.com/mergedex/mergedex/internal/history"
+import "github.com/mergedex/mergedex/internal/change"
 
 const issueRows = 50
 
 // IssuePage is what fixes and what mentions an issue.
 type IssuePage struct {
-	Ref       history.Ref
+	Ref       change.Ref
 	Outside   Link
-	Referrers history.Referrers
+	Referrers change.Referrers
 	Fixed     []Fix
 }
 
@@ -108,7 +108,7 @@ func Issue(f *Frame, p IssuePage) templ.Component {
 	})
 }
 
-func issueReferrers(f *Frame, title string, ref history.Ref, pulls []history.Summary) templ.Component {
+func issueReferrers(f *Frame, title string, ref change.Ref, pulls []change.Summary) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

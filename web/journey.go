@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/mod/semver"
 
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 )
 
 const (
@@ -27,13 +27,13 @@ type lane struct {
 }
 
 // journeyOf has the pull request's own branch first, then the other lines, newest first.
-func journeyOf(pull *history.Summary) []lane {
+func journeyOf(pull *change.Summary) []lane {
 	// A merge and its copies all ship with no Via: a copy owns the version of the line that its branch is named for.
-	direct := slices.DeleteFunc(slices.Clone(pull.ShippedIn), func(s history.Shipment) bool { return s.Via != 0 })
+	direct := slices.DeleteFunc(slices.Clone(pull.ShippedIn), func(s change.Shipment) bool { return s.Via != 0 })
 	var others []lane
 	for _, copied := range pull.Copies {
 		l := lane{Branch: copied.Branch, Via: "copied", line: lineIn(copied.Branch)}
-		at := slices.IndexFunc(direct, func(s history.Shipment) bool { return l.line != "" && lineIn(s.Version) == l.line })
+		at := slices.IndexFunc(direct, func(s change.Shipment) bool { return l.line != "" && lineIn(s.Version) == l.line })
 		if at >= 0 && copied.Branch != pull.Branch {
 			l.arrive(direct[at])
 			direct = slices.Delete(direct, at, at+1)
@@ -65,7 +65,7 @@ func journeyOf(pull *history.Summary) []lane {
 	return append([]lane{own}, others...)
 }
 
-func backportLane(pull *history.Summary, backport history.Backport) lane {
+func backportLane(pull *change.Summary, backport change.Backport) lane {
 	l := lane{
 		Branch: backport.Branch, Via: numbered(pull.Forge, backport.Number),
 		Outcome: "backported", Tone: "plain", line: lineIn(backport.Branch),
@@ -78,7 +78,7 @@ func backportLane(pull *history.Summary, backport history.Backport) lane {
 	return l
 }
 
-func (l *lane) arrive(shipment history.Shipment) {
+func (l *lane) arrive(shipment change.Shipment) {
 	l.Outcome, l.Tone = shipment.Version, "good"
 	if shipment.Reverted {
 		l.Outcome, l.Tone = "reverted in "+shipment.Version, "bad"

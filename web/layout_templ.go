@@ -9,7 +9,7 @@ package web
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "github.com/mergedex/mergedex/internal/history"
+import "github.com/mergedex/mergedex/internal/change"
 
 // Layout puts a page's content in the frame. Live search replaces #page and leaves the header, which has the focus.
 func Layout(f *Frame, content templ.Component) templ.Component {
@@ -704,7 +704,7 @@ func footer(f *Frame) templ.Component {
 }
 
 // syncFailure leaves out the cause, which can name the server's paths and hosts. "repos list" gives it.
-func syncFailure(repo *history.Repo) templ.Component {
+func syncFailure(repo *change.Repo) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

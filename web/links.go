@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mergedex/mergedex/internal/history"
-	"github.com/mergedex/mergedex/internal/markdown"
-	"github.com/mergedex/mergedex/internal/query"
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/http/markdown"
+	"github.com/mergedex/mergedex/internal/search/query"
 )
 
 // SearchPath is the address of a search's results.
@@ -23,7 +23,7 @@ func PullPath(repo string, number int) string { return "/" + repo + "/pull/" + s
 func IssuePath(repo string, number int) string { return "/" + repo + "/issues/" + strconv.Itoa(number) }
 
 // BatchPath is a batch's permalink.
-func BatchPath(repo string, batch history.Batch) string { return "/" + repo + "/batch/" + batch.ID() }
+func BatchPath(repo string, batch change.Batch) string { return "/" + repo + "/batch/" + batch.ID() }
 
 // SIGPath is a SIG's permalink.
 func SIGPath(repo, name string) string { return "/" + repo + "/sig/" + url.PathEscape(name) }
@@ -92,7 +92,7 @@ func (f *Frame) filterPath(repo, qualifier, value string) string {
 
 // refPath stays on this site for an ingested repository, and otherwise goes to the forge of the one that refers.
 // It is empty if neither is possible.
-func (f *Frame) refPath(from *history.Summary, ref history.Ref) string {
+func (f *Frame) refPath(from *change.Summary, ref change.Ref) string {
 	if ref.Repo == "" {
 		ref.Repo = from.Repo
 	}
@@ -106,7 +106,7 @@ func (f *Frame) refPath(from *history.Summary, ref history.Ref) string {
 	if site == "" {
 		return ""
 	}
-	upstream := history.Upstream{Forge: from.Forge, WebURL: site + "/" + ref.Repo}
+	upstream := change.Upstream{Forge: from.Forge, WebURL: site + "/" + ref.Repo}
 	if ref.MergeRequest {
 		return upstream.PullURL(ref.Number)
 	}
@@ -114,9 +114,9 @@ func (f *Frame) refPath(from *history.Summary, ref history.Ref) string {
 }
 
 // markdown renders text written in a pull request, with its references linked.
-func (f *Frame) markdown(pull *history.Summary, text string) string {
+func (f *Frame) markdown(pull *change.Summary, text string) string {
 	return markdown.Render(text, markdown.Links{
-		Ref:    func(ref history.Ref) string { return f.refPath(pull, ref) },
+		Ref:    func(ref change.Ref) string { return f.refPath(pull, ref) },
 		Commit: func(sha string) string { return "/" + pull.Repo + "/commit/" + sha },
 		User: func(login string) string {
 			// Someone who is mentioned need not have a page here. A name with a slash is a team.
@@ -129,7 +129,7 @@ func (f *Frame) markdown(pull *history.Summary, text string) string {
 }
 
 // Outside links to where something lives on its forge. Its Href is empty when the forge is unknown.
-func Outside(upstream history.Upstream, href string) Link {
+func Outside(upstream change.Upstream, href string) Link {
 	_, host, _ := strings.Cut(upstream.SiteURL(), "://")
 	switch host {
 	case "github.com":

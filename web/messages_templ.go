@@ -9,7 +9,7 @@ package web
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "github.com/mergedex/mergedex/internal/history"
+import "github.com/mergedex/mergedex/internal/change"
 
 // Message is a page with one thing to say, and ways on from it.
 func Message(title, text string, next []Link) templ.Component {
@@ -72,7 +72,7 @@ func Message(title, text string, next []Link) templ.Component {
 }
 
 // Choice offers the pull requests that a short link could mean.
-func Choice(f *Frame, pulls []history.Summary) templ.Component {
+func Choice(f *Frame, pulls []change.Summary) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

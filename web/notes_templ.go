@@ -9,7 +9,7 @@ package web
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "github.com/mergedex/mergedex/internal/notes"
+import "github.com/mergedex/mergedex/internal/catalog/notes"
 
 const unnotedEntries = 200
 

@@ -9,7 +9,7 @@ package web
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "github.com/mergedex/mergedex/internal/history"
+import "github.com/mergedex/mergedex/internal/change"
 
 // Activity is a set of pull requests at a glance: everything, a repository, a SIG or an author.
 type Activity struct {
@@ -24,7 +24,7 @@ type Activity struct {
 type OverviewPage struct {
 	Activity
 	ReleasesOf string // The repository that Releases are from.
-	Releases   []history.Release
+	Releases   []change.Release
 }
 
 // SIGPage is what a SIG's lead wants to see.
@@ -267,7 +267,7 @@ func repoHeading(f *Frame, withTabs bool) templ.Component {
 	})
 }
 
-func repoCard(repo *history.Repo) templ.Component {
+func repoCard(repo *change.Repo) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -349,7 +349,7 @@ func repoCard(repo *history.Repo) templ.Component {
 	})
 }
 
-func freshness(repo *history.Repo) templ.Component {
+func freshness(repo *change.Repo) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"time"
 
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 )
 
 // Pager leads through a list. Cursors only go forward; the browser's back button is the way back.
@@ -175,7 +175,7 @@ func maybeLink(link Link) templ.Component {
 }
 
 // pullLinks is a list of numbers within a sentence.
-func pullLinks(from *history.Summary, numbers []int, after string) templ.Component {
+func pullLinks(from *change.Summary, numbers []int, after string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 )
 
 // What one pull request's page shows of each list. The rest is a link away.
@@ -24,14 +24,14 @@ const (
 
 // PullPage is one pull request.
 type PullPage struct {
-	Pull        *history.Pull
-	Description string            // Markdown, without banner and template.
-	Related     []history.Summary // The records of its batch neighbours, originals, backports and reverts.
-	Referrers   []history.Summary
+	Pull        *change.Record
+	Description string           // Markdown, without banner and template.
+	Related     []change.Summary // The records of its batch neighbours, originals, backports and reverts.
+	Referrers   []change.Summary
 }
 
 // RelatedNumbers lists the pull requests whose records a pull request's page needs.
-func RelatedNumbers(pull *history.Summary) []int {
+func RelatedNumbers(pull *change.Summary) []int {
 	var numbers []int
 	batches, _ := head(pull.Batches(), pullBatches)
 	for _, batch := range batches {
@@ -44,7 +44,7 @@ func RelatedNumbers(pull *history.Summary) []int {
 	return numbers
 }
 
-func backportNumbers(pull *history.Summary) []int {
+func backportNumbers(pull *change.Summary) []int {
 	numbers := make([]int, len(pull.Backports))
 	for i, backport := range pull.Backports {
 		numbers[i] = backport.Number
@@ -77,7 +77,7 @@ func (p PullPage) restoredOn() string {
 	return ""
 }
 
-func badgeMarkdown(baseURL string, pull *history.Summary) string {
+func badgeMarkdown(baseURL string, pull *change.Summary) string {
 	return "[![Where it shipped](" + baseURL + pull.Path() + "/badge.svg)](" + baseURL + pull.Path() + ")"
 }
 

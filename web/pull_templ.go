@@ -12,8 +12,8 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strings"
 
-	"github.com/mergedex/mergedex/internal/history"
-	"github.com/mergedex/mergedex/internal/query"
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/search/query"
 )
 
 // Pull puts first what a visitor from a link needs: whether and where it shipped, its note and what it fixes.
@@ -103,7 +103,7 @@ func Pull(f *Frame, p PullPage) templ.Component {
 	})
 }
 
-func pullHeading(f *Frame, pull *history.Summary) templ.Component {
+func pullHeading(f *Frame, pull *change.Summary) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -446,7 +446,7 @@ func revertNotice(p PullPage) templ.Component {
 	})
 }
 
-func shipping(f *Frame, pull *history.Summary) templ.Component {
+func shipping(f *Frame, pull *change.Summary) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -703,7 +703,7 @@ func verdict(repo string, v Verdict) templ.Component {
 	})
 }
 
-func refList(f *Frame, from *history.Summary, all []history.Ref) templ.Component {
+func refList(f *Frame, from *change.Summary, all []change.Ref) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1016,7 +1016,7 @@ func referrers(f *Frame, p PullPage) templ.Component {
 }
 
 // ReferrersPath is the search for what fixes or mentions an issue or a pull request.
-func ReferrersPath(ref history.Ref) string {
+func ReferrersPath(ref change.Ref) string {
 	return SearchPath(query.Term("fixes", ref.String()) + " OR " + query.Term("mentions", ref.String()))
 }
 

@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strings"
 
-	"github.com/mergedex/mergedex/internal/api"
+	"github.com/mergedex/mergedex/internal/http/api"
 )
 
 func curlCommand(url string) string {

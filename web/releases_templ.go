@@ -9,17 +9,17 @@ package web
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "github.com/mergedex/mergedex/internal/history"
+import "github.com/mergedex/mergedex/internal/change"
 
 const linesUnfolded = 3
 
 // releaseLine is the releases of one minor version, highest first.
 type releaseLine struct {
 	name     string
-	releases []history.Release
+	releases []change.Release
 }
 
-func linesOf(releases []history.Release) []releaseLine {
+func linesOf(releases []change.Release) []releaseLine {
 	var lines []releaseLine
 	for _, release := range releases {
 		if len(lines) == 0 || lines[len(lines)-1].name != release.Line {
@@ -32,7 +32,7 @@ func linesOf(releases []history.Release) []releaseLine {
 }
 
 // latest prefers a stable release.
-func (l releaseLine) latest() history.Release {
+func (l releaseLine) latest() change.Release {
 	for _, release := range l.releases {
 		if !release.Prerelease {
 			return release
@@ -42,7 +42,7 @@ func (l releaseLine) latest() history.Release {
 }
 
 // Releases lists versions by line, highest first.
-func Releases(f *Frame, releases []history.Release) templ.Component {
+func Releases(f *Frame, releases []change.Release) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -184,7 +184,7 @@ func Releases(f *Frame, releases []history.Release) templ.Component {
 	})
 }
 
-func releaseTable(repo string, releases []history.Release) templ.Component {
+func releaseTable(repo string, releases []change.Release) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -331,7 +331,7 @@ func sinceLabel(from string) string {
 	return ShortRef(from)
 }
 
-func compareForm(repo *history.Repo, from, to string, releases []history.Release) templ.Component {
+func compareForm(repo *change.Repo, from, to string, releases []change.Release) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

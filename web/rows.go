@@ -1,7 +1,7 @@
 package web
 
 import (
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/search"
 )
 
@@ -14,7 +14,7 @@ const (
 
 // Row is one pull request in a list.
 type Row struct {
-	Pull           *history.Summary
+	Pull           *change.Summary
 	Title, Snippet []search.Span // Highlighted, from a search.
 	AlreadyHad     string        // In a comparison, how the older side already had the change.
 }
@@ -29,7 +29,7 @@ func HitRows(hits []search.Hit) []Row {
 }
 
 // Rows makes rows of records.
-func Rows(pulls []history.Summary) []Row {
+func Rows(pulls []change.Summary) []Row {
 	rows := make([]Row, len(pulls))
 	for i := range pulls {
 		rows[i] = Row{Pull: &pulls[i]}
@@ -60,26 +60,26 @@ func (r Row) snippet() []search.Span {
 }
 
 // offBranch reports whether a pull request went somewhere other than the default branch, which goes without saying.
-func (f *Frame) offBranch(pull *history.Summary) bool {
+func (f *Frame) offBranch(pull *change.Summary) bool {
 	repo := f.Find(pull.Repo)
 	return pull.Branch != "" && (repo == nil || pull.Branch != repo.DefaultBranch)
 }
 
-func sigClass(source history.SIGSource) string {
+func sigClass(source change.SIGSource) string {
 	if source.Stated() {
 		return "stated"
 	}
 	return string(source)
 }
 
-func sigSource(sig history.SIG) string {
+func sigSource(sig change.SIG) string {
 	var source string
 	switch sig.Source {
-	case history.Declared:
+	case change.Declared:
 		source = "Stated in the message"
-	case history.Labelled:
+	case change.Labelled:
 		source = "Stated by a label"
-	case history.Owners:
+	case change.Owners:
 		source = "Owns the changed files"
 	default:
 		source = "Inferred"

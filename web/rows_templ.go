@@ -10,7 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/search"
 )
 
@@ -296,7 +296,7 @@ func highlighted(spans []search.Span) templ.Component {
 }
 
 // flags are what a reader must not miss, in any list.
-func flags(pull *history.Summary) templ.Component {
+func flags(pull *change.Summary) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -388,7 +388,7 @@ func flags(pull *history.Summary) templ.Component {
 	})
 }
 
-func chips(f *Frame, pull *history.Summary) templ.Component {
+func chips(f *Frame, pull *change.Summary) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -452,7 +452,7 @@ func chips(f *Frame, pull *history.Summary) templ.Component {
 	})
 }
 
-func sigChip(repo string, sig history.SIG) templ.Component {
+func sigChip(repo string, sig change.SIG) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -639,7 +639,7 @@ func kindChip(f *Frame, repo, kind string) templ.Component {
 	})
 }
 
-func versions(pull *history.Summary) templ.Component {
+func versions(pull *change.Summary) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -788,7 +788,7 @@ func versions(pull *history.Summary) templ.Component {
 }
 
 // briefList has one line for each member of a batch, in listed order.
-func briefList(repo *history.Repo, members history.Batch, pulls []history.Summary, self int) templ.Component {
+func briefList(repo *change.Repo, members change.Batch, pulls []change.Summary, self int) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -886,7 +886,7 @@ func briefList(repo *history.Repo, members history.Batch, pulls []history.Summar
 	})
 }
 
-func findPull(pulls []history.Summary, number int) *history.Summary {
+func findPull(pulls []change.Summary, number int) *change.Summary {
 	for i := range pulls {
 		if pulls[i].Number == number {
 			return &pulls[i]

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 )
 
 // Verdict answers "did it ship?" once, for the page, its previews, the feed and the badge.
@@ -16,7 +16,7 @@ type Verdict struct {
 }
 
 // VerdictOn judges a pull request. A version that also holds its revert does not count as shipping it.
-func VerdictOn(pull *history.Summary) Verdict {
+func VerdictOn(pull *change.Summary) Verdict {
 	var shipped, undone []string
 	for _, shipment := range pull.ShippedIn {
 		if shipment.Reverted {
@@ -61,7 +61,7 @@ func (v Verdict) String() string {
 }
 
 // Synopsis describes a pull request in a few plain sentences, for previews and feeds.
-func Synopsis(pull *history.Summary) string {
+func Synopsis(pull *change.Summary) string {
 	var text strings.Builder
 	text.WriteString(VerdictOn(pull).String())
 	if !pull.MergedAt.IsZero() {
@@ -74,7 +74,7 @@ func Synopsis(pull *history.Summary) string {
 }
 
 // citation is a Markdown link to a pull request, in which the title cannot become markup.
-func citation(baseURL string, pull *history.Summary) string {
+func citation(baseURL string, pull *change.Summary) string {
 	var label strings.Builder
 	for _, r := range Shorten(TitleOf(pull), rowTitleLength) {
 		if strings.ContainsRune("\\`*_[]<>&~|$", r) {

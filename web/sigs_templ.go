@@ -9,7 +9,7 @@ package web
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "github.com/mergedex/mergedex/internal/history"
+import "github.com/mergedex/mergedex/internal/change"
 
 // SIGs lists a repository's SIGs, the busiest first.
 func SIGs(f *Frame, sigs []Count) templ.Component {
@@ -150,15 +150,15 @@ func SIGs(f *Frame, sigs []Count) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = legend(history.Declared, "stated", "The message or a label names it.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = legend(change.Declared, "stated", "The message or a label names it.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = legend(history.Owners, "from OWNERS", "OWNERS files label the changed paths with it.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = legend(change.Owners, "from OWNERS", "OWNERS files label the changed paths with it.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = legend(history.Inferred, "inferred", "A guess from the folders, title words and authors of pull requests that state one.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = legend(change.Inferred, "inferred", "A guess from the folders, title words and authors of pull requests that state one.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -180,7 +180,7 @@ func SIGs(f *Frame, sigs []Count) templ.Component {
 	})
 }
 
-func legend(source history.SIGSource, name, meaning string) templ.Component {
+func legend(source change.SIGSource, name, meaning string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -6,7 +6,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 )
 
 // Quantity gives "1 batch" or "1,200 batches".
@@ -21,7 +21,7 @@ func Quantity(count int, singular, plural string) string {
 func PullCount(count int) string { return Quantity(count, "pull request", "pull requests") }
 
 // TitleOf is a pull request's title, or says that it has none on record.
-func TitleOf(pull *history.Summary) string {
+func TitleOf(pull *change.Summary) string {
 	if strings.TrimSpace(pull.Title) == "" {
 		return "Title not recorded"
 	}
@@ -29,7 +29,7 @@ func TitleOf(pull *history.Summary) string {
 }
 
 // NumberOf gives "#12", or "!12" on GitLab.
-func NumberOf(pull *history.Summary) string {
+func NumberOf(pull *change.Summary) string {
 	if pull.Number == 0 {
 		return "(number unknown)"
 	}
@@ -53,9 +53,9 @@ func ShortRef(ref string) string {
 	return ref
 }
 
-func numbered(forge history.Forge, number int) string { return forge.PullSign() + strconv.Itoa(number) }
+func numbered(forge change.Forge, number int) string { return forge.PullSign() + strconv.Itoa(number) }
 
-func numberList(forge history.Forge, numbers []int) string {
+func numberList(forge change.Forge, numbers []int) string {
 	labels := make([]string, len(numbers))
 	for i, number := range numbers {
 		labels[i] = numbered(forge, number)
@@ -64,14 +64,14 @@ func numberList(forge history.Forge, numbers []int) string {
 }
 
 // refLabel leaves out the repository that the page is about.
-func (f *Frame) refLabel(ref history.Ref) string {
+func (f *Frame) refLabel(ref change.Ref) string {
 	if !f.foreign(ref.Repo) {
 		ref.Repo = ""
 	}
 	return ref.String()
 }
 
-func (f *Frame) pullLabel(pull *history.Summary) string {
+func (f *Frame) pullLabel(pull *change.Summary) string {
 	switch {
 	case pull.Number != 0:
 		return f.refLabel(pull.Ref())

@@ -9,11 +9,10 @@ import (
 	"time"
 
 	"github.com/alecthomas/kong"
-
-	"github.com/mergedex/mergedex/internal/bench"
 )
 
-type flags struct {
+// Config is what to measure, and for how long.
+type Config struct {
 	Binary      string        `required:"" type:"existingfile" help:"The mergedex binary."`
 	Repo        string        `required:"" type:"existingdir" help:"A git repository. It is only read."`
 	Name        string        `placeholder:"OWNER/NAME" help:"The name to ingest it under. The default is its folder's name, twice."`
@@ -29,10 +28,10 @@ type flags struct {
 }
 
 func main() {
-	var given flags
+	var given Config
 	parsed := kong.Parse(&given, kong.Description("Measure mergedex beside git, Postgres full-text search and Meilisearch."))
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := bench.Run(ctx, bench.Config(given), os.Stdout, os.Stderr)
+	err := Run(ctx, given, os.Stdout, os.Stderr)
 	stop()
 	parsed.FatalIfErrorf(err)
 }

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/mergedex/mergedex/internal/client"
-	"github.com/mergedex/mergedex/internal/history"
-	"github.com/mergedex/mergedex/internal/terminal"
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/cli/client"
+	"github.com/mergedex/mergedex/internal/cli/terminal"
 )
 
 // clientCommands ask a running server, and touch no storage.
@@ -25,7 +25,7 @@ type clientFlags struct {
 
 // connect checks the flags. It sends nothing.
 func (f *clientFlags) connect() (*client.Client, error) {
-	if f.Repo != "" && !history.ValidRepoName(f.Repo) {
+	if f.Repo != "" && !change.ValidRepoName(f.Repo) {
 		return nil, fmt.Errorf("--repo takes OWNER/NAME, not %q", f.Repo)
 	}
 	server, err := client.New(f.Server)

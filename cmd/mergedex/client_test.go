@@ -10,13 +10,13 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/mergedex/mergedex/internal/api"
-	"github.com/mergedex/mergedex/internal/apptest"
-	"github.com/mergedex/mergedex/internal/gittest"
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/cli/terminal"
+	"github.com/mergedex/mergedex/internal/http/api"
+	"github.com/mergedex/mergedex/internal/http/wire"
 	"github.com/mergedex/mergedex/internal/sample"
-	"github.com/mergedex/mergedex/internal/terminal"
-	"github.com/mergedex/mergedex/internal/wire"
+	"github.com/mergedex/mergedex/internal/testing/apptest"
+	"github.com/mergedex/mergedex/internal/testing/gittest"
 )
 
 // askedServer is an API for the client commands to ask.
@@ -112,8 +112,8 @@ func TestClientCommandsOnTheSample(t *testing.T) {
 	s.expect(t, byCommit, fmt.Sprintf(`"number":%d,`, *hits[0].Number), "")
 
 	s.Save("acme/lib",
-		history.Pull{Summary: history.Summary{Number: sample.Deadlock, Title: "Same number"}},
-		history.Pull{Summary: history.Summary{Number: 9000, Title: "Only here"}})
+		change.Record{Summary: change.Summary{Number: sample.Deadlock, Title: "Same number"}},
+		change.Record{Summary: change.Summary{Number: 9000, Title: "Only here"}})
 	for _, c := range [][3]string{
 		{show, "", "choose one with --repo: acme/lib, example/skiff"},
 		{show + " --repo acme/lib", "Same number", ""},

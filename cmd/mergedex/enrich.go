@@ -6,7 +6,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/mergedex/mergedex/internal/github"
+	"github.com/mergedex/mergedex/internal/source/github"
 )
 
 // githubFlags has no flag for the token, which would show in the process list.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/mergedex/mergedex/internal/terminal"
+	"github.com/mergedex/mergedex/internal/cli/terminal"
 )
 
 // Exit statuses.

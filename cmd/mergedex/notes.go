@@ -7,8 +7,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/mergedex/mergedex/internal/terminal"
-	"github.com/mergedex/mergedex/internal/wire"
+	"github.com/mergedex/mergedex/internal/cli/terminal"
+	"github.com/mergedex/mergedex/internal/http/wire"
 )
 
 type notesCommand struct {

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/mergedex/mergedex/internal/dump"
-	"github.com/mergedex/mergedex/internal/history"
-	"github.com/mergedex/mergedex/internal/wire"
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/http/wire"
+	"github.com/mergedex/mergedex/internal/source/dump"
 )
 
 type parseCommand struct {
@@ -18,7 +18,7 @@ type parseCommand struct {
 }
 
 func (c *parseCommand) Validate() error {
-	if c.Repo != "" && !history.ValidRepoName(c.Repo) {
+	if c.Repo != "" && !change.ValidRepoName(c.Repo) {
 		return errors.New("--repo takes OWNER/NAME, such as kubernetes/kubernetes")
 	}
 	return nil

@@ -8,7 +8,7 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/mergedex/mergedex/internal/terminal"
+	"github.com/mergedex/mergedex/internal/cli/terminal"
 )
 
 type reposCommand struct {

@@ -8,10 +8,10 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/mergedex/mergedex/internal/githubtest"
-	"github.com/mergedex/mergedex/internal/gittest"
-	"github.com/mergedex/mergedex/internal/history"
-	"github.com/mergedex/mergedex/internal/pgtest"
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/testing/githubtest"
+	"github.com/mergedex/mergedex/internal/testing/gittest"
+	"github.com/mergedex/mergedex/internal/testing/pgtest"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"mergedex": main}) }
@@ -22,7 +22,7 @@ func TestScripts(t *testing.T) {
 	repo.Pull("master", 1, "Add the fuel gauge", nil)
 	repo.Pull("master", 2, "Calibrate the gauge", nil)
 	hub := githubtest.New(t)
-	hub.Put("acme/rocket", history.GitHubPull{Number: 2, Title: "Calibrate the gauge", Body: "It read high."})
+	hub.Put("acme/rocket", change.GitHubPull{Number: 2, Title: "Calibrate the gauge", Body: "It read high."})
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {

@@ -8,11 +8,11 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/mergedex/mergedex/internal/client"
-	"github.com/mergedex/mergedex/internal/history"
-	"github.com/mergedex/mergedex/internal/query"
-	"github.com/mergedex/mergedex/internal/terminal"
-	"github.com/mergedex/mergedex/internal/wire"
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/cli/client"
+	"github.com/mergedex/mergedex/internal/cli/terminal"
+	"github.com/mergedex/mergedex/internal/http/wire"
+	"github.com/mergedex/mergedex/internal/search/query"
 )
 
 type searchCommand struct {
@@ -25,8 +25,8 @@ type searchCommand struct {
 }
 
 func (c *searchCommand) Validate() error {
-	if c.Limit < 1 || c.Limit > history.MaxPageSize {
-		return fmt.Errorf("--limit takes a number from 1 to %d; --all prints every result", history.MaxPageSize)
+	if c.Limit < 1 || c.Limit > change.MaxPageSize {
+		return fmt.Errorf("--limit takes a number from 1 to %d; --all prints every result", change.MaxPageSize)
 	}
 	_, err := c.connect()
 	return err
@@ -70,7 +70,7 @@ func (c *searchCommand) request() client.SearchRequest {
 		request.Query = query.Term("repo", c.Repo) + " " + request.Query
 	}
 	if c.All {
-		request.Limit = history.MaxPageSize
+		request.Limit = change.MaxPageSize
 	}
 	return request
 }

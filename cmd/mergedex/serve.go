@@ -14,14 +14,14 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/mergedex/mergedex/internal/api"
-	"github.com/mergedex/mergedex/internal/compare"
-	"github.com/mergedex/mergedex/internal/index"
+	"github.com/mergedex/mergedex/internal/catalog/compare"
+	"github.com/mergedex/mergedex/internal/http/api"
+	"github.com/mergedex/mergedex/internal/http/server"
+	"github.com/mergedex/mergedex/internal/http/site"
 	"github.com/mergedex/mergedex/internal/ingest"
 	"github.com/mergedex/mergedex/internal/sample"
 	"github.com/mergedex/mergedex/internal/search"
-	"github.com/mergedex/mergedex/internal/server"
-	"github.com/mergedex/mergedex/internal/site"
+	"github.com/mergedex/mergedex/internal/search/index"
 )
 
 func (c *serveCommand) Run(ctx context.Context) error {

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mergedex/mergedex/internal/server"
+	"github.com/mergedex/mergedex/internal/http/server"
 )
 
 type serveCommand struct {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/mergedex/mergedex/internal/client"
-	"github.com/mergedex/mergedex/internal/terminal"
+	"github.com/mergedex/mergedex/internal/cli/client"
+	"github.com/mergedex/mergedex/internal/cli/terminal"
 )
 
 type showCommand struct {

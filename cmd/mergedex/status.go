@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/mergedex/mergedex/internal/terminal"
+	"github.com/mergedex/mergedex/internal/cli/terminal"
 )
 
 const redrawEvery = 100 * time.Millisecond

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 
 	"github.com/mergedex/mergedex/internal/ingest"
-	"github.com/mergedex/mergedex/internal/localpg"
 	"github.com/mergedex/mergedex/internal/store"
+	"github.com/mergedex/mergedex/internal/store/localpg"
 )
 
 const clusterFolder = "postgres"

@@ -16,7 +16,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/mergedex/mergedex/internal/client"
+	"github.com/mergedex/mergedex/internal/cli/client"
 )
 
 // depth is how many results count.

@@ -9,16 +9,16 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/mergedex/mergedex/internal/api"
-	"github.com/mergedex/mergedex/internal/apptest"
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/http/api"
+	"github.com/mergedex/mergedex/internal/testing/apptest"
 )
 
 func TestScore(t *testing.T) {
 	app := apptest.Start(t)
 	app.Save("acme/rocket",
-		history.Pull{Summary: history.Summary{Number: 1, Title: "Valve"}},
-		history.Pull{Summary: history.Summary{Number: 2, Title: "Seal the leaking valve today"}})
+		change.Record{Summary: change.Summary{Number: 1, Title: "Valve"}},
+		change.Record{Summary: change.Summary{Number: 2, Title: "Seal the leaking valve today"}})
 	server := httptest.NewServer(api.New(api.Config{Reader: app.DB.Reader, Searcher: app.Searcher, Comparer: app.Comparer}))
 	defer server.Close()
 	score := func(lines string) (string, error) {

@@ -3,8 +3,8 @@ package derive
 import (
 	"slices"
 
-	"github.com/mergedex/mergedex/internal/history"
-	"github.com/mergedex/mergedex/internal/lineage"
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/derive/lineage"
 )
 
 func (r *record) originals() []*record {
@@ -30,7 +30,7 @@ func (d *Draft) linkBackports(records []*record, byNumber map[int]*record) {
 	for _, r := range records {
 		for _, backport := range slices.SortedFunc(slices.Values(r.backports()), compareAge) {
 			if backport.Number != 0 {
-				r.Backports = append(r.Backports, history.Backport{Number: backport.Number, Branch: backport.Branch})
+				r.Backports = append(r.Backports, change.Backport{Number: backport.Number, Branch: backport.Branch})
 			}
 		}
 		r.inherit()
@@ -67,7 +67,7 @@ func (r *record) inherit() {
 			r.OriginalAuthors = union(r.OriginalAuthors, original.Author)
 		}
 		if note := original.Note; r.Note == nil && note != nil && note.InheritedFrom == 0 {
-			r.Note = &history.Note{Text: note.Text, ActionRequired: note.ActionRequired, InheritedFrom: original.Number}
+			r.Note = &change.Note{Text: note.Text, ActionRequired: note.ActionRequired, InheritedFrom: original.Number}
 		}
 	}
 	// Picked commits keep their authors' names, which are not the picker's.

@@ -3,19 +3,19 @@ package derive
 import (
 	"slices"
 
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 )
 
 // gatherBatches lists the batches oldest first, and tells each member of every batch that lists it.
-func gatherBatches(records []*record, byNumber map[int]*record) []history.MergedBatch {
+func gatherBatches(records []*record, byNumber map[int]*record) []change.MergedBatch {
 	batched := slices.DeleteFunc(slices.Clone(records), func(r *record) bool { return len(r.Batch) == 0 })
 	slices.SortFunc(batched, compareAge)
-	var batches []history.MergedBatch
+	var batches []change.MergedBatch
 	seen := map[string]bool{}
 	for _, r := range slices.Backward(batched) {
 		if id := r.Batch.ID(); !seen[id] {
 			seen[id] = true
-			batches = append(batches, history.MergedBatch{Members: r.Batch, MergedAt: r.MergedAt})
+			batches = append(batches, change.MergedBatch{Members: r.Batch, MergedAt: r.MergedAt})
 		}
 	}
 	for _, batch := range batches {

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/mergedex/mergedex/internal/history"
-	"github.com/mergedex/mergedex/internal/lineage"
-	"github.com/mergedex/mergedex/internal/message"
-	"github.com/mergedex/mergedex/internal/ownership"
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/derive/lineage"
+	"github.com/mergedex/mergedex/internal/derive/message"
+	"github.com/mergedex/mergedex/internal/derive/ownership"
 )
 
 // version is raised when a change here should reach stored records at the next ingest.
@@ -21,9 +21,9 @@ func Rules() string { return fmt.Sprintf("%d.%d.%d", version, message.Version, o
 // Draft is a history whose merges are known. Changed paths and OWNERS files may be added to its facts before Finish.
 type Draft struct {
 	repo     string
-	facts    *history.Facts
+	facts    *change.Facts
 	graph    *lineage.Graph
-	upstream history.Upstream
+	upstream change.Upstream
 	merges   []*merge // One for each pull request, in graph order.
 	owner    []*merge // For each commit, the pull request that it merged or came with.
 
@@ -31,18 +31,18 @@ type Draft struct {
 	pickedFrom map[lineage.Node]lineage.Node // The commits that are cherry-picks, each with its source.
 }
 
-// record is a history.Record with what linking it to others needs.
+// record is a change.Record with what linking it to others needs.
 type record struct {
-	*history.Record
-	stated history.Statement // Its hashes and quoted title are still to be resolved.
-	merge  *merge            // Nil for a dump's.
+	*change.Record
+	stated change.Statement // Its hashes and quoted title are still to be resolved.
+	merge  *merge           // Nil for a dump's.
 
 	picks, pickedBy []*record // Direct ones.
 	revertedBy      []*record
 }
 
 // Start finds the pull requests among the commits that the tips reach.
-func Start(repo string, facts *history.Facts) *Draft {
+func Start(repo string, facts *change.Facts) *Draft {
 	d := &Draft{repo: repo, facts: facts, graph: lineage.NewGraph(facts.Commits, facts.Tips, facts.DefaultBranch)}
 	d.placements = d.graph.Placements()
 	claims := d.readClaims()
@@ -54,7 +54,7 @@ func Start(repo string, facts *history.Facts) *Draft {
 }
 
 // Commits lists the commits that the tips reach, parents first.
-func (d *Draft) Commits() []*history.Commit { return d.graph.Commits }
+func (d *Draft) Commits() []*change.Commit { return d.graph.Commits }
 
 // Contains reports whether one commit is, or descends from, another.
 func (d *Draft) Contains(tip, commit string) bool {
@@ -67,7 +67,7 @@ func (d *Draft) Contains(tip, commit string) bool {
 func (d *Draft) Pulls() int { return len(d.merges) }
 
 // Changes lists the commits whose changed paths the records need, oldest first, and those of them on the default branch.
-func (d *Draft) Changes() (all, onDefault []*history.Commit) {
+func (d *Draft) Changes() (all, onDefault []*change.Commit) {
 	for _, m := range d.merges {
 		for _, node := range m.changes() {
 			if len(d.graph.Parents(node)) == 0 {
@@ -83,8 +83,8 @@ func (d *Draft) Changes() (all, onDefault []*history.Commit) {
 }
 
 // Finish makes the records.
-func (d *Draft) Finish() (derived *history.Derived, warnings []string) {
-	derived = &history.Derived{Upstream: d.upstream}
+func (d *Draft) Finish() (derived *change.Derived, warnings []string) {
+	derived = &change.Derived{Upstream: d.upstream}
 	versions := d.graph.Versions()
 	var counting sync.WaitGroup
 	counting.Go(func() { derived.Releases = d.releases(versions) })
@@ -101,25 +101,25 @@ func (d *Draft) Finish() (derived *history.Derived, warnings []string) {
 	d.linkReverts(records, byNumber)
 	d.ship(records, versions)
 	derived.Batches = gatherBatches(records, byNumber)
-	pulls := make([]*history.Pull, len(records))
+	pulls := make([]*change.Record, len(records))
 	for i, r := range records {
-		pulls[i] = &r.Pull
+		pulls[i] = r.Record
 		derived.Records = append(derived.Records, r.Record)
 	}
-	warnings = ownership.Assign(pulls, d.facts.Owners)
+	warnings = ownership.Assign(pulls, d.facts.Files)
 	counting.Wait()
 	derived.Counts = d.count(derived)
 	return derived, warnings
 }
 
-func (d *Draft) count(derived *history.Derived) history.Counts {
+func (d *Draft) count(derived *change.Derived) change.Counts {
 	sigs := map[string]bool{}
 	for _, r := range derived.Records {
 		for _, sig := range r.SIGs {
 			sigs[sig.Name] = true
 		}
 	}
-	counts := history.Counts{
+	counts := change.Counts{
 		Pulls: len(derived.Records), Batches: len(derived.Batches), SIGs: len(sigs),
 		Releases: len(derived.Releases), Commits: len(d.graph.Commits),
 	}

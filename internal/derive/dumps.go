@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mergedex/mergedex/internal/dump"
-	"github.com/mergedex/mergedex/internal/history"
-	"github.com/mergedex/mergedex/internal/message"
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/derive/message"
+	"github.com/mergedex/mergedex/internal/source/dump"
 )
 
 // sortedDumps puts messages with a subject first, oldest first, whatever order they were read in.
-func sortedDumps(messages []history.DumpMessage) []history.DumpMessage {
-	rank := func(m history.DumpMessage) int {
+func sortedDumps(messages []change.DumpMessage) []change.DumpMessage {
+	rank := func(m change.DumpMessage) int {
 		switch {
 		case !m.BodyOnly && m.SHA != "":
 			return 0
@@ -23,7 +23,7 @@ func sortedDumps(messages []history.DumpMessage) []history.DumpMessage {
 		}
 		return 3
 	}
-	return slices.SortedFunc(slices.Values(messages), func(a, b history.DumpMessage) int {
+	return slices.SortedFunc(slices.Values(messages), func(a, b change.DumpMessage) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), a.Time.Compare(b.Time), cmp.Compare(a.Message, b.Message),
 			cmp.Compare(a.SHA, b.SHA), cmp.Compare(a.Number, b.Number))
 	})
@@ -34,11 +34,11 @@ func (d *Draft) addDumps(records []*record) []*record {
 	if len(d.facts.Dumps) == 0 {
 		return records
 	}
-	byID := map[history.PullID]*record{}
+	byID := map[change.ID]*record{}
 	byOpening := map[string][]*record{}
 	index := func(r *record) {
 		byID[r.ID()] = r
-		if r.NumberSource == history.FromSubject {
+		if r.NumberSource == change.FromSubject {
 			_, body, _ := strings.Cut(r.Message, "\n")
 			byOpening[opening(body)] = append(byOpening[opening(body)], r)
 		}
@@ -49,14 +49,14 @@ func (d *Draft) addDumps(records []*record) []*record {
 	for _, dumped := range sortedDumps(d.facts.Dumps) {
 		for _, pull := range dump.Pulls(d.repo, dumped) {
 			// An entry's ID stays known after a batch position numbers it.
-			entryID := history.EntryID(d.repo, pull.Entry)
+			entryID := change.EntryID(d.repo, pull.Entry)
 			known := byID[pull.ID()]
 			if dumped.BodyOnly {
 				known = cmp.Or(byID[entryID], sameBody(byOpening[opening(dumped.Message)], dumped.Message, known))
 			}
 			if known == nil {
 				pull.Upstream = d.upstream
-				known = &record{Record: &history.Record{Pull: pull}, stated: d.statementOf(dumped, pull.Number)}
+				known = &record{Record: &pull, stated: d.statementOf(dumped, pull.Number)}
 				records = append(records, known)
 				index(known)
 			}
@@ -70,7 +70,7 @@ func (d *Draft) addDumps(records []*record) []*record {
 }
 
 // statementOf is zero for a body alone, whose place in the history is too uncertain to tell what it reverts.
-func (d *Draft) statementOf(dumped history.DumpMessage, number int) history.Statement {
+func (d *Draft) statementOf(dumped change.DumpMessage, number int) change.Statement {
 	if !dumped.BodyOnly {
 		for _, statement := range message.Parse(d.repo, dumped.Message) {
 			if statement.Number == number {
@@ -78,7 +78,7 @@ func (d *Draft) statementOf(dumped history.DumpMessage, number int) history.Stat
 			}
 		}
 	}
-	return history.Statement{}
+	return change.Statement{}
 }
 
 // opening is a body's banner and title.

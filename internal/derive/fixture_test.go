@@ -8,13 +8,13 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/derive"
-	"github.com/mergedex/mergedex/internal/history"
 )
 
 // story writes a made-up history as facts. Each commit is an hour after the last.
 type story struct {
-	history.Facts
+	change.Facts
 	branches map[string]string
 }
 
@@ -27,7 +27,7 @@ func newStory() *story {
 
 func (s *story) add(message string, parents ...string) string {
 	sha := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, len(s.Commits))))[:40]
-	s.Commits = append(s.Commits, &history.Commit{
+	s.Commits = append(s.Commits, &change.Commit{
 		SHA: sha, Parents: parents, AuthorName: "Ana Lima", Message: message, Time: time.Unix(int64(len(s.Commits)+1)*3600, 0).UTC(),
 	})
 	return sha
@@ -67,7 +67,7 @@ func (s *story) revert(branch string, number, target int) {
 }
 
 func (s *story) tag(name, branch string) {
-	s.Tips = append(s.Tips, history.Tip{Name: name, Tag: true, SHA: s.branches[branch]})
+	s.Tips = append(s.Tips, change.Tip{Name: name, Tag: true, SHA: s.branches[branch]})
 }
 
 // release branches a line from master, and tags its first version.
@@ -77,20 +77,20 @@ func (s *story) release(line string) {
 	s.tag("v"+line+".0", "release-"+line)
 }
 
-func (s *story) derive() (*history.Derived, map[int]history.Pull) {
+func (s *story) derive() (*change.Derived, map[int]change.Record) {
 	facts := s.Facts
 	for name, sha := range s.branches {
-		facts.Tips = append(facts.Tips, history.Tip{Name: name, SHA: sha})
+		facts.Tips = append(facts.Tips, change.Tip{Name: name, SHA: sha})
 	}
 	derived, _ := derive.Start("acme/rocket", &facts).Finish()
-	pulls := map[int]history.Pull{}
+	pulls := map[int]change.Record{}
 	for _, record := range derived.Records {
-		pulls[record.Number] = record.Pull
+		pulls[record.Number] = *record
 	}
 	return derived, pulls
 }
 
-func (s *story) pulls() map[int]history.Pull {
+func (s *story) pulls() map[int]change.Record {
 	_, pulls := s.derive()
 	return pulls
 }

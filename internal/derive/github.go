@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mergedex/mergedex/internal/history"
-	"github.com/mergedex/mergedex/internal/message"
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/derive/message"
 )
 
 // addGitHub lays what GitHub knows over the records. Nothing that a message stated is dropped.
@@ -30,11 +30,11 @@ func (d *Draft) addGitHub(byNumber map[int]*record) {
 	}
 }
 
-func (r *record) describe(s history.Statement) {
+func (r *record) describe(s change.Statement) {
 	r.Title, r.Body = cmp.Or(s.Title, r.Title), cmp.Or(s.Body, r.Body)
 	r.Note, r.Priority = cmp.Or(s.Note, r.Note), cmp.Or(s.Priority, r.Priority)
 	for _, name := range s.SIGs {
-		r.addSIG(name, history.Declared, "")
+		r.addSIG(name, change.Declared, "")
 	}
 	r.Kinds, r.Areas = union(r.Kinds, s.Kinds...), union(r.Areas, s.Areas...)
 	r.Assignees, r.CC = union(r.Assignees, s.Assignees...), union(r.CC, s.CC...)
@@ -47,7 +47,7 @@ func (r *record) describe(s history.Statement) {
 
 func (r *record) applyLabel(label string) {
 	if label == "release-note-action-required" && r.Note != nil {
-		r.Note = &history.Note{Text: r.Note.Text, ActionRequired: true}
+		r.Note = &change.Note{Text: r.Note.Text, ActionRequired: true}
 	}
 	group, value, _ := strings.Cut(label, "/")
 	if value == "" {
@@ -55,8 +55,8 @@ func (r *record) applyLabel(label string) {
 	}
 	switch group {
 	case "sig":
-		if name, ok := history.CanonicalSIG(value); ok {
-			r.addSIG(name, history.Labelled, label)
+		if name, ok := change.CanonicalSIG(value); ok {
+			r.addSIG(name, change.Labelled, label)
 		}
 	case "kind":
 		r.Kinds = union(r.Kinds, value)
@@ -67,19 +67,19 @@ func (r *record) applyLabel(label string) {
 	}
 }
 
-func (r *record) addSIG(name string, source history.SIGSource, evidence string) {
-	if !slices.ContainsFunc(r.SIGs, func(sig history.SIG) bool { return sig.Name == name }) {
-		r.SIGs = append(r.SIGs, history.SIG{Name: name, Source: source, Evidence: evidence})
+func (r *record) addSIG(name string, source change.SIGSource, evidence string) {
+	if !slices.ContainsFunc(r.SIGs, func(sig change.SIG) bool { return sig.Name == name }) {
+		r.SIGs = append(r.SIGs, change.SIG{Name: name, Source: source, Evidence: evidence})
 	}
 }
 
 // distinctRefs drops repeats, in any letter case, and what is in except.
-func distinctRefs(refs, except []history.Ref) []history.Ref {
+func distinctRefs(refs, except []change.Ref) []change.Ref {
 	seen := map[string]bool{}
 	for _, ref := range except {
 		seen[ref.Key()] = true
 	}
-	return slices.DeleteFunc(refs, func(ref history.Ref) bool {
+	return slices.DeleteFunc(refs, func(ref change.Ref) bool {
 		repeated := seen[ref.Key()]
 		seen[ref.Key()] = true
 		return repeated

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/mergedex/mergedex/internal/history"
-	"github.com/mergedex/mergedex/internal/lineage"
-	"github.com/mergedex/mergedex/internal/message"
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/derive/lineage"
+	"github.com/mergedex/mergedex/internal/derive/message"
 )
 
 // A fork numbers its own pull requests from 1. Nested in a pull request with a number past minUpstreamNumber
@@ -21,10 +21,10 @@ const (
 
 // merge is a commit's claim to have merged a pull request.
 type merge struct {
-	history.Statement
+	change.Statement
 	lineage.Placement
 	node    lineage.Node
-	commit  *history.Commit
+	commit  *change.Commit
 	brought []lineage.Span
 	shared  bool   // The commit merges several pull requests, each through a parent of its own.
 	inside  *merge // The nearest merge that brought this one.
@@ -52,13 +52,13 @@ func (m *merge) landings() []lineage.Node {
 }
 
 // LooksMerged guesses cheaply, from the commit alone, whether Changes will list it.
-func LooksMerged(commit *history.Commit) bool {
+func LooksMerged(commit *change.Commit) bool {
 	subject, _, _ := strings.Cut(commit.Message, "\n")
 	return len(commit.Parents) == 2 && len(message.Parse("", subject)) == 1
 }
 
-func (d *Draft) parseMessages() [][]history.Statement {
-	statements := make([][]history.Statement, len(d.graph.Commits))
+func (d *Draft) parseMessages() [][]change.Statement {
+	statements := make([][]change.Statement, len(d.graph.Commits))
 	var group sync.WaitGroup
 	workers := runtime.GOMAXPROCS(0)
 	for worker := range workers {
@@ -169,8 +169,8 @@ func (d *Draft) credibility(claim *merge) (score int) {
 }
 
 // inSeries is false for a GitHub number in a history that has moved to GitLab, where numbering began again.
-func (d *Draft) inSeries(forge history.Forge) bool {
-	return cmp.Or(forge, history.GitHub).SharesNumbers() == d.upstream.Forge.SharesNumbers()
+func (d *Draft) inSeries(forge change.Forge) bool {
+	return cmp.Or(forge, change.GitHub).SharesNumbers() == d.upstream.Forge.SharesNumbers()
 }
 
 func isCopy(claim, original *merge) bool {

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 )
 
-func subjects(pull history.Pull) (all []string) {
+func subjects(pull change.Record) (all []string) {
 	for _, commit := range pull.Commits {
 		all = append(all, commit.Subject)
 	}
@@ -66,10 +66,10 @@ func TestBatchesReachMembersThatDoNotListThem(t *testing.T) {
 	s.pull("master", 3, "ana/c", "Automatic merge from submit-queue (batch tested with PRs 3, 1)\n\nThird")
 	derived, pulls := s.derive()
 	first, third := pulls[1], pulls[3]
-	same(t, "the latest that lists it first", first.Batches(), []history.Batch{{3, 1}, {1, 2, 3}})
-	same(t, "its own first", third.Batches(), []history.Batch{{3, 1}, {1, 2, 3}})
-	same(t, "batches", derived.Batches, []history.MergedBatch{
-		{Members: history.Batch{1, 2, 3}, MergedAt: pulls[2].MergedAt}, {Members: history.Batch{3, 1}, MergedAt: third.MergedAt},
+	same(t, "the latest that lists it first", first.Batches(), []change.Batch{{3, 1}, {1, 2, 3}})
+	same(t, "its own first", third.Batches(), []change.Batch{{3, 1}, {1, 2, 3}})
+	same(t, "batches", derived.Batches, []change.MergedBatch{
+		{Members: change.Batch{1, 2, 3}, MergedAt: pulls[2].MergedAt}, {Members: change.Batch{3, 1}, MergedAt: third.MergedAt},
 	})
 }
 
@@ -81,7 +81,7 @@ func TestBorsBatchSplitsCommitsByParent(t *testing.T) {
 	pulls := s.pulls()
 	same(t, "commits", [][]string{subjects(pulls[1]), subjects(pulls[2])}, [][]string{{"Left"}, {"Right"}})
 	same(t, "paths", [][]string{pulls[1].Paths, pulls[2].Paths}, [][]string{{"left.go"}, {"right.go"}})
-	same(t, "batch", pulls[2].Batch, history.Batch{1, 2})
+	same(t, "batch", pulls[2].Batch, change.Batch{1, 2})
 }
 
 func TestRollupIsABatchOfItsNestedMerges(t *testing.T) {
@@ -91,7 +91,7 @@ func TestRollupIsABatchOfItsNestedMerges(t *testing.T) {
 	s.commit("master", "Auto merge of #9 - cy:rollup-x, r=cy\n\nRollup of 2 pull requests", rollup)
 	pulls := s.pulls()
 	for _, number := range []int{5, 7, 9} {
-		same(t, "batch", pulls[number].Batch, history.Batch{7, 5})
+		same(t, "batch", pulls[number].Batch, change.Batch{7, 5})
 	}
 	same(t, "commits of a member", subjects(pulls[5]), []string{"B"})
 }

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mergedex/mergedex/internal/lineage"
-	"github.com/mergedex/mergedex/internal/message"
+	"github.com/mergedex/mergedex/internal/derive/lineage"
+	"github.com/mergedex/mergedex/internal/derive/message"
 )
 
 // authorship is what a cherry-pick keeps of a commit, even when it does not say where it came from.

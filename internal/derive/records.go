@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 )
 
 func (d *Draft) gitRecords() []*record {
@@ -22,23 +22,23 @@ func (d *Draft) gitRecords() []*record {
 		pull := m.Pull(d.repo, *m.commit)
 		pull.Upstream = d.upstream
 		if !d.inSeries(m.Forge) {
-			pull.Upstream = history.Upstream{Forge: cmp.Or(m.Forge, history.GitHub)}
+			pull.Upstream = change.Upstream{Forge: cmp.Or(m.Forge, change.GitHub)}
 		}
 		pull.Branch = cmp.Or(m.Branch, m.BaseBranch)
 		for _, copied := range m.copies {
-			pull.Copies = append(pull.Copies, history.Copy{SHA: copied.commit.SHA, Branch: copied.Branch})
+			pull.Copies = append(pull.Copies, change.Copy{SHA: copied.commit.SHA, Branch: copied.Branch})
 		}
 		d.addCommits(&pull, m)
-		records[i] = &record{Record: &history.Record{Pull: pull}, stated: m.Statement, merge: m}
+		records[i] = &record{Record: &pull, stated: m.Statement, merge: m}
 	}
 	return records
 }
 
 // addCommits fills in what a pull request's own commits tell.
-func (d *Draft) addCommits(pull *history.Pull, m *merge) {
+func (d *Draft) addCommits(pull *change.Record, m *merge) {
 	if m.Squash && len(m.own) == 0 {
 		// Its message is the description already.
-		pull.Commits = []history.OwnCommit{{SHA: m.commit.SHA, Subject: splitMessage(m.commit).Subject}}
+		pull.Commits = []change.OwnCommit{{SHA: m.commit.SHA, Subject: splitMessage(m.commit).Subject}}
 		pull.AuthorName = m.commit.AuthorName
 	}
 	for _, node := range m.own {
@@ -63,9 +63,9 @@ func (d *Draft) addCommits(pull *history.Pull, m *merge) {
 	}
 }
 
-func splitMessage(commit *history.Commit) history.OwnCommit {
+func splitMessage(commit *change.Commit) change.OwnCommit {
 	subject, body, _ := strings.Cut(strings.TrimSpace(strings.ReplaceAll(commit.Message, "\r\n", "\n")), "\n")
-	return history.OwnCommit{SHA: commit.SHA, Subject: strings.TrimSpace(subject), Body: strings.TrimSpace(body)}
+	return change.OwnCommit{SHA: commit.SHA, Subject: strings.TrimSpace(subject), Body: strings.TrimSpace(body)}
 }
 
 // compareAge orders by merge time, then by the graph, then by number, which is all that a dump of bodies has.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mergedex/mergedex/internal/lineage"
-	"github.com/mergedex/mergedex/internal/message"
+	"github.com/mergedex/mergedex/internal/derive/lineage"
+	"github.com/mergedex/mergedex/internal/derive/message"
 )
 
 // linkReverts joins each revert to what it undoes: by number, else by commit, else by a title that only one record has.

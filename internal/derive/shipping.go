@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mergedex/mergedex/internal/history"
-	"github.com/mergedex/mergedex/internal/lineage"
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/derive/lineage"
 )
 
 // shipping places records in versions, by ancestry alone.
@@ -139,7 +139,7 @@ func (s *shipping) markVersions(r *record) {
 	for _, at := range slices.Sorted(maps.Keys(via)) {
 		version := s.stable[at]
 		reverted := r.mayBeReverted() && !r.survives(s.at(version.Node))
-		r.ShippedIn = append(r.ShippedIn, history.Shipment{Version: version.Tag, Via: via[at], Reverted: reverted})
+		r.ShippedIn = append(r.ShippedIn, change.Shipment{Version: version.Tag, Via: via[at], Reverted: reverted})
 	}
 }
 

@@ -3,7 +3,7 @@ package derive_test
 import (
 	"testing"
 
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 )
 
 const noted = "Release the lock\n\n```release-note\nFixes a deadlock.\n```"
@@ -22,12 +22,12 @@ func TestBackportInheritsNoteAndCreditsTheAuthor(t *testing.T) {
 	s.release("1.10")
 	pulls := s.pulls()
 	for _, number := range []int{20, 30} {
-		same(t, "note", pulls[number].Note, &history.Note{Text: "Fixes a deadlock.", InheritedFrom: 10})
+		same(t, "note", pulls[number].Note, &change.Note{Text: "Fixes a deadlock.", InheritedFrom: 10})
 		same(t, "credit", pulls[number].OriginalAuthors, []string{"ana"})
 	}
-	same(t, "backports", pulls[10].Backports, []history.Backport{{Number: 20, Branch: "release-1.9"}, {Number: 30, Branch: "release-1.8"}})
+	same(t, "backports", pulls[10].Backports, []change.Backport{{Number: 20, Branch: "release-1.9"}, {Number: 30, Branch: "release-1.8"}})
 	same(t, "first release", pulls[10].FirstRelease, "v1.10.0-alpha.1")
-	same(t, "shipped", pulls[10].ShippedIn, []history.Shipment{{Version: "v1.8.1", Via: 30}, {Version: "v1.9.1", Via: 20}, {Version: "v1.10.0"}})
+	same(t, "shipped", pulls[10].ShippedIn, []change.Shipment{{Version: "v1.8.1", Via: 30}, {Version: "v1.9.1", Via: 20}, {Version: "v1.10.0"}})
 	same(t, "missing", pulls[10].MissingFrom, nil)
 }
 
@@ -44,10 +44,10 @@ func TestBackportsFoundByCommit(t *testing.T) {
 	s.tag("v1.0.1", "release-1.0")
 	pulls := s.pulls()
 	same(t, "picks", [][]int{pulls[11].CherryPickOf, pulls[12].CherryPickOf}, [][]int{{1}, {2}})
-	same(t, "by a line", pulls[1].ShippedIn, []history.Shipment{{Version: "v1.0.1", Via: 11}})
-	same(t, "by a copy in a pick", pulls[2].ShippedIn, []history.Shipment{{Version: "v1.0.1", Via: 12}})
-	same(t, "by a copy alone", pulls[3].ShippedIn, []history.Shipment{{Version: "v1.0.1"}})
-	same(t, "copies", pulls[3].Copies, []history.Copy{{SHA: direct, Branch: "release-1.0"}})
+	same(t, "by a line", pulls[1].ShippedIn, []change.Shipment{{Version: "v1.0.1", Via: 11}})
+	same(t, "by a copy in a pick", pulls[2].ShippedIn, []change.Shipment{{Version: "v1.0.1", Via: 12}})
+	same(t, "by a copy alone", pulls[3].ShippedIn, []change.Shipment{{Version: "v1.0.1"}})
+	same(t, "copies", pulls[3].Copies, []change.Copy{{SHA: direct, Branch: "release-1.0"}})
 	same(t, "branch and first release are the merge's", []string{pulls[3].Branch, pulls[3].FirstRelease}, []string{"master", ""})
 }
 
@@ -88,13 +88,13 @@ func TestRevertAndRestore(t *testing.T) {
 	type fate struct {
 		Reverted     bool
 		By, Restored []int
-		Shipped      []history.Shipment
+		Shipped      []change.Shipment
 	}
 	for number, want := range map[int]fate{
-		1:  {true, []int{11}, nil, []history.Shipment{{Version: "v1.0.0"}}},
-		2:  {true, []int{12}, nil, []history.Shipment{{Version: "v1.1.0", Reverted: true}}},
-		3:  {false, []int{13}, []int{23}, []history.Shipment{{Version: "v1.1.0"}}},
-		13: {true, []int{23}, nil, []history.Shipment{{Version: "v1.1.0", Reverted: true}}},
+		1:  {true, []int{11}, nil, []change.Shipment{{Version: "v1.0.0"}}},
+		2:  {true, []int{12}, nil, []change.Shipment{{Version: "v1.1.0", Reverted: true}}},
+		3:  {false, []int{13}, []int{23}, []change.Shipment{{Version: "v1.1.0"}}},
+		13: {true, []int{23}, nil, []change.Shipment{{Version: "v1.1.0", Reverted: true}}},
 	} {
 		pull := pulls[number]
 		same(t, pull.Title, fate{pull.Reverted, pull.RevertedBy, pull.RestoredBy, pull.ShippedIn}, want)
@@ -115,8 +115,8 @@ func TestRevertsOnReleaseBranches(t *testing.T) {
 	s.tag("v1.0.1", "release-1.0")
 	s.tag("v1.1.1", "release-1.1")
 	pulls := s.pulls()
-	same(t, "the reverted change", pulls[1].ShippedIn, []history.Shipment{{Version: "v1.0.1", Via: 10, Reverted: true}, {Version: "v1.1.1", Via: 20, Reverted: true}})
-	same(t, "the one picked with it", pulls[2].ShippedIn, []history.Shipment{{Version: "v1.1.1", Via: 20}})
+	same(t, "the reverted change", pulls[1].ShippedIn, []change.Shipment{{Version: "v1.0.1", Via: 10, Reverted: true}, {Version: "v1.1.1", Via: 20, Reverted: true}})
+	same(t, "the one picked with it", pulls[2].ShippedIn, []change.Shipment{{Version: "v1.1.1", Via: 20}})
 	same(t, "the backports", []bool{pulls[10].Reverted, pulls[20].Reverted}, []bool{true, false})
 }
 
@@ -144,7 +144,7 @@ func TestCyclesOfClaimsEnd(t *testing.T) {
 	s.revert("master", 3, 4)
 	s.revert("master", 4, 3)
 	pulls := s.pulls()
-	same(t, "backports", pulls[1].Backports, []history.Backport{{Number: 2, Branch: "release-1.0"}})
+	same(t, "backports", pulls[1].Backports, []change.Backport{{Number: 2, Branch: "release-1.0"}})
 	same(t, "only the later revert counts", []bool{pulls[3].Reverted, pulls[4].Reverted}, []bool{true, false})
 }
 
@@ -197,7 +197,7 @@ func TestPicksThatSayNothing(t *testing.T) {
 	s.tag("v1.0.2", "release-1.0")
 	pulls := s.pulls()
 	same(t, "picks", [][]int{pulls[11].CherryPickOf, pulls[13].CherryPickOf}, [][]int{{1}, nil})
-	same(t, "pushed with no pull request", pulls[2].ShippedIn, []history.Shipment{{Version: "v1.0.2"}})
+	same(t, "pushed with no pull request", pulls[2].ShippedIn, []change.Shipment{{Version: "v1.0.2"}})
 }
 
 func TestRevertByGitLabsButton(t *testing.T) {
@@ -214,7 +214,7 @@ func TestRevertByGitLabsButton(t *testing.T) {
 func TestRevertOfWhatWasPushedToABranch(t *testing.T) {
 	s := newStory()
 	s.release("1.0")
-	pushPick := func(source *history.Commit) (undo string) {
+	pushPick := func(source *change.Commit) (undo string) {
 		return "Undo\n\nThis reverts commit " + s.commit("release-1.0", source.Message+"\n\n(cherry picked from commit "+source.SHA+")") + "."
 	}
 	s.pull("master", 1, "ana/one", "Picked as its merge")
@@ -226,7 +226,7 @@ func TestRevertOfWhatWasPushedToABranch(t *testing.T) {
 	pulls := s.pulls()
 	same(t, "reverts", [][]int{pulls[11].Reverts, pulls[12].Reverts}, [][]int{{1}, {2}})
 	for _, number := range []int{1, 2} {
-		same(t, "shipped", pulls[number].ShippedIn, []history.Shipment{{Version: "v1.0.1", Reverted: true}})
+		same(t, "shipped", pulls[number].ShippedIn, []change.Shipment{{Version: "v1.0.1", Reverted: true}})
 		same(t, "reverted on its own branch", pulls[number].Reverted, false)
 	}
 }
@@ -267,7 +267,7 @@ func TestRevertsInADump(t *testing.T) {
 	s.pull("master", 12, "cy/undo", `Revert "By its title"`)
 	dumped := &story{}
 	for _, commit := range s.Commits {
-		dumped.Dumps = append(dumped.Dumps, history.DumpMessage{Commit: *commit})
+		dumped.Dumps = append(dumped.Dumps, change.DumpMessage{Commit: *commit})
 	}
 	pulls := dumped.pulls()
 	same(t, "reverted by", [][]int{pulls[1].RevertedBy, pulls[2].RevertedBy}, [][]int{{11}, {12}})

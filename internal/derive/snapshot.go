@@ -3,7 +3,7 @@ package derive
 import (
 	"slices"
 
-	"github.com/mergedex/mergedex/internal/lineage"
+	"github.com/mergedex/mergedex/internal/derive/lineage"
 )
 
 // arrival is a change as one pull request, itself or a backport, carried it.

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mergedex/mergedex/internal/history"
-	"github.com/mergedex/mergedex/internal/message"
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/derive/message"
 )
 
 // recentMerges is how many of the newest merges say where a repository lives now.
@@ -18,11 +18,11 @@ const recentMerges = 30
 var ownLink = regexp.MustCompile(`(?m)^(?:See merge request|Reviewed-on:) (https?://[\w.:-]+(?:/\w[\w.-]*)+)/(?:-/merge_requests|pulls)/(\d+)\s*$`)
 
 // findUpstream trusts the messages over the remote, which may be a mirror on another forge.
-func findUpstream(repo string, facts *history.Facts, claims []*merge) history.Upstream {
+func findUpstream(repo string, facts *change.Facts, claims []*merge) change.Upstream {
 	if facts.Sample {
-		return history.Upstream{Forge: history.GitHub}
+		return change.Upstream{Forge: change.GitHub}
 	}
-	var forges []history.Forge
+	var forges []change.Forge
 	var links []string
 	for _, claim := range recent(repo, facts, claims) {
 		if claim.Forge != "" {
@@ -33,26 +33,26 @@ func findUpstream(repo string, facts *history.Facts, claims []*merge) history.Up
 		}
 	}
 	origin := facts.OriginURL
-	forge := cmp.Or(commonest(forges), forgeOfHost(cmp.Or(facts.WebURL, origin)), history.GitHub)
+	forge := cmp.Or(commonest(forges), forgeOfHost(cmp.Or(facts.WebURL, origin)), change.GitHub)
 	if host := forgeOfHost(origin); host != "" && host != forge {
 		origin = ""
 	}
 	var public string
 	switch forge {
-	case history.GitHub:
+	case change.GitHub:
 		public = "https://github.com/" + repo
-	case history.GitLab:
+	case change.GitLab:
 		public = "https://gitlab.com/" + repo
 	}
-	if !strings.HasSuffix(strings.ToLower(origin), "/"+strings.ToLower(repo)) && forgeOfHost(origin) == history.GitHub {
+	if !strings.HasSuffix(strings.ToLower(origin), "/"+strings.ToLower(repo)) && forgeOfHost(origin) == change.GitHub {
 		// The remote is someone's fork of the repository that was named.
 		origin = ""
 	}
-	return history.Upstream{Forge: forge, WebURL: cmp.Or(facts.WebURL, origin, commonest(links), public)}
+	return change.Upstream{Forge: forge, WebURL: cmp.Or(facts.WebURL, origin, commonest(links), public)}
 }
 
 // recent lists the default branch's newest merges, or failing those a dump's.
-func recent(repo string, facts *history.Facts, claims []*merge) []*merge {
+func recent(repo string, facts *change.Facts, claims []*merge) []*merge {
 	var newest []*merge
 	for _, claim := range slices.Backward(claims) {
 		if claim.Branch == facts.DefaultBranch && len(newest) < recentMerges {
@@ -71,14 +71,14 @@ func recent(repo string, facts *history.Facts, claims []*merge) []*merge {
 	return newest
 }
 
-func forgeOfHost(webURL string) history.Forge {
-	switch site := strings.ToLower(history.Upstream{WebURL: webURL}.SiteURL()); {
+func forgeOfHost(webURL string) change.Forge {
+	switch site := strings.ToLower(change.Upstream{WebURL: webURL}.SiteURL()); {
 	case strings.Contains(site, "github"):
-		return history.GitHub
+		return change.GitHub
 	case strings.Contains(site, "gitlab"):
-		return history.GitLab
+		return change.GitLab
 	case strings.Contains(site, "gitea"), strings.Contains(site, "forgejo"), strings.Contains(site, "codeberg"):
-		return history.Gitea
+		return change.Gitea
 	}
 	return ""
 }

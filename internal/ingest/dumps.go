@@ -8,14 +8,14 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/derive"
-	"github.com/mergedex/mergedex/internal/dump"
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/source/dump"
 	"github.com/mergedex/mergedex/internal/store"
 )
 
 type dumps struct {
-	messages     []history.DumpMessage
+	messages     []change.DumpMessage
 	unattributed int
 }
 

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mergedex/mergedex/internal/gittest"
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/store"
+	"github.com/mergedex/mergedex/internal/testing/gittest"
 )
 
 // queuedHistory has 5 merged alone, an ordinary commit below it, and the batch 8, 7.
@@ -39,7 +39,7 @@ func TestGitReplacesADumpAndNeverTheReverse(t *testing.T) {
 	same(t, "first", in.run(from(bodies)).Tally, store.Tally{Added: 3})
 	same(t, "again", in.run(from(bodies)).Tally, store.Tally{Unchanged: 3})
 	same(t, "numbers", in.numbers(), []int{0, 7, 8})
-	same(t, "source of a number", in.pull(7).NumberSource, history.FromBatchPosition)
+	same(t, "source of a number", in.pull(7).NumberSource, change.FromBatchPosition)
 	var entry string
 	for _, pull := range in.records() {
 		if pull.Number == 0 {

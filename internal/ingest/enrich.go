@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/derive"
-	"github.com/mergedex/mergedex/internal/github"
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/source/github"
 	"github.com/mergedex/mergedex/internal/store"
 )
 
@@ -19,7 +19,7 @@ func (in *Ingester) Enrich(ctx context.Context, repo string, client *github.Clie
 		return Summary{}, err
 	}
 	defer lease.Release(ctx)
-	if lease.Repo.Forge != history.GitHub {
+	if lease.Repo.Forge != change.GitHub {
 		return Summary{}, fmt.Errorf("the pull requests of %s were merged on %s, so GitHub does not know them", lease.Repo.Name, lease.Repo.Forge)
 	}
 	if client.Serves(github.DefaultURL) && livesElsewhere(lease, client) {

@@ -13,15 +13,15 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/jackc/pgx/v5"
 
-	"github.com/mergedex/mergedex/internal/apptest"
-	"github.com/mergedex/mergedex/internal/githubtest"
-	"github.com/mergedex/mergedex/internal/gittest"
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/ingest"
-	"github.com/mergedex/mergedex/internal/pgtest"
 	"github.com/mergedex/mergedex/internal/sample"
 	"github.com/mergedex/mergedex/internal/search"
 	"github.com/mergedex/mergedex/internal/store"
+	"github.com/mergedex/mergedex/internal/testing/apptest"
+	"github.com/mergedex/mergedex/internal/testing/githubtest"
+	"github.com/mergedex/mergedex/internal/testing/gittest"
+	"github.com/mergedex/mergedex/internal/testing/pgtest"
 )
 
 const enrichedRepo = "acme/rocket"
@@ -55,12 +55,12 @@ func newEnrichment(t *testing.T) *enrichment {
 	e.git.Pull("master", 1, "Tidy the loop", gittest.Files{"agent/loop.go": "1"})
 	e.git.Pull("master", 2, "Rename a field", gittest.Files{"agent/types.go": "1"})
 	e.Ingest(e.git.Dir, enrichedRepo)
-	e.hub.Put(enrichedRepo, history.GitHubPull{
+	e.hub.Put(enrichedRepo, change.GitHubPull{
 		Number: 1, Title: "Tidy the loop", Author: "bo", AuthorName: "Bo Example", Milestone: "v1.2",
 		Body:   "The gyroscope drifted.\r\n\r\nFixes #40\r\n\r\n```release-note\r\nSteadier flight.\r\n```",
 		Labels: []string{"sig/storage", "kind/bug", "area/guidance", "lgtm"},
-		Closes: []history.Ref{{Repo: "acme/docs", Number: 7}},
-	}, history.GitHubPull{Number: 2, Title: "Rename a field"})
+		Closes: []change.Ref{{Repo: "acme/docs", Number: 7}},
+	}, change.GitHubPull{Number: 2, Title: "Rename a field"})
 	return e
 }
 
@@ -76,9 +76,9 @@ func (e *enrichment) wantUpdated(want int) {
 	}
 }
 
-func (e *enrichment) pull(repo string, number int) history.Pull {
+func (e *enrichment) pull(repo string, number int) change.Record {
 	e.t.Helper()
-	pull, err := e.DB.Reader.Pull(e.t.Context(), history.NumberID(repo, number))
+	pull, err := e.DB.Reader.Pull(e.t.Context(), change.NumberID(repo, number))
 	if err != nil {
 		e.t.Fatal(err)
 	}
@@ -100,10 +100,10 @@ func TestEnrichFillsInATitleOnlyMerge(t *testing.T) {
 	e.wantUpdated(1)
 
 	want.Author, want.AuthorName, want.Milestone = "bo", "Bo Example", "v1.2"
-	want.Note = &history.Note{Text: "Steadier flight."}
+	want.Note = &change.Note{Text: "Steadier flight."}
 	want.Labels, want.Kinds, want.Areas = []string{"sig/storage", "kind/bug", "area/guidance", "lgtm"}, []string{"bug"}, []string{"guidance"}
-	want.SIGs = []history.SIG{{Name: "storage", Source: history.Labelled, Evidence: "sig/storage"}}
-	want.Fixes = []history.Ref{{Repo: enrichedRepo, Number: 40}, {Repo: "acme/docs", Number: 7}}
+	want.SIGs = []change.SIG{{Name: "storage", Source: change.Labelled, Evidence: "sig/storage"}}
+	want.Fixes = []change.Ref{{Repo: enrichedRepo, Number: 40}, {Repo: "acme/docs", Number: 7}}
 	if diff := cmp.Diff(want, e.pull(enrichedRepo, 1).Summary); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
 	}
@@ -116,7 +116,7 @@ func TestEnrichFillsInATitleOnlyMerge(t *testing.T) {
 func TestEnrichFollowsLaterEdits(t *testing.T) {
 	e := newEnrichment(t)
 	e.wantUpdated(1)
-	e.hub.Put(enrichedRepo, history.GitHubPull{Number: 1, Title: "Tidy the loop", Body: "The compass drifted."})
+	e.hub.Put(enrichedRepo, change.GitHubPull{Number: 1, Title: "Tidy the loop", Body: "The compass drifted."})
 	e.wantUpdated(1)
 	e.wantFound("compass sig:node", 1)
 	e.wantFound("gyroscope OR sig:storage", 0)
@@ -125,21 +125,21 @@ func TestEnrichFollowsLaterEdits(t *testing.T) {
 func TestEnrichedLabelsReplaceInferredSIGs(t *testing.T) {
 	e := newEnrichment(t)
 	e.IngestSample()
-	if sigs := e.pull(sample.Name, sample.Inferred).SIGs; len(sigs) != 1 || sigs[0].Source != history.Inferred {
+	if sigs := e.pull(sample.Name, sample.Inferred).SIGs; len(sigs) != 1 || sigs[0].Source != change.Inferred {
 		t.Fatalf("before: %v, want one inferred SIG", sigs)
 	}
-	e.hub.Put(sample.Name, history.GitHubPull{Number: sample.Inferred, Labels: []string{"sig/Networking"}})
+	e.hub.Put(sample.Name, change.GitHubPull{Number: sample.Inferred, Labels: []string{"sig/Networking"}})
 	if _, err := e.enrich(sample.Name); err != nil {
 		t.Fatal(err)
 	}
-	if sigs := e.pull(sample.Name, sample.Inferred).SIGs; len(sigs) != 1 || sigs[0].Name != "network" || sigs[0].Source != history.Labelled {
+	if sigs := e.pull(sample.Name, sample.Inferred).SIGs; len(sigs) != 1 || sigs[0].Name != "network" || sigs[0].Source != change.Labelled {
 		t.Errorf("after: %v, want only the label's", sigs)
 	}
 }
 
 func TestEnrichmentOutlastsLaterIngests(t *testing.T) {
 	e := newEnrichment(t)
-	e.hub.Put(enrichedRepo, history.GitHubPull{Number: 3, Title: "Not in git yet", Body: "The altimeter stuck."})
+	e.hub.Put(enrichedRepo, change.GitHubPull{Number: 3, Title: "Not in git yet", Body: "The altimeter stuck."})
 	e.wantUpdated(1)
 	want := e.pull(enrichedRepo, 1)
 	e.git.Pull("master", 3, "Not in git yet", gittest.Files{"README": "1"})
@@ -153,9 +153,9 @@ func TestEnrichmentOutlastsLaterIngests(t *testing.T) {
 func TestEnrichResumesAfterAnInterruption(t *testing.T) {
 	e := newEnrichment(t)
 	for number := 3; number <= 250; number++ {
-		e.hub.Put(enrichedRepo, history.GitHubPull{Number: number})
+		e.hub.Put(enrichedRepo, change.GitHubPull{Number: number})
 	}
-	e.hub.Put(enrichedRepo, history.GitHubPull{Number: 2, Body: "The altimeter stuck."})
+	e.hub.Put(enrichedRepo, change.GitHubPull{Number: 2, Body: "The altimeter stuck."})
 
 	// Ctrl-C comes while the third page is waited for.
 	e.hub.Script(nil, nil, githubtest.BadGateway())
@@ -177,14 +177,14 @@ func TestEnrichResumesAfterAnInterruption(t *testing.T) {
 func TestEnrichShowsWhatCameBeforeAFailure(t *testing.T) {
 	e := newEnrichment(t)
 	for number := 3; number <= 101; number++ {
-		e.hub.Put(enrichedRepo, history.GitHubPull{Number: number, UpdatedAt: time.Unix(1, 0)})
+		e.hub.Put(enrichedRepo, change.GitHubPull{Number: number, UpdatedAt: time.Unix(1, 0)})
 	}
 	e.hub.Script(nil, githubtest.Refuse(http.StatusUnauthorized, "", "Bad credentials"))
-	if _, err := e.enrich(enrichedRepo); !history.IsProblem(err, history.Invalid) {
+	if _, err := e.enrich(enrichedRepo); !change.IsProblem(err, change.Invalid) {
 		t.Fatalf("got %v, want a refused token", err)
 	}
 	e.wantFound("gyroscope", 1)
-	if _, err := e.enrich("acme/unknown"); !history.IsProblem(err, history.NotFound) {
+	if _, err := e.enrich("acme/unknown"); !change.IsProblem(err, change.NotFound) {
 		t.Errorf("an unknown repository gives %v", err)
 	}
 }

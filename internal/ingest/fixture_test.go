@@ -8,10 +8,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/ingest"
 	"github.com/mergedex/mergedex/internal/store"
-	"github.com/mergedex/mergedex/internal/storetest"
+	"github.com/mergedex/mergedex/internal/testing/storetest"
 )
 
 const rocket = "acme/rocket"
@@ -58,13 +58,13 @@ func (in *installation) refuses(request ingest.Request, words ...string) (messag
 	return err.Error()
 }
 
-func (in *installation) records() map[history.PullID]history.Pull { return readRecords(in.t, in.DB) }
+func (in *installation) records() map[change.ID]change.Record { return readRecords(in.t, in.DB) }
 
-func readRecords(t *testing.T, db *store.DB) map[history.PullID]history.Pull {
+func readRecords(t *testing.T, db *store.DB) map[change.ID]change.Record {
 	t.Helper()
-	records := map[history.PullID]history.Pull{}
-	_, err := db.Feed.Changes(t.Context(), history.Position{}, func(change history.Change, _ int) error {
-		records[change.ID] = *change.Pull
+	records := map[change.ID]change.Record{}
+	_, err := db.Feed.Changes(t.Context(), change.Position{}, func(event change.Event, _ int) error {
+		records[event.ID] = *event.Pull
 		return nil
 	})
 	if err != nil {
@@ -83,16 +83,16 @@ func (in *installation) numbers() []int {
 	return numbers
 }
 
-func (in *installation) pull(number int) history.Pull {
+func (in *installation) pull(number int) change.Record {
 	in.t.Helper()
-	pull, err := in.DB.Reader.Pull(in.t.Context(), history.NumberID(rocket, number))
+	pull, err := in.DB.Reader.Pull(in.t.Context(), change.NumberID(rocket, number))
 	if err != nil {
 		in.t.Fatal(err)
 	}
 	return pull
 }
 
-func (in *installation) repo() history.Repo {
+func (in *installation) repo() change.Repo {
 	in.t.Helper()
 	repo, err := in.DB.Reader.Repo(in.t.Context(), rocket)
 	if err != nil {

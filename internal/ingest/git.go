@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/derive"
-	"github.com/mergedex/mergedex/internal/git"
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/source/git"
 	"github.com/mergedex/mergedex/internal/store"
 )
 
@@ -47,12 +47,12 @@ func (in *Ingester) readGit(ctx context.Context, lease *store.Lease, source sour
 	settings.Source, settings.OriginURL = source.address(), source.remote.WebURL
 	settings.Branches = slices.Compact(slices.Sorted(slices.Values(slices.Concat(settings.Branches, request.Branches))))
 	storedDefault, storedShallow := settings.DefaultBranch, settings.Shallow
-	var tips []history.Tip
+	var tips []change.Tip
 	if tips, settings.DefaultBranch, err = repository.Tips(ctx, settings.Branches); err != nil {
 		return nil, fmt.Errorf("%s: %w", settings.Source, err)
 	}
 	for _, pattern := range request.Branches {
-		if !slices.ContainsFunc(tips, func(tip history.Tip) bool { return !tip.Tag && git.MatchBranch(pattern, tip.Name) }) {
+		if !slices.ContainsFunc(tips, func(tip change.Tip) bool { return !tip.Tag && git.MatchBranch(pattern, tip.Name) }) {
 			in.warn(fmt.Sprintf("--branch %q matches no branch of %s; it is remembered for later ingests", pattern, settings.Source))
 		}
 	}

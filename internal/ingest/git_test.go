@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mergedex/mergedex/internal/gittest"
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/ingest"
 	"github.com/mergedex/mergedex/internal/store"
+	"github.com/mergedex/mergedex/internal/testing/gittest"
 )
 
 // smallHistory has pull requests 1 and 2 on master, and 3 on a release branch.
@@ -40,9 +40,9 @@ func TestIngestReadsBranchesPathsAndCommits(t *testing.T) {
 	pull := in.pull(2)
 	same(t, "merge", pull.Commit, repo.Git("rev-parse", "master"))
 	same(t, "paths", pull.Paths, []string{"docs/fuel.md", "pkg/fuel/gauge.go"})
-	same(t, "commits", pull.Commits, []history.OwnCommit{{SHA: repo.Git("rev-parse", "master^2"), Subject: "Calibrate the gauge"}})
+	same(t, "commits", pull.Commits, []change.OwnCommit{{SHA: repo.Git("rev-parse", "master^2"), Subject: "Calibrate the gauge"}})
 	same(t, "branches", []string{pull.Branch, in.pull(3).Branch}, []string{"master", "release-1.0"})
-	same(t, "SIGs", in.pull(1).SIGs, []history.SIG{{Name: "node", Source: history.Owners, Evidence: "pkg/fuel/OWNERS"}})
+	same(t, "SIGs", in.pull(1).SIGs, []change.SIG{{Name: "node", Source: change.Owners, Evidence: "pkg/fuel/OWNERS"}})
 }
 
 func TestSecondRunChangesNothing(t *testing.T) {
@@ -216,13 +216,13 @@ func TestOddBytesNeverStopAnIngest(t *testing.T) {
 	t.Parallel()
 	repo, in := gittest.New(t), newInstallation(t)
 	repo.Pull("master", 1, "Caf\xe9 menu\n\nbefore\x00after", gittest.Files{"caf\xe9.txt": "1", strings.Repeat("a", 40): "2"})
-	huge := repo.Pull("master", 2, "Attach a log\n\n"+strings.Repeat("é line\n", history.MaxMessageBytes/4), nil)
+	huge := repo.Pull("master", 2, "Attach a log\n\n"+strings.Repeat("é line\n", change.MaxMessageBytes/4), nil)
 	repo.Git("tag", "tree", "master^{tree}")
 	in.run(from(repo.Dir))
 	if pull := in.pull(1); !strings.HasSuffix(pull.Title, " menu") || len(pull.Paths) != 2 {
 		t.Errorf("title %q, paths %q", pull.Title, pull.Paths)
 	}
-	if size := len(in.pull(2).Message); size > history.MaxMessageBytes || size < history.MaxMessageBytes-4 {
+	if size := len(in.pull(2).Message); size > change.MaxMessageBytes || size < change.MaxMessageBytes-4 {
 		t.Errorf("the message has %d bytes", size)
 	}
 	in.warned(huge)
@@ -261,7 +261,7 @@ func TestRemoveTakesRecordsAndClone(t *testing.T) {
 	same(t, "records", in.numbers(), nil)
 	clones, _ := filepath.Glob(filepath.Join(in.DataDir, "clones", "*", "*"))
 	same(t, "clones", clones, nil)
-	if _, err := in.Remove(t.Context(), rocket); !history.IsProblem(err, history.NotFound) {
+	if _, err := in.Remove(t.Context(), rocket); !change.IsProblem(err, change.NotFound) {
 		t.Errorf("removing it again: %v", err)
 	}
 	same(t, "ingested again", in.run(from(repo.Dir)).Tally, store.Tally{Added: 3})

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/derive"
-	"github.com/mergedex/mergedex/internal/history"
 	"github.com/mergedex/mergedex/internal/store"
 )
 
@@ -80,7 +80,7 @@ func (in *Ingester) lockExisting(ctx context.Context, repo string) (*store.Lease
 	lease, err := in.lock(ctx, repo)
 	if err == nil && !lease.Exists() {
 		lease.Release(ctx)
-		return nil, history.Problemf(history.NotFound, "%s has not been ingested; `mergedex repos list` shows what has", repo)
+		return nil, change.Problemf(change.NotFound, "%s has not been ingested; `mergedex repos list` shows what has", repo)
 	}
 	return lease, err
 }
@@ -89,7 +89,7 @@ func (in *Ingester) lockExisting(ctx context.Context, repo string) (*store.Lease
 func (in *Ingester) save(ctx context.Context, lease *store.Lease, draft *derive.Draft, update *store.Update) (Summary, error) {
 	in.progress("Linking records", 0, 0)
 	update.Facts.Underived = false
-	update.Derive = func() *history.Derived {
+	update.Derive = func() *change.Derived {
 		derived, warnings := draft.Finish()
 		in.warn(warnings...)
 		in.progress("Saving", 0, 0)

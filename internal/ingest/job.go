@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/store"
 )
 
@@ -34,7 +34,7 @@ func (j *Job) ReadAhead(ctx context.Context) {
 	}
 	first, request := j.sources[0], j.request
 	read := sync.OnceValues(func() (*pending, error) {
-		return j.in.readGit(ctx, &store.Lease{Repo: history.Repo{Name: first.repo}}, first, request)
+		return j.in.readGit(ctx, &store.Lease{Repo: change.Repo{Name: first.repo}}, first, request)
 	})
 	j.sources[0].readAhead = read
 	go read() //nolint:errcheck // Run asks again, and gets the same answer.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mergedex/mergedex/internal/gittest"
+	"github.com/mergedex/mergedex/internal/testing/gittest"
 )
 
 const password = "made-up-s3cret"

@@ -11,11 +11,11 @@ import (
 
 	"golang.org/x/mod/semver"
 
-	"github.com/mergedex/mergedex/internal/apptest"
-	"github.com/mergedex/mergedex/internal/compare"
-	"github.com/mergedex/mergedex/internal/gittest"
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/catalog/compare"
+	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/search"
+	"github.com/mergedex/mergedex/internal/testing/apptest"
+	"github.com/mergedex/mergedex/internal/testing/gittest"
 )
 
 // randomHistory grows a repository by merges, branches, tags, picks, reverts and rewrites.
@@ -114,7 +114,7 @@ func TestContainmentAgreesWithGit(t *testing.T) {
 			same(t, string(id)+" first release", pull.FirstRelease, h.lowest(pull.Commit, false))
 			want, got := map[string]bool{h.lowest(pull.Commit, true): true, "": true}, map[string]bool{"": true}
 			for _, backport := range pull.Backports {
-				want[h.lowest(records[history.NumberID(rocket, backport.Number)].Commit, true)] = true
+				want[h.lowest(records[change.NumberID(rocket, backport.Number)].Commit, true)] = true
 			}
 			for _, shipment := range pull.ShippedIn {
 				got[shipment.Version] = true

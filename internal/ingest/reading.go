@@ -7,9 +7,9 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/derive"
-	"github.com/mergedex/mergedex/internal/git"
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/source/git"
 	"github.com/mergedex/mergedex/internal/store"
 )
 
@@ -25,15 +25,15 @@ type reading struct {
 	changed map[string]bool // Commits that are new, or have gained parents or paths.
 
 	paths                 *git.PathReader
-	queued                map[*history.Commit]bool
+	queued                map[*change.Commit]bool
 	pathsDone, pathsTotal atomic.Int64
 }
 
-func (r *reading) read(ctx context.Context, repo string, tips []history.Tip) (*derive.Draft, error) {
+func (r *reading) read(ctx context.Context, repo string, tips []change.Tip) (*derive.Draft, error) {
 	facts := r.update.Facts
 	storedTips := facts.Tips
 	ctx, stop := context.WithCancel(ctx)
-	r.paths, r.queued = r.repository.NewPathReader(ctx, r.countPath), map[*history.Commit]bool{}
+	r.paths, r.queued = r.repository.NewPathReader(ctx, r.countPath), map[*change.Commit]bool{}
 	defer func() {
 		stop()
 		_ = r.paths.Wait() // After a failure, which is the one to report, no git is left running.
@@ -44,8 +44,8 @@ func (r *reading) read(ctx context.Context, repo string, tips []history.Tip) (*d
 	facts.Tips = tips
 	if facts.Shallow {
 		// Such a clone has one branch and few tags. That it lacks the others does not mean that they are gone.
-		facts.Tips = slices.Concat(tips, slices.DeleteFunc(slices.Clone(storedTips), func(stored history.Tip) bool {
-			return slices.ContainsFunc(tips, func(tip history.Tip) bool { return tip.Name == stored.Name && tip.Tag == stored.Tag })
+		facts.Tips = slices.Concat(tips, slices.DeleteFunc(slices.Clone(storedTips), func(stored change.Tip) bool {
+			return slices.ContainsFunc(tips, func(tip change.Tip) bool { return tip.Name == stored.Name && tip.Tag == stored.Tag })
 		}))
 	}
 	r.progress("Finding pull requests", 0, 0)
@@ -69,13 +69,13 @@ func (r *reading) read(ctx context.Context, repo string, tips []history.Tip) (*d
 			r.update.StaleCommits = append(r.update.StaleCommits, sha)
 		}
 	}
-	r.update.NewCommits = slices.DeleteFunc(slices.Clone(draft.Commits()), func(commit *history.Commit) bool { return !r.changed[commit.SHA] })
+	r.update.NewCommits = slices.DeleteFunc(slices.Clone(draft.Commits()), func(commit *change.Commit) bool { return !r.changed[commit.SHA] })
 	return draft, nil
 }
 
-func (r *reading) readCommits(ctx context.Context, tips []history.Tip) error {
+func (r *reading) readCommits(ctx context.Context, tips []change.Tip) error {
 	facts := r.update.Facts
-	commits := make(map[string]*history.Commit, len(facts.Commits))
+	commits := make(map[string]*change.Commit, len(facts.Commits))
 	r.stored, r.changed = make(map[string]bool, len(facts.Commits)), map[string]bool{}
 	for _, commit := range facts.Commits {
 		commits[commit.SHA], r.stored[commit.SHA] = commit, true
@@ -86,7 +86,7 @@ func (r *reading) readCommits(ctx context.Context, tips []history.Tip) error {
 		known = nil
 	}
 	read := 0
-	err := r.repository.Log(ctx, tips, known, func(commit *history.Commit, cut bool) {
+	err := r.repository.Log(ctx, tips, known, func(commit *change.Commit, cut bool) {
 		read++
 		r.progress("Reading commits", read, 0)
 		if stored := commits[commit.SHA]; stored != nil && len(stored.Parents) >= len(commit.Parents) {
@@ -109,7 +109,7 @@ func (r *reading) readCommits(ctx context.Context, tips []history.Tip) error {
 }
 
 // checkContinuity refuses a source that would wipe what is stored by mistake.
-func (r *reading) checkContinuity(repo string, draft *derive.Draft, reached map[string]bool, storedTips []history.Tip) error {
+func (r *reading) checkContinuity(repo string, draft *derive.Draft, reached map[string]bool, storedTips []change.Tip) error {
 	facts := r.update.Facts
 	if draft.Pulls() == 0 {
 		return fmt.Errorf("no pull requests in the %d commits of %s: mergedex needs merge messages that carry a number, such as "+
@@ -135,7 +135,7 @@ func (r *reading) checkContinuity(repo string, draft *derive.Draft, reached map[
 		facts.Source, repo)
 }
 
-func branchTip(tips []history.Tip, name string) string {
+func branchTip(tips []change.Tip, name string) string {
 	for _, tip := range tips {
 		if !tip.Tag && tip.Name == name {
 			return tip.SHA
@@ -145,21 +145,21 @@ func branchTip(tips []history.Tip, name string) string {
 }
 
 // readable drops the commits that only the stored history has, as a shallow clone cannot compare them.
-func (r *reading) readable(ctx context.Context, commits []*history.Commit) ([]*history.Commit, error) {
+func (r *reading) readable(ctx context.Context, commits []*change.Commit) ([]*change.Commit, error) {
 	if !r.update.Facts.Shallow {
 		return commits, nil
 	}
 	return r.repository.Comparable(ctx, commits)
 }
 
-func (r *reading) queuePaths(commit *history.Commit) {
+func (r *reading) queuePaths(commit *change.Commit) {
 	if !r.queued[commit] && commit.Paths == nil {
 		r.queued[commit], r.changed[commit.SHA] = true, true
 		r.paths.Add(commit)
 	}
 }
 
-func (r *reading) readPaths(ctx context.Context, changes []*history.Commit) error {
+func (r *reading) readPaths(ctx context.Context, changes []*change.Commit) error {
 	changes, err := r.readable(ctx, changes)
 	if err != nil {
 		return err

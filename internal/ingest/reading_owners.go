@@ -6,10 +6,10 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 )
 
-func (r *reading) readOwners(ctx context.Context, changes []*history.Commit) error {
+func (r *reading) readOwners(ctx context.Context, changes []*change.Commit) error {
 	facts := r.update.Facts
 	r.progress("Reading OWNERS files", 0, 0)
 	changes, err := r.readable(ctx, changes)
@@ -21,13 +21,13 @@ func (r *reading) readOwners(ctx context.Context, changes []*history.Commit) err
 		return fmt.Errorf("list the OWNERS files of %s: %w", facts.Source, err)
 	}
 	contents := map[string]string{}
-	for _, file := range facts.Owners {
+	for _, file := range facts.Files {
 		contents[file.Blob] = file.Content
-		if facts.Shallow && file.Gone && !slices.ContainsFunc(files, func(other history.OwnersFile) bool { return other.Path == file.Path }) {
+		if facts.Shallow && file.Gone && !slices.ContainsFunc(files, func(other change.File) bool { return other.Path == file.Path }) {
 			files = append(files, file)
 		}
 	}
-	unread := func(file history.OwnersFile) bool {
+	unread := func(file change.File) bool {
 		_, known := contents[file.Blob]
 		return !known
 	}
@@ -42,13 +42,13 @@ func (r *reading) readOwners(ctx context.Context, changes []*history.Commit) err
 		return ctx.Err()
 	}
 	maps.Copy(contents, read)
-	facts.Owners = slices.DeleteFunc(slices.Clone(files), unread)
-	for i, file := range facts.Owners {
-		facts.Owners[i].Content = contents[file.Blob]
+	facts.Files = slices.DeleteFunc(slices.Clone(files), unread)
+	for i, file := range facts.Files {
+		facts.Files[i].Content = contents[file.Blob]
 	}
 	if err != nil {
 		r.warn(fmt.Sprintf("going on without %d OWNERS files that could not be fetched, so fewer pull requests will have a SIG; the next ingest tries again: %v",
-			len(files)-len(facts.Owners), err))
+			len(files)-len(facts.Files), err))
 		facts.Digest = ""
 	}
 	return nil

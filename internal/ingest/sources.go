@@ -9,8 +9,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/mergedex/mergedex/internal/git"
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/source/git"
 )
 
 // source is one of: a repository on this machine, a remote one, or dumps that have been read.
@@ -76,7 +76,7 @@ func openGit(ctx context.Context, text, repo string) (opened source, err error) 
 		}
 	case git.IsURL(text):
 		opened.remote, err = git.ParseRemote(text)
-	case errors.Is(statErr, fs.ErrNotExist) && history.ValidRepoName(text) && !looksLikeDump(text):
+	case errors.Is(statErr, fs.ErrNotExist) && change.ValidRepoName(text) && !looksLikeDump(text):
 		opened.remote, err = git.ParseRemote(git.ShorthandURL(text))
 	default:
 		err = fmt.Errorf("cannot read the source; give a repository, a git URL, a GitHub OWNER/NAME or a text dump: %w", statErr)

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/mergedex/mergedex/internal/github"
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/source/github"
 	"github.com/mergedex/mergedex/internal/store"
 )
 
@@ -115,7 +115,7 @@ func (s *Syncer) sync(ctx context.Context, lease *store.Lease) error {
 }
 
 func (s *Syncer) enriches(lease *store.Lease) bool {
-	return s.GitHub != nil && lease.Repo.Forge == history.GitHub && !lease.Repo.Sample && !livesElsewhere(lease, s.GitHub)
+	return s.GitHub != nil && lease.Repo.Forge == change.GitHub && !lease.Repo.Sample && !livesElsewhere(lease, s.GitHub)
 }
 
 func (s *Syncer) report(ctx context.Context, step string, summary Summary) {

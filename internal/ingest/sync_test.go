@@ -11,10 +11,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mergedex/mergedex/internal/github"
-	"github.com/mergedex/mergedex/internal/githubtest"
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/ingest"
+	"github.com/mergedex/mergedex/internal/source/github"
+	"github.com/mergedex/mergedex/internal/testing/githubtest"
 )
 
 func (in *installation) startSync(client *github.Client, progress func(stage string, done, total int)) {
@@ -82,7 +82,7 @@ func TestSyncEnrichesWhenItHasAClient(t *testing.T) {
 	t.Parallel()
 	in, hub := newInstallation(t), githubtest.New(t)
 	in.run(from(smallHistory(t).Dir))
-	hub.Put(rocket, history.GitHubPull{Number: 1, Title: "Add the fuel gauge", Body: "It reads in litres."})
+	hub.Put(rocket, change.GitHubPull{Number: 1, Title: "Add the fuel gauge", Body: "It reads in litres."})
 	in.startSync(hub.Client(), nil)
 	eventually(t, "the description arrives", func() bool { return in.pull(1).Body == "It reads in litres." })
 }

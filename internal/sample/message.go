@@ -8,18 +8,18 @@ import (
 )
 
 // vary picks a number below n, always the same for one pull request and one purpose.
-func (c *change) vary(purpose string, n int) int {
+func (c *merge) vary(purpose string, n int) int {
 	return int(crc32.ChecksumIEEE([]byte(purpose+strconv.Itoa(c.number)+c.title))>>8) % n
 }
 
-func (c *change) author() string {
+func (c *merge) author() string {
 	if c.picks != nil {
 		return releaseManager
 	}
 	return c.component.authors[c.vary("author", len(c.component.authors))]
 }
 
-func (c *change) headBranch() string {
+func (c *merge) headBranch() string {
 	switch {
 	case c.picks != nil:
 		return fmt.Sprintf("automated-cherry-pick-of-#%d-upstream-%s", c.picks.number, c.base)
@@ -31,7 +31,7 @@ func (c *change) headBranch() string {
 	return c.topic + "-" + c.kind
 }
 
-func (c *change) commitSubjects() []string {
+func (c *merge) commitSubjects() []string {
 	if len(c.commits) == 0 {
 		return []string{c.title}
 	}
@@ -39,9 +39,9 @@ func (c *change) commitSubjects() []string {
 }
 
 // queued reports whether the submit queue merged it. The rest were merged by hand, with a title only.
-func (c *change) queued() bool { return c.description != "" }
+func (c *merge) queued() bool { return c.description != "" }
 
-func (c *change) mergeMessage(batch []*change) string {
+func (c *merge) mergeMessage(batch []*merge) string {
 	subject := fmt.Sprintf("Merge pull request #%d from %s/%s\n\n", c.number, c.author(), c.headBranch())
 	if !c.queued() {
 		return subject + c.title
@@ -57,7 +57,7 @@ func (c *change) mergeMessage(batch []*change) string {
 	return subject + banner + "\n\n" + c.title + "\n\n" + c.body()
 }
 
-func (c *change) body() string {
+func (c *merge) body() string {
 	if c.picks != nil || c.reverts != nil {
 		return c.description
 	}

@@ -94,14 +94,14 @@ func TestReferencesAreIssuesOrEarlierPullRequests(t *testing.T) {
 	merged := map[string]bool{}
 	isIssue := func(number string) bool { return strings.HasSuffix(number, "0") || strings.HasSuffix(number, "5") }
 	for _, step := range steps {
-		if step.change == nil {
+		if step.merge == nil {
 			continue
 		}
-		number := strconv.Itoa(step.change.number)
+		number := strconv.Itoa(step.merge.number)
 		if isIssue(number) {
 			t.Errorf("pull request %s has an issue's number", number)
 		}
-		for _, match := range reference.FindAllStringSubmatch(step.change.description, -1) {
+		for _, match := range reference.FindAllStringSubmatch(step.merge.description, -1) {
 			if !isIssue(match[1]) && !merged[match[1]] {
 				t.Errorf("#%s refers to #%s, which has not merged", number, match[1])
 			}

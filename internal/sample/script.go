@@ -25,7 +25,7 @@ func script(steps []step) []byte {
 	for len(steps) > 0 {
 		taken := 1
 		switch next := steps[0]; {
-		case next.change != nil:
+		case next.merge != nil:
 			batch := nextBatch(steps)
 			im.merge(batch)
 			taken = len(batch)
@@ -50,24 +50,24 @@ func firstFiles() []file {
 }
 
 // nextBatch is the first pull request, with those after it that the queue tests with it.
-func nextBatch(steps []step) []*change {
-	batchable := func(c *change) bool { return c != nil && c.queued() && c.base == trunk && c.reverts == nil }
-	first := steps[0].change
-	batch := []*change{first}
+func nextBatch(steps []step) []*merge {
+	batchable := func(c *merge) bool { return c != nil && c.queued() && c.base == trunk && c.reverts == nil }
+	first := steps[0].merge
+	batch := []*merge{first}
 	if !batchable(first) {
 		return batch
 	}
 	size := 1 + first.vary("batch", 5)
 	for _, next := range steps[1:min(size, len(steps))] {
-		if !batchable(next.change) {
+		if !batchable(next.merge) {
 			break
 		}
-		batch = append(batch, next.change)
+		batch = append(batch, next.merge)
 	}
 	return batch
 }
 
-func (im *importer) merge(batch []*change) {
+func (im *importer) merge(batch []*merge) {
 	const mostMinutesApart = 5 * 24 * 60
 	im.clock = im.clock.Add(time.Duration(len(batch)*batch[0].vary("wait", mostMinutesApart)) * time.Minute)
 	base := batch[0].base
@@ -89,7 +89,7 @@ func (im *importer) merge(batch []*change) {
 	}
 }
 
-func (c *change) files(commit int) []file {
+func (c *merge) files(commit int) []file {
 	files := make([]file, len(c.paths))
 	for i, path := range c.paths {
 		files[i] = file{path, fmt.Sprintf("Made-up content, from commit %d of pull request %d.\n", commit+1, c.number)}

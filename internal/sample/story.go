@@ -25,19 +25,19 @@ var story embed.FS
 
 // step is a pull request, the start of a release branch, or a tag.
 type step struct {
-	change      *change
+	merge       *merge
 	branch, tag string
 }
 
 // change is a pull request.
-type change struct {
+type merge struct {
 	number             int
 	kind, topic, title string
 	component          component
 	description, note  string
 	commits, paths     []string
 	base               string
-	picks, reverts     *change
+	picks, reverts     *merge
 }
 
 var (
@@ -49,7 +49,7 @@ var (
 
 type storyReader struct {
 	steps    []step
-	byNumber map[string]*change
+	byNumber map[string]*merge
 }
 
 func readStory() ([]step, error) {
@@ -57,7 +57,7 @@ func readStory() ([]step, error) {
 	if err != nil {
 		return nil, err
 	}
-	reader := storyReader{byNumber: map[string]*change{}}
+	reader := storyReader{byNumber: map[string]*merge{}}
 	for _, name := range names {
 		text, err := story.ReadFile(name)
 		if err != nil {
@@ -75,7 +75,7 @@ func readStory() ([]step, error) {
 func (r *storyReader) read(line string) bool {
 	if m := changeLine.FindStringSubmatch(line); m != nil {
 		owner, known := components[m[3]]
-		return known && r.add(m[1], &change{kind: m[2], component: owner, topic: m[4], title: m[5], paths: owner.paths(m[4]), base: trunk})
+		return known && r.add(m[1], &merge{kind: m[2], component: owner, topic: m[4], title: m[5], paths: owner.paths(m[4]), base: trunk})
 	}
 	if m := pickLine.FindStringSubmatch(line); m != nil {
 		original, known := r.byNumber[m[2]]
@@ -93,24 +93,24 @@ func (r *storyReader) read(line string) bool {
 		}
 		return true
 	}
-	if len(r.steps) == 0 || r.steps[len(r.steps)-1].change == nil {
+	if len(r.steps) == 0 || r.steps[len(r.steps)-1].merge == nil {
 		return false
 	}
-	r.steps[len(r.steps)-1].change.extend(line)
+	r.steps[len(r.steps)-1].merge.extend(line)
 	return true
 }
 
-func (r *storyReader) add(number string, c *change) bool {
+func (r *storyReader) add(number string, c *merge) bool {
 	var err error
 	if c.number, err = strconv.Atoi(number); err != nil || r.byNumber[number] != nil {
 		return false
 	}
 	r.byNumber[number] = c
-	r.steps = append(r.steps, step{change: c})
+	r.steps = append(r.steps, step{merge: c})
 	return true
 }
 
-func (c *change) extend(line string) {
+func (c *merge) extend(line string) {
 	switch key, value, _ := strings.Cut(line, ": "); key {
 	case "note":
 		c.note = value
@@ -125,16 +125,16 @@ func (c *change) extend(line string) {
 	}
 }
 
-func (c *change) pickTo(base string) *change {
-	return &change{
+func (c *merge) pickTo(base string) *merge {
+	return &merge{
 		picks: c, base: base, component: c.component, paths: c.paths, commits: c.commitSubjects(),
 		title:       fmt.Sprintf("Automated cherry pick of #%d: %s", c.number, c.title),
 		description: fmt.Sprintf("Cherry pick of #%d on %s.\n\n#%d: %s\n", c.number, base, c.number, c.title),
 	}
 }
 
-func (c *change) revert(reason string) *change {
-	return &change{
+func (c *merge) revert(reason string) *merge {
+	return &merge{
 		reverts: c, base: c.base, component: c.component, paths: c.paths,
 		title:       `Revert "` + c.title + `"`,
 		description: fmt.Sprintf("Reverts %s#%d\n\n%s\n", Name, c.number, reason),

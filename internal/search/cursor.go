@@ -4,9 +4,9 @@ import (
 	"encoding/base64"
 	"encoding/json"
 
-	"github.com/mergedex/mergedex/internal/history"
-	"github.com/mergedex/mergedex/internal/index"
-	"github.com/mergedex/mergedex/internal/query"
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/search/index"
+	"github.com/mergedex/mergedex/internal/search/query"
 )
 
 // cursor holds nothing of one server's index, so any server can go on from it. In date order it names
@@ -24,10 +24,10 @@ func parseCursor(text string, order query.Order) (cursor, error) {
 	var c cursor
 	decoded, err := base64.RawURLEncoding.DecodeString(text)
 	if err != nil || json.Unmarshal(decoded, &c) != nil || c.Skip < 0 || (c.Skip > 0) == (c.After != nil) {
-		return c, history.Problemf(history.Invalid, "The cursor is not one that a search gave out. Start again without it.")
+		return c, change.Problemf(change.Invalid, "The cursor is not one that a search gave out. Start again without it.")
 	}
 	if c.Order != order {
-		return c, history.Problemf(history.Invalid, "The cursor is from a search in another order. Start again without it.")
+		return c, change.Problemf(change.Invalid, "The cursor is from a search in another order. Start again without it.")
 	}
 	return c, nil
 }

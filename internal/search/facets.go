@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mergedex/mergedex/internal/history"
-	"github.com/mergedex/mergedex/internal/index"
-	"github.com/mergedex/mergedex/internal/query"
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/search/index"
+	"github.com/mergedex/mergedex/internal/search/query"
 )
 
 const defaultFacetLimit = 10
@@ -47,7 +47,7 @@ func facetsNamed(names []string) ([]facet, error) {
 	for _, name := range names {
 		at := slices.Index(FacetNames(), strings.ToLower(name))
 		if at < 0 {
-			return nil, history.Problemf(history.Invalid, "There is no facet %q. The facets are %s.", name, strings.Join(FacetNames(), ", "))
+			return nil, change.Problemf(change.Invalid, "There is no facet %q. The facets are %s.", name, strings.Join(FacetNames(), ", "))
 		}
 		if !slices.Contains(facets, allFacets[at]) {
 			facets = append(facets, allFacets[at])

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/mergedex/mergedex/internal/history"
-	"github.com/mergedex/mergedex/internal/index"
-	"github.com/mergedex/mergedex/internal/index/analysis"
-	"github.com/mergedex/mergedex/internal/query"
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/search/analysis"
+	"github.com/mergedex/mergedex/internal/search/index"
+	"github.com/mergedex/mergedex/internal/search/query"
 )
 
 const maxHints = 3
@@ -100,7 +100,7 @@ func nearQualifier(word query.Word) (query.Node, bool) {
 		if typed == qualifier.Name {
 			continue // Spelt right, so it is part of a pasted message.
 		}
-		if otherNames[typed] == qualifier.Name || len(typed) > 2 && history.OneSlipApart(typed, qualifier.Name) {
+		if otherNames[typed] == qualifier.Name || len(typed) > 2 && change.OneSlipApart(typed, qualifier.Name) {
 			if meant, err := query.Parse(qualifier.Name + ":" + value); err == nil && len(meant) == 1 {
 				return meant[0], true
 			}
@@ -139,7 +139,7 @@ func (s *Searcher) unknownValues(parsed query.And, filter query.Filter) []Hint {
 }
 
 func nearValue(typed string, known []index.Count) string {
-	for _, near := range []func(string, string) bool{history.OneSlipApart, strings.HasPrefix, strings.Contains} {
+	for _, near := range []func(string, string) bool{change.OneSlipApart, strings.HasPrefix, strings.Contains} {
 		for _, c := range known {
 			if near(strings.ToLower(c.Value), typed) {
 				return c.Value

@@ -7,8 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/mergedex/mergedex/internal/history"
-	"github.com/mergedex/mergedex/internal/index"
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/search/index"
 )
 
 const (
@@ -18,7 +18,7 @@ const (
 )
 
 func (s *Searcher) hits(ctx context.Context, found *index.Result) ([]Hit, error) {
-	citations := make([]history.Citation, len(found.IDs))
+	citations := make([]change.Citation, len(found.IDs))
 	for i, id := range found.IDs {
 		citations[i] = found.Marker.Cite(id)
 	}

@@ -6,15 +6,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mergedex/mergedex/internal/history"
-	"github.com/mergedex/mergedex/internal/query"
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/search/query"
 )
 
 // maxRanges bounds the walks of the commit graph that one query can ask for.
 const maxRanges = 16
 
 // listed answers the qualifiers that need the commit graph, which the index does not hold.
-func (s *Searcher) listed(ctx context.Context, parsed query.And) (map[string][]history.PullID, error) {
+func (s *Searcher) listed(ctx context.Context, parsed query.And) (map[string][]change.ID, error) {
 	var filters []query.Filter
 	ranges := 0
 	query.Walk(parsed, func(leaf query.Node, _ bool) {
@@ -25,12 +25,12 @@ func (s *Searcher) listed(ctx context.Context, parsed query.And) (map[string][]h
 		}
 	})
 	if ranges > maxRanges {
-		return nil, history.Problemf(history.Invalid, "The query has %d ranges; the limit is %d.", ranges, maxRanges)
+		return nil, change.Problemf(change.Invalid, "The query has %d ranges; the limit is %d.", ranges, maxRanges)
 	}
 	if target, _ := parsed.Target(); target.Commit != "" {
 		filters = append(filters, query.Filter{Name: "commit", Values: []string{target.Commit}})
 	}
-	listed := map[string][]history.PullID{}
+	listed := map[string][]change.ID{}
 	for _, filter := range filters {
 		for _, value := range filter.Values {
 			var err error
@@ -48,21 +48,21 @@ func (s *Searcher) listed(ctx context.Context, parsed query.And) (map[string][]h
 }
 
 // inRange covers each repository that has both ends, among those named if any are.
-func (s *Searcher) inRange(ctx context.Context, value string, named []string) ([]history.PullID, error) {
+func (s *Searcher) inRange(ctx context.Context, value string, named []string) ([]change.ID, error) {
 	repos, err := s.reader.Repos(ctx)
 	if err != nil {
 		return nil, err
 	}
 	from, to, _ := query.ParseRange(value)
-	var ids []history.PullID
-	var unknown *history.Problem
+	var ids []change.ID
+	var unknown *change.Problem
 	compared := false
 	for _, repo := range repos {
 		if named != nil && !slices.ContainsFunc(named, func(name string) bool { return strings.EqualFold(name, repo.Name) }) {
 			continue
 		}
 		between, err := s.comparer.Range(ctx, repo, from, to)
-		if problem, ok := errors.AsType[*history.Problem](err); ok && problem.Kind != history.Unavailable {
+		if problem, ok := errors.AsType[*change.Problem](err); ok && problem.Kind != change.Unavailable {
 			unknown = problem
 			continue
 		}
@@ -73,7 +73,7 @@ func (s *Searcher) inRange(ctx context.Context, value string, named []string) ([
 	}
 	if !compared && unknown != nil {
 		message := "range: takes FROM..TO, each a tag, a branch or a commit: " + unknown.Message
-		return nil, &history.Problem{Kind: history.Invalid, Message: message, Suggestions: unknown.Suggestions}
+		return nil, &change.Problem{Kind: change.Invalid, Message: message, Suggestions: unknown.Suggestions}
 	}
 	return ids, nil
 }

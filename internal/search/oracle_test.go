@@ -12,10 +12,10 @@ import (
 
 	gocmp "github.com/google/go-cmp/cmp"
 
-	"github.com/mergedex/mergedex/internal/apptest"
-	"github.com/mergedex/mergedex/internal/history"
-	"github.com/mergedex/mergedex/internal/query"
+	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/search"
+	"github.com/mergedex/mergedex/internal/search/query"
+	"github.com/mergedex/mergedex/internal/testing/apptest"
 )
 
 // The words have no other forms and no abbreviations, so a scan with strings.Contains is the whole truth.
@@ -38,7 +38,7 @@ func several[T any](d dice, from []T, most int) []T {
 	return all
 }
 
-func (d dice) pull(repo string, number int) history.Pull {
+func (d dice) pull(repo string, number int) change.Record {
 	p := pull(number, strings.Join(several(d, randomWords, 4), " ")+"\n"+strings.Join(several(d, randomWords, 6), " "))
 	p.Repo, p.Author, p.Branch = repo, pick(d, randomNames), pick(d, []string{"master", "release-1.0"})
 	p.Kinds, p.Paths = several(d, []string{"bug", "feature"}, 2), several(d, randomPaths, 2)
@@ -47,10 +47,10 @@ func (d dice) pull(repo string, number int) history.Pull {
 		p.MergedAt = time.Time{}
 	}
 	for _, name := range several(d, []string{"node", "apps", "cli"}, 2) {
-		p.SIGs = append(p.SIGs, history.SIG{Name: name, Source: pick(d, []history.SIGSource{history.Declared, history.Inferred})})
+		p.SIGs = append(p.SIGs, change.SIG{Name: name, Source: pick(d, []change.SIGSource{change.Declared, change.Inferred})})
 	}
 	for _, version := range several(d, []string{"v1.0.0", "v1.0.1", "v1.1.0"}, 2) {
-		p.ShippedIn = append(p.ShippedIn, history.Shipment{Version: version, Reverted: d.IntN(4) == 0})
+		p.ShippedIn = append(p.ShippedIn, change.Shipment{Version: version, Reverted: d.IntN(4) == 0})
 	}
 	if d.IntN(5) == 0 {
 		p.CherryPickOf, p.OriginalAuthors = []int{1 + d.IntN(3)}, []string{pick(d, randomNames)}
@@ -59,7 +59,7 @@ func (d dice) pull(repo string, number int) history.Pull {
 }
 
 // valuesOf is what a record has for a qualifier, worked out afresh.
-func valuesOf(p *history.Pull, qualifier string) (values []string) {
+func valuesOf(p *change.Record, qualifier string) (values []string) {
 	switch qualifier {
 	case "repo":
 		return []string{p.Repo}
@@ -71,7 +71,7 @@ func valuesOf(p *history.Pull, qualifier string) (values []string) {
 		return p.Kinds
 	case "sig", "stated-sig":
 		for _, sig := range p.SIGs {
-			if qualifier == "sig" || sig.Source == history.Declared {
+			if qualifier == "sig" || sig.Source == change.Declared {
 				values = append(values, sig.Name)
 			}
 		}
@@ -131,7 +131,7 @@ func (d dice) query() query.And {
 	return all
 }
 
-func meets(p *history.Pull, node query.Node) bool {
+func meets(p *change.Record, node query.Node) bool {
 	switch node := node.(type) {
 	case query.And:
 		return !slices.ContainsFunc(node, func(child query.Node) bool { return !meets(p, child) })
@@ -146,12 +146,12 @@ func meets(p *history.Pull, node query.Node) bool {
 }
 
 // scan lists the matches newest first.
-func scan(records []history.Pull, q query.And) []history.PullID {
-	matches := slices.DeleteFunc(slices.Clone(records), func(p history.Pull) bool { return !meets(&p, q) })
-	slices.SortFunc(matches, func(a, b history.Pull) int {
+func scan(records []change.Record, q query.And) []change.ID {
+	matches := slices.DeleteFunc(slices.Clone(records), func(p change.Record) bool { return !meets(&p, q) })
+	slices.SortFunc(matches, func(a, b change.Record) int {
 		return cmp.Or(b.MergedAt.Compare(a.MergedAt), cmp.Compare(a.Repo, b.Repo), b.Number-a.Number)
 	})
-	var ids []history.PullID
+	var ids []change.ID
 	for _, p := range matches {
 		ids = append(ids, p.ID())
 	}
@@ -159,7 +159,7 @@ func scan(records []history.Pull, q query.And) []history.PullID {
 }
 
 // pages follows the cursors, asking each server in turn.
-func pages(t *testing.T, request search.Request, servers ...*apptest.App) (ids []history.PullID) {
+func pages(t *testing.T, request search.Request, servers ...*apptest.App) (ids []change.ID) {
 	t.Helper()
 	for turn := 0; ; turn++ {
 		page := run(t, servers[turn%len(servers)], request)
@@ -172,7 +172,7 @@ func pages(t *testing.T, request search.Request, servers ...*apptest.App) (ids [
 	}
 }
 
-func checkFacets(t *testing.T, records []history.Pull, q query.And, facets []search.Facet) {
+func checkFacets(t *testing.T, records []change.Record, q query.And, facets []search.Facet) {
 	t.Helper()
 	qualifiers := map[string]string{"branch": "base", "year": "merged", "month": "merged", "folder": "path"}
 	for _, facet := range facets {
@@ -199,11 +199,11 @@ func checkFacets(t *testing.T, records []history.Pull, q query.And, facets []sea
 // a scan of the records, and in every detail with one that was built afresh.
 func TestAgainstAScan(t *testing.T) {
 	d, followed := dice{rand.New(rand.NewPCG(1, 2))}, apptest.Start(t)
-	byRepo := map[string][]history.Pull{}
+	byRepo := map[string][]change.Record{}
 	for round := range 4 {
-		var records []history.Pull
+		var records []change.Record
 		for _, name := range randomRepos {
-			kept := slices.DeleteFunc(byRepo[name], func(history.Pull) bool { return d.IntN(5) == 0 })
+			kept := slices.DeleteFunc(byRepo[name], func(change.Record) bool { return d.IntN(5) == 0 })
 			for i := range kept {
 				if d.IntN(4) == 0 {
 					kept[i] = d.pull(name, kept[i].Number)

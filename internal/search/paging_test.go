@@ -9,25 +9,25 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/mergedex/mergedex/internal/apptest"
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/search"
+	"github.com/mergedex/mergedex/internal/testing/apptest"
 )
 
 func TestDateOrderKeepsBatchesAndPutsTheUndatedLast(t *testing.T) {
 	app := apptest.Start(t)
-	pulls := []history.Pull{pull(1, "a"), pull(20, "a")}
+	pulls := []change.Record{pull(1, "a"), pull(20, "a")}
 	for _, number := range []int{7, 8, 9} {
-		pulls = append(pulls, with(pull(5, "a"), func(p *history.Pull) { p.Number, p.Batch = number, history.Batch{8, 9, 7} }))
+		pulls = append(pulls, with(pull(5, "a"), func(p *change.Record) { p.Number, p.Batch = number, change.Batch{8, 9, 7} }))
 	}
 	for _, number := range []int{30, 31} {
-		pulls = append(pulls, with(pull(number, "a"), func(p *history.Pull) { p.MergedAt = time.Time{} }))
+		pulls = append(pulls, with(pull(number, "a"), func(p *change.Record) { p.MergedAt = time.Time{} }))
 	}
 	app.Save(repo, pulls...)
 	for text, want := range map[string][]int{"": {20, 7, 9, 8, 1, 31, 30}, "sort:merged-asc": {1, 8, 9, 7, 20, 31, 30}} {
-		var ids []history.PullID
+		var ids []change.ID
 		for _, number := range want {
-			ids = append(ids, history.NumberID(repo, number))
+			ids = append(ids, change.NumberID(repo, number))
 		}
 		for _, limit := range []int{1, 2, 7} {
 			if got := pages(t, search.Request{Query: text, Limit: limit}, app); !slices.Equal(got, ids) {
@@ -40,7 +40,7 @@ func TestDateOrderKeepsBatchesAndPutsTheUndatedLast(t *testing.T) {
 func TestPagingByDateWhileRecordsComeAndGo(t *testing.T) {
 	app := apptest.Start(t)
 	for _, order := range []string{"sort:merged-desc", "sort:merged-asc"} {
-		var pulls []history.Pull
+		var pulls []change.Record
 		for number := 10; number <= 120; number += 10 {
 			pulls = append(pulls, pull(number, "Lasting"))
 		}
@@ -53,7 +53,7 @@ func TestPagingByDateWhileRecordsComeAndGo(t *testing.T) {
 				break
 			}
 			// The record that the cursor names goes, and others arrive at both ends.
-			pulls = slices.DeleteFunc(pulls, func(p history.Pull) bool { return p.Number == seen[len(seen)-1] })
+			pulls = slices.DeleteFunc(pulls, func(p change.Record) bool { return p.Number == seen[len(seen)-1] })
 			pulls = append(pulls, pull(len(seen)/3, "Early"), pull(200+len(seen)/3, "Late"))
 			app.Save(repo, pulls...)
 		}
@@ -67,7 +67,7 @@ func TestPagingByDateWhileRecordsComeAndGo(t *testing.T) {
 func TestSearchesSeeWholeUpdates(t *testing.T) {
 	app := apptest.Start(t)
 	saveAll := func(title string) {
-		var pulls []history.Pull
+		var pulls []change.Record
 		for number := range 40 {
 			pulls = append(pulls, pull(number+1, title))
 		}
@@ -111,7 +111,7 @@ func TestBadRequests(t *testing.T) {
 		"17 ranges":     {Query: strings.Repeat("range:a..b ", 17)},
 		"limit is":      {Query: strings.Repeat("x", 5000)},
 	} {
-		if _, err := app.Searcher.Search(t.Context(), request); !history.IsProblem(err, history.Invalid) || !strings.Contains(err.Error(), want) {
+		if _, err := app.Searcher.Search(t.Context(), request); !change.IsProblem(err, change.Invalid) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40v: %v, want a refusal with %q", request, err, want)
 		}
 	}
@@ -127,7 +127,7 @@ func TestOddTextIsAnswered(t *testing.T) {
 	for seed := range 1000 {
 		text := strings.Join(texts.Example(seed), "")
 		_, err := app.Searcher.Search(t.Context(), search.Request{Query: text, Facets: []string{"sig"}})
-		if err != nil && (!history.IsProblem(err, history.Invalid) || !strings.Contains(text, ":")) {
+		if err != nil && (!change.IsProblem(err, change.Invalid) || !strings.Contains(text, ":")) {
 			t.Fatalf("search for %q: %v", text, err)
 		}
 		if _, err := app.Searcher.Suggest(t.Context(), text); err != nil {

@@ -7,37 +7,37 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/mergedex/mergedex/internal/apptest"
-	"github.com/mergedex/mergedex/internal/gittest"
-	"github.com/mergedex/mergedex/internal/history"
-	"github.com/mergedex/mergedex/internal/query"
+	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/search"
+	"github.com/mergedex/mergedex/internal/search/query"
+	"github.com/mergedex/mergedex/internal/testing/apptest"
+	"github.com/mergedex/mergedex/internal/testing/gittest"
 )
 
 func startWithFields(t *testing.T) *apptest.App {
 	t.Helper()
 	app := apptest.Start(t)
 	app.Save(repo,
-		with(pull(1, "Fix the valve\nIt stuck."), func(p *history.Pull) {
+		with(pull(1, "Fix the valve\nIt stuck."), func(p *change.Record) {
 			p.Author, p.Assignees, p.Branch, p.Commit = "Ana", []string{"bo"}, "master", "abcdef0123456789abcdef0123456789abcdef01"
-			p.SIGs, p.Kinds, p.Areas = []history.SIG{{Name: "api-machinery", Source: history.Declared}}, []string{"bug"}, []string{"kubeadm"}
+			p.SIGs, p.Kinds, p.Areas = []change.SIG{{Name: "api-machinery", Source: change.Declared}}, []string{"bug"}, []string{"kubeadm"}
 			p.Priority, p.Labels, p.Milestone = "important-soon", []string{"good first issue"}, "v1.10"
-			p.Fixes, p.Mentions = []history.Ref{{Repo: repo, Number: 70}}, []history.Ref{{Repo: "acme/docs", Number: 7}}
-			p.Note, p.Batch, p.Backports = &history.Note{Text: "Do this.", ActionRequired: true}, history.Batch{1, 2}, []history.Backport{{Number: 3}}
-			p.FirstRelease, p.ShippedIn = "v1.10.0-alpha.1", []history.Shipment{{Version: "v1.1.2", Via: 3}, {Version: "v1.10.0"}}
+			p.Fixes, p.Mentions = []change.Ref{{Repo: repo, Number: 70}}, []change.Ref{{Repo: "acme/docs", Number: 7}}
+			p.Note, p.Batch, p.Backports = &change.Note{Text: "Do this.", ActionRequired: true}, change.Batch{1, 2}, []change.Backport{{Number: 3}}
+			p.FirstRelease, p.ShippedIn = "v1.10.0-alpha.1", []change.Shipment{{Version: "v1.1.2", Via: 3}, {Version: "v1.10.0"}}
 			p.Paths = []string{"pkg/valve/Valve.go"}
 		}),
-		with(pull(2, "Swap the valve"), func(p *history.Pull) {
-			p.Author, p.Batch, p.Reverted, p.RevertedBy = "bo", history.Batch{1, 2}, true, []int{4}
-			p.SIGs, p.Kinds, p.Fixes = []history.SIG{{Name: "node", Source: history.Owners}}, []string{"feature"}, []history.Ref{{Repo: "acme/docs", Number: 70}}
-			p.FirstRelease, p.ShippedIn = "v1.10.0", []history.Shipment{{Version: "v1.10.0", Reverted: true}}
+		with(pull(2, "Swap the valve"), func(p *change.Record) {
+			p.Author, p.Batch, p.Reverted, p.RevertedBy = "bo", change.Batch{1, 2}, true, []int{4}
+			p.SIGs, p.Kinds, p.Fixes = []change.SIG{{Name: "node", Source: change.Owners}}, []string{"feature"}, []change.Ref{{Repo: "acme/docs", Number: 70}}
+			p.FirstRelease, p.ShippedIn = "v1.10.0", []change.Shipment{{Version: "v1.10.0", Reverted: true}}
 			p.Paths = []string{"pkg/valves/list.go"}
 		}),
-		with(pull(3, "Pick"), func(p *history.Pull) {
+		with(pull(3, "Pick"), func(p *change.Record) {
 			p.Author, p.OriginalAuthors, p.CherryPickOf, p.Branch = "bot", []string{"ana"}, []int{1}, "release-1.1"
-			p.SIGs, p.Kinds = []history.SIG{{Name: "node", Source: history.Labelled}}, []string{"bug"}
+			p.SIGs, p.Kinds = []change.SIG{{Name: "node", Source: change.Labelled}}, []string{"bug"}
 		}),
-		with(pull(4, "Undo"), func(p *history.Pull) { p.Reverts, p.Unreleased = []int{2}, true }),
+		with(pull(4, "Undo"), func(p *change.Record) { p.Reverts, p.Unreleased = []int{2}, true }),
 	)
 	return app
 }
@@ -82,12 +82,12 @@ func TestRangeFollowsTheCommitGraph(t *testing.T) {
 		}
 	}
 	for _, text := range []string{"range:v1.0.0..v9", "repo:acme/untagged range:v1.0.0..v1.1.0"} {
-		if _, err := app.Searcher.Search(t.Context(), search.Request{Query: text}); !history.IsProblem(err, history.Invalid) {
+		if _, err := app.Searcher.Search(t.Context(), search.Request{Query: text}); !change.IsProblem(err, change.Invalid) {
 			t.Errorf("%q: %v, want a refusal", text, err)
 		}
 	}
 	matching, err := app.Searcher.Matching(t.Context(), "change range:v1.1.0..v1.2.0")
-	if diff := cmp.Diff(map[history.PullID]bool{history.NumberID(repo, 3): true}, matching); err != nil || diff != "" {
+	if diff := cmp.Diff(map[change.ID]bool{change.NumberID(repo, 3): true}, matching); err != nil || diff != "" {
 		t.Error(err, diff)
 	}
 }
@@ -133,9 +133,9 @@ func TestFacetsEditTheQuery(t *testing.T) {
 
 func TestAFacetNeverWidensTheSearch(t *testing.T) {
 	app := apptest.Start(t)
-	var pulls []history.Pull
+	var pulls []change.Record
 	for i, text := range []string{"valve leak", "valve leak", "valve leak", "valve leak", "leak", "valve"} {
-		pulls = append(pulls, with(pull(i+1, text), func(p *history.Pull) { p.Author = []string{"ana", "bo"}[i/3] }))
+		pulls = append(pulls, with(pull(i+1, text), func(p *change.Record) { p.Author = []string{"ana", "bo"}[i/3] }))
 	}
 	app.Save(repo, pulls...)
 	for _, text := range []string{"valve leak", "vlave leak", "valve leak gasket"} {

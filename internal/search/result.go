@@ -1,6 +1,6 @@
 package search
 
-import "github.com/mergedex/mergedex/internal/history"
+import "github.com/mergedex/mergedex/internal/change"
 
 // Request asks for one page of results.
 type Request struct {
@@ -27,7 +27,7 @@ type Result struct {
 
 // Hit is one result.
 type Hit struct {
-	history.Summary
+	change.Summary
 	TitleSpans []Span
 	Snippet    []Span // Empty when there is no text beyond the title.
 }

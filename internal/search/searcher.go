@@ -9,10 +9,10 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/mergedex/mergedex/internal/compare"
-	"github.com/mergedex/mergedex/internal/history"
-	"github.com/mergedex/mergedex/internal/index"
-	"github.com/mergedex/mergedex/internal/query"
+	"github.com/mergedex/mergedex/internal/catalog/compare"
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/search/index"
+	"github.com/mergedex/mergedex/internal/search/query"
 	"github.com/mergedex/mergedex/internal/store"
 )
 
@@ -51,7 +51,7 @@ func (s *Searcher) inTurn(ctx context.Context, work func(context.Context) error)
 	case s.admitted <- struct{}{}:
 		defer func() { <-s.admitted }()
 	default:
-		return history.Problemf(history.Unavailable, "Too many searches are waiting. Try again in a moment.")
+		return change.Problemf(change.Unavailable, "Too many searches are waiting. Try again in a moment.")
 	}
 	limited, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
@@ -64,18 +64,18 @@ func (s *Searcher) inTurn(ctx context.Context, work func(context.Context) error)
 		err = limited.Err()
 	}
 	if err != nil && ctx.Err() == nil && errors.Is(limited.Err(), context.DeadlineExceeded) {
-		return &history.Problem{Kind: history.Unavailable, Message: "The search ran past its limit of 5 seconds.", Cause: err}
+		return &change.Problem{Kind: change.Unavailable, Message: "The search ran past its limit of 5 seconds.", Cause: err}
 	}
 	return err
 }
 
 // Search gives one page of results.
 func (s *Searcher) Search(ctx context.Context, request Request) (result Result, err error) {
-	if request.Limit < 0 || request.Limit > history.MaxPageSize {
-		return result, history.Problemf(history.Invalid, "A page holds 1 to %d results, not %d.", history.MaxPageSize, request.Limit)
+	if request.Limit < 0 || request.Limit > change.MaxPageSize {
+		return result, change.Problemf(change.Invalid, "A page holds 1 to %d results, not %d.", change.MaxPageSize, request.Limit)
 	}
 	if request.Limit == 0 {
-		request.Limit = history.DefaultPageSize
+		request.Limit = change.DefaultPageSize
 	}
 	parsed, err := query.Parse(request.Query)
 	if err != nil {
@@ -128,7 +128,7 @@ func (s *Searcher) find(ctx context.Context, text string, request index.Request)
 }
 
 // all lists every exact match, in the query's order.
-func (s *Searcher) all(ctx context.Context, text string) (ids []history.PullID, err error) {
+func (s *Searcher) all(ctx context.Context, text string) (ids []change.ID, err error) {
 	parsed, err := query.Parse(text)
 	if err != nil {
 		return nil, err
@@ -142,7 +142,7 @@ func (s *Searcher) all(ctx context.Context, text string) (ids []history.PullID, 
 }
 
 // Each streams every exact match. Only finding them counts against the time limit, so a slow reader holds no one up.
-func (s *Searcher) Each(ctx context.Context, text string, each func(history.Summary) error) error {
+func (s *Searcher) Each(ctx context.Context, text string, each func(change.Summary) error) error {
 	ids, err := s.all(ctx, text)
 	if err != nil {
 		return err
@@ -162,9 +162,9 @@ func (s *Searcher) Each(ctx context.Context, text string, each func(history.Summ
 }
 
 // Matching gives the set of exact matches.
-func (s *Searcher) Matching(ctx context.Context, text string) (map[history.PullID]bool, error) {
+func (s *Searcher) Matching(ctx context.Context, text string) (map[change.ID]bool, error) {
 	ids, err := s.all(ctx, text)
-	matching := make(map[history.PullID]bool, len(ids))
+	matching := make(map[change.ID]bool, len(ids))
 	for _, id := range ids {
 		matching[id] = true
 	}
@@ -175,7 +175,7 @@ func (s *Searcher) Matching(ctx context.Context, text string) (map[history.PullI
 func (s *Searcher) jump(ctx context.Context, parsed query.And, found *index.Result) (string, error) {
 	if target, _ := parsed.Target(); target.Issue && found.Total > 0 {
 		repo, err := s.reader.Repo(ctx, target.Repo)
-		if history.IsProblem(err, history.NotFound) {
+		if change.IsProblem(err, change.NotFound) {
 			return "", nil // The results are what refers to it from other repositories.
 		}
 		return "/" + repo.Name + "/issues/" + strconv.Itoa(target.Number), err

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/mergedex/mergedex/internal/history"
-	"github.com/mergedex/mergedex/internal/index"
-	"github.com/mergedex/mergedex/internal/query"
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/search/index"
+	"github.com/mergedex/mergedex/internal/search/query"
 )
 
 const (
@@ -144,7 +144,7 @@ func (s *Searcher) suggestPulls(ctx context.Context, text string) ([]Suggestion,
 		parsed = append(parsed, query.Filter{Name: "in", Values: []string{"title"}})
 	}
 	found, err := s.find(ctx, text, index.Request{Query: parsed, Strict: true, Limit: maxPullSuggestions})
-	if history.IsProblem(err, history.Invalid) {
+	if change.IsProblem(err, change.Invalid) {
 		return nil, nil
 	}
 	if err != nil {

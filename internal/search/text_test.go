@@ -6,22 +6,22 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mergedex/mergedex/internal/apptest"
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/search"
+	"github.com/mergedex/mergedex/internal/testing/apptest"
 )
 
 const repo = "acme/rocket"
 
 // pull makes a record from a title, perhaps with a description after a line break. A higher number is newer.
-func pull(number int, text string) history.Pull {
-	var p history.Pull
+func pull(number int, text string) change.Record {
+	var p change.Record
 	p.Number, p.MergedAt = number, time.Date(2018, 1, 1, number, 0, 0, 0, time.UTC)
 	p.Title, p.Body, _ = strings.Cut(text, "\n")
 	return p
 }
 
-func with(p history.Pull, change func(*history.Pull)) history.Pull {
+func with(p change.Record, change func(*change.Record)) change.Record {
 	change(&p)
 	return p
 }
@@ -71,10 +71,10 @@ func startWithTexts(t *testing.T) *apptest.App {
 		pull(11, "Protect persistent volume claims"),
 		pull(12, "Café menus: 修复调度器"),
 		pull(13, "Support --dry-run on vSphere"),
-		with(pull(14, "Tidy"), func(p *history.Pull) {
+		with(pull(14, "Tidy"), func(p *change.Record) {
 			p.Paths, p.HeadBranch = []string{"pkg/proxy/iptables.go"}, "leaky-bucket"
-			p.Note = &history.Note{Text: "Quotas are enforced."}
-			p.Commits = []history.OwnCommit{
+			p.Note = &change.Note{Text: "Quotas are enforced."}
+			p.Commits = []change.OwnCommit{
 				{SHA: strings.Repeat("a", 40), Subject: "Tidy", Body: "Close the socket\n\nSigned-off-by: Ana <ana@example.org>"},
 				{SHA: strings.Repeat("b", 40), Subject: "early"},
 			}
@@ -141,7 +141,7 @@ func TestWidening(t *testing.T) {
 			t.Errorf("%q: first %d, exact %d, relaxed %t, corrected %q; want %+v", c.text, first, got.Exact, got.Relaxed, got.Corrected, c)
 		}
 		exported := 0
-		if err := app.Searcher.Each(t.Context(), c.text, func(history.Summary) error { exported++; return nil }); err != nil || exported != c.exact {
+		if err := app.Searcher.Each(t.Context(), c.text, func(change.Summary) error { exported++; return nil }); err != nil || exported != c.exact {
 			t.Errorf("%q exports %d, %v; want only the %d exact", c.text, exported, err, c.exact)
 		}
 	}
@@ -184,7 +184,7 @@ func TestRanking(t *testing.T) {
 		pull(1, "Rotate logs\n"+filler), pull(2, "Chores\nRotate logs. "+filler),
 		pull(3, "A\nThe lease expires soon, and more words follow."), pull(4, "B\nThe lease and more words follow, soon expires."),
 		pull(5, "Fix a leak in the long and winding watch cache code\n"+filler),
-		with(pull(6, "Watch cache leak"), func(p *history.Pull) { p.CherryPickOf = []int{5} }),
+		with(pull(6, "Watch cache leak"), func(p *change.Record) { p.CherryPickOf = []int{5} }),
 		pull(7, "C\n"+filler+"Set --node-ip."), pull(8, "Node IP"),
 		pull(9, "Evicting tenants"), pull(10, "Evicted tenants"),
 		pull(11, "D\n"+filler+"gasket torque wrench"), pull(12, "Gasket torque"),
@@ -223,7 +223,7 @@ func TestSnippets(t *testing.T) {
 
 func TestJumps(t *testing.T) {
 	app := startWithTexts(t)
-	app.Save("acme/pump", with(pull(3, "Same number"), func(p *history.Pull) { p.Fixes = []history.Ref{{Repo: repo, Number: 900}} }))
+	app.Save("acme/pump", with(pull(3, "Same number"), func(p *change.Record) { p.Fixes = []change.Ref{{Repo: repo, Number: 900}} }))
 	for text, want := range map[string]struct {
 		found []int
 		jump  string

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"testing/synctest"
 
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 )
 
 func TestQueueAndTimeLimit(t *testing.T) {
@@ -19,11 +19,11 @@ func TestQueueAndTimeLimit(t *testing.T) {
 			go func() { results <- s.inTurn(t.Context(), endless) }()
 		}
 		synctest.Wait()
-		if err := s.inTurn(t.Context(), endless); !history.IsProblem(err, history.Unavailable) || !strings.Contains(err.Error(), "Too many") {
+		if err := s.inTurn(t.Context(), endless); !change.IsProblem(err, change.Unavailable) || !strings.Contains(err.Error(), "Too many") {
 			t.Errorf("past the queue: %v", err)
 		}
 		for range cap(s.admitted) {
-			if err := <-results; !history.IsProblem(err, history.Unavailable) || !strings.Contains(err.Error(), "5 seconds") {
+			if err := <-results; !change.IsProblem(err, change.Unavailable) || !strings.Contains(err.Error(), "5 seconds") {
 				t.Errorf("past the time limit: %v", err)
 			}
 		}

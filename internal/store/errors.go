@@ -11,7 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 )
 
 // Postgres's error codes.
@@ -35,19 +35,19 @@ func errorCode(err error) string {
 
 // explain turns the failures that someone can act on into problems.
 func explain(err error) error {
-	if _, done := errors.AsType[*history.Problem](err); err == nil || done || errors.Is(err, context.Canceled) {
+	if _, done := errors.AsType[*change.Problem](err); err == nil || done || errors.Is(err, context.Canceled) {
 		return err
 	}
 	switch code := errorCode(err); {
 	case code == diskFull:
-		return &history.Problem{Kind: history.Unavailable, Cause: err,
+		return &change.Problem{Kind: change.Unavailable, Cause: err,
 			Message: "the database's disk is full; nothing stored was changed, so free some space and try again"}
 	case code == badCharacter:
-		return &history.Problem{Kind: history.Invalid, Cause: err, Message: "the request holds a NUL or bytes that are not UTF-8"}
+		return &change.Problem{Kind: change.Invalid, Cause: err, Message: "the request holds a NUL or bytes that are not UTF-8"}
 	case code == insufficientPrivilege || code == readOnlyTransaction:
 		return fmt.Errorf("the database role lacks a right that this needs; use a role that has it: %w", err)
 	case lostConnection(err, code):
-		return &history.Problem{Kind: history.Unavailable, Cause: err, Message: "the database is not answering; try again shortly"}
+		return &change.Problem{Kind: change.Unavailable, Cause: err, Message: "the database is not answering; try again shortly"}
 	}
 	return err
 }
@@ -63,7 +63,7 @@ func lostConnection(err error, code string) bool {
 // explainMissing is explain for a query of one row, whose absence the message describes.
 func explainMissing(err error, message string) error {
 	if errors.Is(err, pgx.ErrNoRows) {
-		return &history.Problem{Kind: history.NotFound, Message: message}
+		return &change.Problem{Kind: change.NotFound, Message: message}
 	}
 	return explain(err)
 }

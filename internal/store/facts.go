@@ -8,12 +8,12 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
 
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 )
 
 // Facts reads all that is stored about the repository's sources.
-func (l *Lease) Facts(ctx context.Context) (facts *history.Facts, err error) {
-	facts, id := &history.Facts{Settings: l.Settings}, l.Repo.ID
+func (l *Lease) Facts(ctx context.Context) (facts *change.Facts, err error) {
+	facts, id := &change.Facts{Settings: l.Settings}, l.Repo.ID
 	if facts.Tips, err = readTips(ctx, l.conn, id); err != nil {
 		return nil, err
 	}
@@ -22,8 +22,8 @@ func (l *Lease) Facts(ctx context.Context) (facts *history.Facts, err error) {
 	if err != nil {
 		return nil, err
 	}
-	facts.Owners, err = queryAll(ctx, l.conn, pgx.RowToStructByPos[history.OwnersFile],
-		`SELECT path, blob, content, gone FROM owners_files WHERE repo_id = $1 ORDER BY path COLLATE "C"`, id)
+	facts.Files, err = queryAll(ctx, l.conn, pgx.RowToStructByPos[change.File],
+		`SELECT path, blob, content, gone, '' FROM files WHERE repo_id = $1 ORDER BY path COLLATE "C"`, id)
 	if err != nil {
 		return nil, err
 	}
@@ -32,23 +32,23 @@ func (l *Lease) Facts(ctx context.Context) (facts *history.Facts, err error) {
 	if err != nil {
 		return nil, err
 	}
-	facts.GitHub, err = queryAll(ctx, l.conn, pgx.RowTo[history.GitHubPull], `SELECT pull FROM github_pulls WHERE repo_id = $1`, id)
+	facts.GitHub, err = queryAll(ctx, l.conn, pgx.RowTo[change.GitHubPull], `SELECT pull FROM github_pulls WHERE repo_id = $1`, id)
 	return facts, err
 }
 
-func readTips(ctx context.Context, db querier, repoID int64) ([]history.Tip, error) {
-	return queryAll(ctx, db, pgx.RowToStructByPos[history.Tip], `SELECT name, tag, sha FROM tips WHERE repo_id = $1 ORDER BY tag, name`, repoID)
+func readTips(ctx context.Context, db querier, repoID int64) ([]change.Tip, error) {
+	return queryAll(ctx, db, pgx.RowToStructByPos[change.Tip], `SELECT name, tag, sha FROM tips WHERE repo_id = $1 ORDER BY tag, name`, repoID)
 }
 
-func scanCommit(row pgx.CollectableRow) (*history.Commit, error) {
-	var commit history.Commit
+func scanCommit(row pgx.CollectableRow) (*change.Commit, error) {
+	var commit change.Commit
 	err := row.Scan(&commit.SHA, &commit.Parents, &commit.AuthorName, &commit.AuthoredAt, &commit.Time, &commit.Message, &commit.Paths)
 	commit.Time = commit.Time.UTC()
 	return &commit, err
 }
 
-func scanDumpMessage(row pgx.CollectableRow) (history.DumpMessage, error) {
-	var message history.DumpMessage
+func scanDumpMessage(row pgx.CollectableRow) (change.DumpMessage, error) {
+	var message change.DumpMessage
 	var committed pgtype.Timestamptz
 	err := row.Scan(&message.SHA, &message.AuthorName, &committed, &message.Message, &message.BodyOnly, &message.Number)
 	message.Time = committed.Time.UTC()
@@ -57,7 +57,7 @@ func scanDumpMessage(row pgx.CollectableRow) (history.DumpMessage, error) {
 
 // SaveGitHub keeps one page from GitHub with the checkpoint after it, so that an interrupted run resumes.
 // Records show it after the next Save.
-func (l *Lease) SaveGitHub(ctx context.Context, pulls []history.GitHubPull, checkpoint string) error {
+func (l *Lease) SaveGitHub(ctx context.Context, pulls []change.GitHubPull, checkpoint string) error {
 	l.Settings.GitHubCheckpoint = checkpoint
 	l.Settings.Underived = l.Settings.Underived || len(pulls) > 0
 	var batch pgx.Batch
@@ -77,12 +77,12 @@ func saveFacts(ctx context.Context, tx pgx.Tx, id int64, update *Update) error {
 		}
 	}
 	err := replaceRows(ctx, tx, id, "tips", []string{"repo_id", "name", "tag", "sha"}, facts.Tips,
-		func(_ int, tip history.Tip) []any { return []any{id, tip.Name, tip.Tag, tip.SHA} })
+		func(_ int, tip change.Tip) []any { return []any{id, tip.Name, tip.Tag, tip.SHA} })
 	if err != nil {
 		return err
 	}
-	err = replaceRows(ctx, tx, id, "owners_files", []string{"repo_id", "path", "blob", "content", "gone"}, facts.Owners,
-		func(_ int, file history.OwnersFile) []any {
+	err = replaceRows(ctx, tx, id, "files", []string{"repo_id", "path", "blob", "content", "gone"}, facts.Files,
+		func(_ int, file change.File) []any {
 			return []any{id, file.Path, file.Blob, file.Content, file.Gone}
 		})
 	if err != nil {
@@ -91,7 +91,7 @@ func saveFacts(ctx context.Context, tx pgx.Tx, id int64, update *Update) error {
 	if update.DumpsChanged {
 		err = replaceRows(ctx, tx, id, "dump_messages",
 			[]string{"repo_id", "sha", "author_name", "committed_at", "message", "body_only", "number"}, facts.Dumps,
-			func(_ int, m history.DumpMessage) []any {
+			func(_ int, m change.DumpMessage) []any {
 				return []any{id, m.SHA, m.AuthorName, nullTime(m.Time), m.Message, m.BodyOnly, m.Number}
 			})
 		if err != nil {
@@ -104,10 +104,10 @@ func saveFacts(ctx context.Context, tx pgx.Tx, id int64, update *Update) error {
 		}
 	}
 	// An index takes keys quickest in order.
-	slices.SortFunc(update.NewCommits, func(a, b *history.Commit) int { return strings.Compare(a.SHA, b.SHA) })
+	slices.SortFunc(update.NewCommits, func(a, b *change.Commit) int { return strings.Compare(a.SHA, b.SHA) })
 	return copyRows(ctx, tx, "commits",
 		[]string{"repo_id", "sha", "parents", "author_name", "authored_at", "committed_at", "message", "paths"}, update.NewCommits,
-		func(_ int, c *history.Commit) []any {
+		func(_ int, c *change.Commit) []any {
 			return []any{id, c.SHA, c.Parents, c.AuthorName, c.AuthoredAt, c.Time, c.Message, c.Paths}
 		})
 }

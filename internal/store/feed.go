@@ -7,26 +7,26 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 )
 
 // Feed lets an index follow what changes.
 type Feed struct{ pool *pgxpool.Pool }
 
 // Head is the newest position. It is cheap enough to poll.
-func (f *Feed) Head(ctx context.Context) (history.Position, error) { return readHead(ctx, f.pool) }
+func (f *Feed) Head(ctx context.Context) (change.Position, error) { return readHead(ctx, f.pool) }
 
-func readHead(ctx context.Context, db querier) (history.Position, error) {
-	head, err := queryAll(ctx, db, pgx.RowToStructByPos[history.Position], `SELECT number, token FROM revisions ORDER BY number DESC LIMIT 1`)
+func readHead(ctx context.Context, db querier) (change.Position, error) {
+	head, err := queryAll(ctx, db, pgx.RowToStructByPos[change.Position], `SELECT number, token FROM revisions ORDER BY number DESC LIMIT 1`)
 	if len(head) == 0 {
-		return history.Position{}, err
+		return change.Position{}, err
 	}
 	return head[0], err
 }
 
 // Knows reports whether the position is in this database's past. It is not after a restore, or in another database.
-func (f *Feed) Knows(ctx context.Context, position history.Position) (bool, error) {
-	if position == (history.Position{}) {
+func (f *Feed) Knows(ctx context.Context, position change.Position) (bool, error) {
+	if position == (change.Position{}) {
 		return true, nil
 	}
 	var known bool
@@ -36,7 +36,7 @@ func (f *Feed) Knows(ctx context.Context, position history.Position) (bool, erro
 }
 
 // Changes streams all that changed after a position from one snapshot, and returns the position that they lead to.
-func (f *Feed) Changes(ctx context.Context, after history.Position, each func(change history.Change, total int) error) (history.Position, error) {
+func (f *Feed) Changes(ctx context.Context, after change.Position, each func(event change.Event, total int) error) (change.Position, error) {
 	tx, err := f.pool.BeginTx(ctx, snapshot())
 	if err != nil {
 		return after, explain(err)
@@ -48,22 +48,22 @@ func (f *Feed) Changes(ctx context.Context, after history.Position, each func(ch
 		return after, err
 	}
 	// A follower that has nothing has nothing to delete.
-	deleted, err := queryAll(ctx, tx, pgx.RowTo[history.PullID], `SELECT id FROM tombstones WHERE revision > $1 AND $1 > 0`, after.Revision)
+	deleted, err := queryAll(ctx, tx, pgx.RowTo[change.ID], `SELECT id FROM tombstones WHERE revision > $1 AND $1 > 0`, after.Revision)
 	if err != nil {
 		return after, err
 	}
 	var total int
-	if err := tx.QueryRow(ctx, `SELECT count(*) FROM pulls WHERE revision > $1`, after.Revision).Scan(&total); err != nil {
+	if err := tx.QueryRow(ctx, `SELECT count(*) FROM changes WHERE revision > $1`, after.Revision).Scan(&total); err != nil {
 		return after, explain(err)
 	}
 	total += len(deleted)
 	for _, id := range deleted {
-		if err := each(history.Change{ID: id}, total); err != nil {
+		if err := each(change.Event{ID: id}, total); err != nil {
 			return after, err
 		}
 	}
 
-	rows, err := tx.Query(ctx, `SELECT `+feedColumns+` FROM pulls WHERE revision > $1`, after.Revision)
+	rows, err := tx.Query(ctx, `SELECT `+feedColumns+` FROM changes WHERE revision > $1`, after.Revision)
 	if err != nil {
 		return after, explain(err)
 	}
@@ -73,7 +73,7 @@ func (f *Feed) Changes(ctx context.Context, after history.Position, each func(ch
 		if err != nil {
 			return after, explain(err)
 		}
-		if err := each(history.Change{ID: pull.ID(), Pull: &pull}, total); err != nil {
+		if err := each(change.Event{ID: pull.ID(), Pull: &pull}, total); err != nil {
 			return after, err
 		}
 	}

@@ -13,12 +13,12 @@ import (
 
 	"github.com/pressly/goose/v3"
 
-	"github.com/mergedex/mergedex/internal/githubtest"
-	"github.com/mergedex/mergedex/internal/gittest"
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/ingest"
-	"github.com/mergedex/mergedex/internal/pgtest"
 	"github.com/mergedex/mergedex/internal/store"
+	"github.com/mergedex/mergedex/internal/testing/githubtest"
+	"github.com/mergedex/mergedex/internal/testing/gittest"
+	"github.com/mergedex/mergedex/internal/testing/pgtest"
 	"github.com/mergedex/mergedex/migrations"
 )
 
@@ -26,14 +26,14 @@ var writeFixture = flag.Bool("write-fixture", false, "record made-up data at the
 
 // contents is all that can be read of a database with one repository.
 type contents struct {
-	Repo     history.Repo
-	Head     history.Position
-	Facts    *history.Facts
-	Pulls    map[history.PullID]history.Pull
-	Batches  []history.MergedBatch
-	Releases []history.Release
-	FixedBy  []history.Summary
-	ByCommit []history.PullID
+	Repo     change.Repo
+	Head     change.Position
+	Facts    *change.Facts
+	Pulls    map[change.ID]change.Record
+	Batches  []change.MergedBatch
+	Releases []change.Release
+	FixedBy  []change.Summary
+	ByCommit []change.ID
 }
 
 func readContents(t *testing.T, url string) contents {
@@ -46,22 +46,22 @@ func readContents(t *testing.T, url string) contents {
 	check(t, err)
 	defer lease.Release(ctx)
 
-	c := contents{Repo: lease.Repo, Pulls: map[history.PullID]history.Pull{}}
+	c := contents{Repo: lease.Repo, Pulls: map[change.ID]change.Record{}}
 	c.Facts, err = lease.Facts(ctx)
 	check(t, err)
-	c.Head, err = db.Feed.Changes(ctx, history.Position{}, func(change history.Change, _ int) (err error) {
-		c.Pulls[change.ID], err = db.Reader.Pull(ctx, change.ID)
+	c.Head, err = db.Feed.Changes(ctx, change.Position{}, func(event change.Event, _ int) (err error) {
+		c.Pulls[event.ID], err = db.Reader.Pull(ctx, event.ID)
 		return err
 	})
 	check(t, err)
-	batches, err := db.Reader.Batches(ctx, c.Repo, "", history.MaxPageSize)
+	batches, err := db.Reader.Batches(ctx, c.Repo, "", change.MaxPageSize)
 	check(t, err)
-	referrers, err := db.Reader.Referrers(ctx, history.Ref{Repo: rocket, Number: 40})
+	referrers, err := db.Reader.Referrers(ctx, change.Ref{Repo: rocket, Number: 40})
 	check(t, err)
 	c.Batches, c.FixedBy = batches.Items, referrers.FixedBy
 	c.Releases, err = db.Reader.Releases(ctx, c.Repo)
 	check(t, err)
-	c.ByCommit, err = db.Reader.PullsByCommit(ctx, c.Pulls[history.NumberID(rocket, 1)].Commits[0].SHA)
+	c.ByCommit, err = db.Reader.PullsByCommit(ctx, c.Pulls[change.NumberID(rocket, 1)].Commits[0].SHA)
 	check(t, err)
 	return c
 }
@@ -156,7 +156,7 @@ func fillWithMadeUpData(t *testing.T, url string) {
 	_, err = ingester.Ingest(t.Context(), ingest.Request{Sources: []string{repo.Dir, "-"}, Repo: rocket, Branches: []string{"lts-*"}})
 	check(t, err)
 	hub := githubtest.New(t)
-	hub.Put(rocket, history.GitHubPull{Number: 2, Title: "Paint the fins", Body: "In red.", Author: "dee", Labels: []string{"sig/apps"}, Milestone: "v1.2"})
+	hub.Put(rocket, change.GitHubPull{Number: 2, Title: "Paint the fins", Body: "In red.", Author: "dee", Labels: []string{"sig/apps"}, Milestone: "v1.2"})
 	_, err = ingester.Enrich(t.Context(), rocket, hub.Client())
 	check(t, err)
 }

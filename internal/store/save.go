@@ -8,7 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 )
 
 // analyzeAfter is how many written records make the planner's statistics worth refreshing at once.
@@ -16,13 +16,13 @@ const analyzeAfter = 1000
 
 // Update is a repository's new state, with what tells it from the stored one.
 type Update struct {
-	Facts  *history.Facts
-	Derive func() *history.Derived // Runs beside the writing of the facts, so it must not change them.
+	Facts  *change.Facts
+	Derive func() *change.Derived // Runs beside the writing of the facts, so it must not change them.
 
-	Afresh       bool              // Forget the stored facts.
-	DumpsChanged bool              // Facts.Dumps differs from what is stored.
-	StaleCommits []string          // Stored commits to delete.
-	NewCommits   []*history.Commit // Commits to write after that.
+	Afresh       bool             // Forget the stored facts.
+	DumpsChanged bool             // Facts.Dumps differs from what is stored.
+	StaleCommits []string         // Stored commits to delete.
+	NewCommits   []*change.Commit // Commits to write after that.
 }
 
 // Tally counts what a Save did to the records.
@@ -35,7 +35,7 @@ func (l *Lease) Save(ctx context.Context, update *Update) (Tally, error) {
 		return Tally{}, err
 	}
 	// The records are made on one core while Postgres takes the facts on another.
-	var derived *history.Derived
+	var derived *change.Derived
 	var changes *recordChanges
 	var deriving errgroup.Group
 	deriving.Go(func() (err error) {
@@ -76,16 +76,16 @@ func skipLogOfFirstLoad(ctx context.Context, tx pgx.Tx) {
 		_, err := tx.Exec(ctx, `DO $$ BEGIN
 			IF current_setting('wal_level') = 'minimal' AND NOT EXISTS (SELECT FROM repos) THEN
 				LOCK TABLE revisions IN EXCLUSIVE MODE NOWAIT;
-				LOCK TABLE commits, pulls, pull_commits NOWAIT;
+				LOCK TABLE commits, changes, change_commits NOWAIT;
 				-- Asked again, now that no other writer can be at work.
-				IF NOT EXISTS (SELECT FROM repos) THEN TRUNCATE commits, pulls, pull_commits; END IF;
+				IF NOT EXISTS (SELECT FROM repos) THEN TRUNCATE commits, changes, change_commits; END IF;
 			END IF;
 		END $$`)
 		return err
 	})
 }
 
-func saveDerived(ctx context.Context, tx pgx.Tx, id int64, settings history.Settings, derived *history.Derived, changes *recordChanges) error {
+func saveDerived(ctx context.Context, tx pgx.Tx, id int64, settings change.Settings, derived *change.Derived, changes *recordChanges) error {
 	revision, err := takeRevision(ctx, tx)
 	if err != nil {
 		return err
@@ -102,19 +102,19 @@ func saveDerived(ctx context.Context, tx pgx.Tx, id int64, settings history.Sett
 		return err
 	}
 	if len(changes.written) > analyzeAfter {
-		_, err = tx.Exec(ctx, `SET LOCAL default_statistics_target = 10; ANALYZE pulls (id, repo_id, revision), pull_commits (repo_id, landing)`)
+		_, err = tx.Exec(ctx, `SET LOCAL default_statistics_target = 10; ANALYZE changes (id, repo_id, revision), change_commits (repo_id, landing)`)
 	}
 	return err
 }
 
-func saveLists(ctx context.Context, tx pgx.Tx, id int64, derived *history.Derived) error {
+func saveLists(ctx context.Context, tx pgx.Tx, id int64, derived *change.Derived) error {
 	err := replaceRows(ctx, tx, id, "batches", []string{"repo_id", "position", "members", "merged_at"}, derived.Batches,
-		func(i int, batch history.MergedBatch) []any {
+		func(i int, batch change.MergedBatch) []any {
 			return []any{id, i, []int(batch.Members), nullTime(batch.MergedAt)}
 		})
 	if err != nil {
 		return err
 	}
 	return replaceRows(ctx, tx, id, "releases", []string{"repo_id", "position", "release"}, derived.Releases,
-		func(i int, release history.Release) []any { return []any{id, i, release} })
+		func(i int, release change.Release) []any { return []any{id, i, release} })
 }

@@ -14,43 +14,43 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 )
 
 type fingerprint [sha256.Size]byte
 
 // encodedRecord is a record as its row holds it.
 type encodedRecord struct {
-	*history.Record
-	id               history.PullID
+	*change.Record
+	id               change.ID
 	summary, commits []byte
 	fingerprint      fingerprint
 }
 
 type recordChanges struct {
 	written  []*encodedRecord
-	replaced []history.PullID
-	removed  []history.PullID
+	replaced []change.ID
+	removed  []change.ID
 	tally    Tally
 }
 
-func (l *Lease) fingerprints(ctx context.Context) (map[history.PullID]fingerprint, error) {
-	rows, err := l.conn.Query(ctx, `SELECT id, fingerprint FROM pulls WHERE repo_id = $1`, l.Repo.ID)
+func (l *Lease) fingerprints(ctx context.Context) (map[change.ID]fingerprint, error) {
+	rows, err := l.conn.Query(ctx, `SELECT id, fingerprint FROM changes WHERE repo_id = $1`, l.Repo.ID)
 	if err != nil {
 		return nil, explain(err)
 	}
-	stored := map[history.PullID]fingerprint{}
+	stored := map[change.ID]fingerprint{}
 	var id string
 	var sum []byte
 	_, err = pgx.ForEachRow(rows, []any{&id, &sum}, func() error {
-		stored[history.PullID(id)] = fingerprint(sum)
+		stored[change.ID(id)] = fingerprint(sum)
 		return nil
 	})
 	return stored, explain(err)
 }
 
 // diffRecords empties stored as it goes.
-func diffRecords(stored map[history.PullID]fingerprint, records []*history.Record) (*recordChanges, error) {
+func diffRecords(stored map[change.ID]fingerprint, records []*change.Record) (*recordChanges, error) {
 	encoded := make([]encodedRecord, len(records))
 	var group errgroup.Group
 	workers := runtime.GOMAXPROCS(0)
@@ -93,7 +93,7 @@ func diffRecords(stored map[history.PullID]fingerprint, records []*history.Recor
 	return changes, nil
 }
 
-func (e *encodedRecord) encode(record *history.Record, scratch *[]byte) (err error) {
+func (e *encodedRecord) encode(record *change.Record, scratch *[]byte) (err error) {
 	e.Record, e.id = record, record.ID()
 	if e.summary, err = json.Marshal(&record.Summary); err != nil {
 		return err
@@ -115,14 +115,14 @@ func (e *encodedRecord) encode(record *history.Record, scratch *[]byte) (err err
 func (c *recordChanges) save(ctx context.Context, tx pgx.Tx, repoID, revision int64) error {
 	var batch pgx.Batch
 	if stale := idTexts(slices.Concat(c.replaced, c.removed)); len(stale) > 0 {
-		batch.Queue(`DELETE FROM pulls WHERE id = ANY($1)`, stale)
-		batch.Queue(`DELETE FROM pull_commits WHERE repo_id = $1 AND pull_id = ANY($2)`, repoID, stale)
+		batch.Queue(`DELETE FROM changes WHERE id = ANY($1)`, stale)
+		batch.Queue(`DELETE FROM change_commits WHERE repo_id = $1 AND change_id = ANY($2)`, repoID, stale)
 		batch.Queue(`INSERT INTO tombstones SELECT unnest($1::text[]), $2`, idTexts(c.removed), revision)
 	}
 	if err := tx.SendBatch(ctx, &batch).Close(); err != nil {
 		return err
 	}
-	err := copyRows(ctx, tx, "pulls", []string{
+	err := copyRows(ctx, tx, "changes", []string{
 		"id", "repo_id", "number", "merged_at", "revision", "fingerprint", "fixes", "mentions", "entries",
 		"summary", "body", "commits", "message", "paths",
 	}, c.written, func(_ int, r *encodedRecord) []any {
@@ -134,10 +134,10 @@ func (c *recordChanges) save(ctx context.Context, tx pgx.Tx, repoID, revision in
 	if err != nil {
 		return err
 	}
-	if _, err := tx.Exec(ctx, `DELETE FROM tombstones WHERE EXISTS (SELECT FROM pulls WHERE pulls.id = tombstones.id)`); err != nil {
+	if _, err := tx.Exec(ctx, `DELETE FROM tombstones WHERE EXISTS (SELECT FROM changes WHERE changes.id = tombstones.id)`); err != nil {
 		return err
 	}
-	return copyRows(ctx, tx, "pull_commits", []string{"repo_id", "pull_id", "sha", "landing", "cherry_pick_of"}, commitRows(c.written),
+	return copyRows(ctx, tx, "change_commits", []string{"repo_id", "change_id", "sha", "landing", "cherry_pick_of"}, commitRows(c.written),
 		func(_ int, row commitRow) []any {
 			var picks []int
 			if row.landing {
@@ -147,7 +147,7 @@ func (c *recordChanges) save(ctx context.Context, tx pgx.Tx, repoID, revision in
 		})
 }
 
-// commitRow is a row of pull_commits.
+// commitRow is a row of change_commits.
 type commitRow struct {
 	sha     string
 	record  *encodedRecord
@@ -174,7 +174,7 @@ func commitRows(records []*encodedRecord) []commitRow {
 	return rows
 }
 
-func refKeys(refs []history.Ref) []string {
+func refKeys(refs []change.Ref) []string {
 	var keys []string
 	for _, ref := range refs {
 		keys = append(keys, ref.Key())

@@ -7,7 +7,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/jackc/pgx/v5"
 
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 )
 
 const (
@@ -16,15 +16,15 @@ const (
 )
 
 // scanSummary reads a row's first column.
-func scanSummary(row pgx.CollectableRow) (history.Summary, error) {
-	var summary history.Summary
+func scanSummary(row pgx.CollectableRow) (change.Summary, error) {
+	var summary change.Summary
 	err := json.Unmarshal(row.RawValues()[0], &summary)
 	return summary, err
 }
 
 // scanPull reads feedColumns or pullColumns.
-func scanPull(row pgx.CollectableRow) (history.Pull, error) {
-	var pull history.Pull
+func scanPull(row pgx.CollectableRow) (change.Record, error) {
+	var pull change.Record
 	raw := row.RawValues()
 	targets := []any{nil, nil, &pull.Body, &pull.Paths, &pull.Message}
 	err := errors.Join(json.Unmarshal(raw[0], &pull.Summary), json.Unmarshal(raw[1], &pull.Commits), row.Scan(targets[:len(raw)]...))
@@ -32,9 +32,9 @@ func scanPull(row pgx.CollectableRow) (history.Pull, error) {
 }
 
 // scanQuote reads a summary, a body and a commit. The last two may be null.
-func scanQuote(row pgx.CollectableRow) (history.Quote, error) {
+func scanQuote(row pgx.CollectableRow) (change.Quote, error) {
 	raw := row.RawValues()
-	quote := history.Quote{Body: string(raw[1])}
+	quote := change.Quote{Body: string(raw[1])}
 	err := json.Unmarshal(raw[0], &quote.Summary)
 	if err == nil && raw[2] != nil {
 		err = json.Unmarshal(raw[2], &quote.OwnCommit)

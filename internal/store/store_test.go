@@ -10,16 +10,16 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/mergedex/mergedex/internal/history"
-	"github.com/mergedex/mergedex/internal/pgtest"
+	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/store"
-	"github.com/mergedex/mergedex/internal/storetest"
+	"github.com/mergedex/mergedex/internal/testing/pgtest"
+	"github.com/mergedex/mergedex/internal/testing/storetest"
 )
 
 const rocket = "acme/rocket"
 
-func pull(number int, title string) history.Pull {
-	return history.Pull{Summary: history.Summary{Number: number, Title: title, MergedAt: time.Unix(int64(number), 0).UTC()}}
+func pull(number int, title string) change.Record {
+	return change.Record{Summary: change.Summary{Number: number, Title: title, MergedAt: time.Unix(int64(number), 0).UTC()}}
 }
 
 func check(t *testing.T, err error) {
@@ -38,19 +38,19 @@ func same[T any](t *testing.T, what string, got, want T) {
 
 // follower applies the feed to a map of titles, as an index would.
 type follower struct {
-	titles   map[history.PullID]string
-	position history.Position
+	titles   map[change.ID]string
+	position change.Position
 }
 
 func (f *follower) catchUp(t *testing.T, db *store.DB) (changes int) {
 	t.Helper()
 	var err error
-	f.position, err = db.Feed.Changes(t.Context(), f.position, func(change history.Change, _ int) error {
+	f.position, err = db.Feed.Changes(t.Context(), f.position, func(event change.Event, _ int) error {
 		changes++
-		if change.Pull == nil {
-			delete(f.titles, change.ID)
+		if event.Pull == nil {
+			delete(f.titles, event.ID)
 		} else {
-			f.titles[change.ID] = change.Pull.Title
+			f.titles[event.ID] = event.Pull.Title
 		}
 		return nil
 	})
@@ -59,26 +59,26 @@ func (f *follower) catchUp(t *testing.T, db *store.DB) (changes int) {
 }
 
 func TestFeedCarriesOnlyWhatChanged(t *testing.T) {
-	db, f := storetest.Open(t), &follower{titles: map[history.PullID]string{}}
+	db, f := storetest.Open(t), &follower{titles: map[change.ID]string{}}
 	storetest.Save(t, db, rocket, pull(1, "One"), pull(2, "Two"), pull(3, "Three"))
 	same(t, "first changes", f.catchUp(t, db), 3)
 	tally := storetest.Save(t, db, rocket, pull(1, "One"), pull(2, "Two, retitled"), pull(4, "Four"))
 	same(t, "tally", tally, store.Tally{Added: 1, Updated: 1, Unchanged: 1, Removed: 1})
 	same(t, "later changes", f.catchUp(t, db), 3)
-	same(t, "titles", f.titles, map[history.PullID]string{"acme/rocket#1": "One", "acme/rocket#2": "Two, retitled", "acme/rocket#4": "Four"})
+	same(t, "titles", f.titles, map[change.ID]string{"acme/rocket#1": "One", "acme/rocket#2": "Two, retitled", "acme/rocket#4": "Four"})
 
 	storetest.Save(t, db, rocket, pull(3, "Three is back"))
 	storetest.Save(t, db, rocket, pull(1, "One is back"))
 	f.catchUp(t, db)
-	same(t, "after deleting and adding again", f.titles, map[history.PullID]string{"acme/rocket#1": "One is back"})
+	same(t, "after deleting and adding again", f.titles, map[change.ID]string{"acme/rocket#1": "One is back"})
 }
 
 func TestFollowerMissesNothingOfConcurrentWriters(t *testing.T) {
-	db, f := storetest.Open(t), &follower{titles: map[history.PullID]string{}}
+	db, f := storetest.Open(t), &follower{titles: map[change.ID]string{}}
 	var writers sync.WaitGroup
 	for _, repo := range []string{"acme/a", "acme/b", "acme/c"} {
 		writers.Go(func() {
-			var pulls []history.Pull
+			var pulls []change.Record
 			for number := 1; number <= 8; number++ {
 				pulls = append(pulls, pull(number, "Title"))
 				storetest.Save(t, db, repo, pulls...)
@@ -113,11 +113,11 @@ func TestFailedSaveLeavesNothing(t *testing.T) {
 	defer lease.Release(t.Context())
 	bad := pull(2, "Two")
 	bad.Repo, bad.Body = rocket, "\x00"
-	derive := func() *history.Derived { return &history.Derived{Records: []*history.Record{{Pull: bad}}} }
-	if _, err := lease.Save(t.Context(), &store.Update{Facts: &history.Facts{}, Derive: derive}); err == nil {
+	derive := func() *change.Derived { return &change.Derived{Records: []*change.Record{new(bad)}} }
+	if _, err := lease.Save(t.Context(), &store.Update{Facts: &change.Facts{}, Derive: derive}); err == nil {
 		t.Fatal("a NUL was stored")
 	}
-	_, err = db.Reader.Pull(t.Context(), history.NumberID(rocket, 1))
+	_, err = db.Reader.Pull(t.Context(), change.NumberID(rocket, 1))
 	check(t, err)
 }
 
@@ -135,34 +135,34 @@ func TestLeaseExcludesInAnyLetterCase(t *testing.T) {
 }
 
 func TestReferrersComeFromEveryRepository(t *testing.T) {
-	db, issue := storetest.Open(t), history.Ref{Repo: "Acme/Lib", Number: 44}
+	db, issue := storetest.Open(t), change.Ref{Repo: "Acme/Lib", Number: 44}
 	fix, mention, own := pull(1, "Fix"), pull(2, "Mention"), pull(3, "Its own 44")
-	fix.Fixes, mention.Mentions, own.Fixes = []history.Ref{issue}, []history.Ref{issue}, []history.Ref{{Repo: rocket, Number: 44}}
+	fix.Fixes, mention.Mentions, own.Fixes = []change.Ref{issue}, []change.Ref{issue}, []change.Ref{{Repo: rocket, Number: 44}}
 	storetest.Save(t, db, rocket, fix, mention, own)
 	fix.MergedAt = fix.MergedAt.Add(time.Hour)
 	storetest.Save(t, db, "acme/lib", fix)
-	referrers, err := db.Reader.Referrers(t.Context(), history.Ref{Repo: "acme/lib", Number: 44})
+	referrers, err := db.Reader.Referrers(t.Context(), change.Ref{Repo: "acme/lib", Number: 44})
 	check(t, err)
-	var got []history.PullID
+	var got []change.ID
 	for _, summary := range slices.Concat(referrers.FixedBy, referrers.MentionedBy) {
 		got = append(got, summary.ID())
 	}
-	same(t, "referrers", got, []history.PullID{"acme/lib#1", "acme/rocket#1", "acme/rocket#2"})
+	same(t, "referrers", got, []change.ID{"acme/lib#1", "acme/rocket#1", "acme/rocket#2"})
 	same(t, "fixes", len(referrers.FixedBy), 2)
 }
 
 func TestCommitPrefixMustBeLongAndUnique(t *testing.T) {
 	db, one, two := storetest.Open(t), pull(1, "One"), pull(2, "Two")
 	one.Commit = "abcdef01" + strings.Repeat("0", 32)
-	two.Commits = []history.OwnCommit{{SHA: "abcdef02" + strings.Repeat("0", 32)}}
+	two.Commits = []change.OwnCommit{{SHA: "abcdef02" + strings.Repeat("0", 32)}}
 	storetest.Save(t, db, rocket, one, two)
 	repo, err := db.Reader.Repo(t.Context(), rocket)
 	check(t, err)
 	found, err := db.Reader.PullByCommit(t.Context(), repo, "ABCDEF02")
 	check(t, err)
 	same(t, "number", found.Number, 2)
-	for prefix, want := range map[string]history.ProblemKind{"abcdef0": history.Invalid, "abc": history.Invalid, "1234567": history.NotFound} {
-		if _, err := db.Reader.PullByCommit(t.Context(), repo, prefix); !history.IsProblem(err, want) {
+	for prefix, want := range map[string]change.ProblemKind{"abcdef0": change.Invalid, "abc": change.Invalid, "1234567": change.NotFound} {
+		if _, err := db.Reader.PullByCommit(t.Context(), repo, prefix); !change.IsProblem(err, want) {
 			t.Errorf("%s: %v", prefix, err)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/mergedex/mergedex/internal/history"
+	"github.com/mergedex/mergedex/internal/change"
 )
 
 // Writer hands out the right to change a repository.
@@ -22,8 +22,8 @@ var ErrBusy = errors.New("another process is ingesting the repository")
 // Lease is the sole right to change one repository. It ends with its connection, so a crash frees it.
 type Lease struct {
 	// Repo has only a Name until the repository is first saved.
-	Repo     history.Repo
-	Settings history.Settings
+	Repo     change.Repo
+	Settings change.Settings
 	// Failures counts the syncs that failed in a row; SinceAttempt is by the database's clock.
 	Failures     int
 	SinceAttempt time.Duration
@@ -46,7 +46,7 @@ func (w *Writer) lease(ctx context.Context, name, lockSQL string) (*Lease, error
 	if err != nil {
 		return nil, explain(err)
 	}
-	lease := &Lease{Repo: history.Repo{Name: name}, conn: conn}
+	lease := &Lease{Repo: change.Repo{Name: name}, conn: conn}
 	var locked bool
 	err = conn.QueryRow(ctx, lockSQL, lockKey(strings.ToLower(name))).Scan(&locked)
 	if err == nil && !locked {
@@ -73,7 +73,7 @@ func (l *Lease) readRepo(ctx context.Context) error {
 	if err != nil || len(repos) == 0 {
 		return err
 	}
-	l.Repo, l.Settings = repos[0], history.Settings{}
+	l.Repo, l.Settings = repos[0], change.Settings{}
 	return l.conn.QueryRow(ctx, `SELECT settings, failures, now() - attempted_at FROM repos WHERE id = $1`, l.Repo.ID).
 		Scan(&l.Settings, &l.Failures, &l.SinceAttempt)
 }
@@ -99,7 +99,7 @@ func (l *Lease) MarkSynced(ctx context.Context) error {
 // MarkFailed records a sync that failed. The reason is shown to anyone.
 func (l *Lease) MarkFailed(ctx context.Context, reason string) error {
 	_, err := l.conn.Exec(ctx, `UPDATE repos SET attempted_at = now(), failures = failures + 1, last_error = $2 WHERE id = $1`,
-		l.Repo.ID, history.CleanText(reason))
+		l.Repo.ID, change.CleanText(reason))
 	return explain(err)
 }
 
@@ -110,11 +110,11 @@ func (l *Lease) Remove(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if _, err := tx.Exec(ctx, `INSERT INTO tombstones SELECT id, $2 FROM pulls WHERE repo_id = $1`, l.Repo.ID, revision); err != nil {
+		if _, err := tx.Exec(ctx, `INSERT INTO tombstones SELECT id, $2 FROM changes WHERE repo_id = $1`, l.Repo.ID, revision); err != nil {
 			return err
 		}
 		err = deleteRows(ctx, tx, l.Repo.ID,
-			"tips", "commits", "owners_files", "dump_messages", "github_pulls", "pulls", "pull_commits", "batches", "releases")
+			"tips", "commits", "files", "dump_messages", "github_pulls", "changes", "change_commits", "batches", "releases")
 		if err != nil {
 			return err
 		}

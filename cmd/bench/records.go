@@ -1,0 +1,79 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/derive/message"
+	"github.com/mergedex/mergedex/internal/http/wire"
+	"github.com/mergedex/mergedex/internal/store"
+)
+
+// longestField keeps a record under the size of a Postgres tsvector.
+const longestField = 64 << 10
+
+// record is a pull request as the peers get it. They are spared its paths, which mergedex searches too.
+type record struct {
+	change.Summary
+	note, description, commits string
+	size                       int // Its paths and commits.
+}
+
+// facetNames are the five facets that every search asks for.
+func facetNames() []string { return []string{"sig", "kind", "author", "branch", "year"} }
+
+func (r *record) values(facet string) []string {
+	var values []string
+	switch facet {
+	case "sig":
+		values = wire.Map(r.SIGs, func(sig change.SIG) string { return sig.Name })
+	case "kind":
+		values = slices.Clone(r.Kinds)
+	case "author":
+		values = []string{r.Author}
+	case "branch":
+		values = []string{r.Branch}
+	case "year":
+		values = []string{strconv.Itoa(r.MergedAt.Year())}
+	}
+	return wire.NeverNull(slices.DeleteFunc(values, func(value string) bool { return value == "" }))
+}
+
+// readRecords takes the records from mergedex's own database, in order of number.
+func readRecords(ctx context.Context, from product) (records []record, err error) {
+	cluster, err := from.database(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, cluster.Release()) }()
+	db, err := store.Open(ctx, cluster.URL())
+	if err != nil {
+		return nil, err
+	}
+	defer db.Close()
+	_, err = db.Feed.Changes(ctx, change.Position{}, func(event change.Event, _ int) error {
+		if event.Pull != nil {
+			records = append(records, newRecord(event.Pull))
+		}
+		return nil
+	})
+	slices.SortFunc(records, func(a, b record) int { return cmp.Compare(a.Number, b.Number) })
+	return records, err
+}
+
+func newRecord(pull *change.Record) record {
+	commits := wire.Map(pull.Commits, func(c change.OwnCommit) string { return c.Subject + "\n" + c.Body })
+	return record{
+		Summary: pull.Summary, size: len(pull.Paths) + len(pull.Commits),
+		note:        clip(wire.Value(pull.Note).Text),
+		description: clip(message.Presentable(pull.Body)),
+		commits:     clip(strings.Join(commits, "\n")),
+	}
+}
+
+func clip(text string) string { return strings.ToValidUTF8(text[:min(len(text), longestField)], "") }

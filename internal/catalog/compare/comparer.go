@@ -1,0 +1,131 @@
+// Package compare lists the pull requests between two points of a history, from Postgres alone.
+package compare
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/singleflight"
+
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/derive/lineage"
+	"github.com/mergedex/mergedex/internal/store"
+)
+
+const (
+	loadTimeout    = time.Minute
+	warmCheckEvery = 250 * time.Millisecond
+)
+
+// Comparer keeps each repository's commit graph in memory until the repository changes.
+type Comparer struct {
+	reader *store.Reader
+	loads  singleflight.Group
+
+	mu     sync.Mutex
+	cached map[string]*ancestry
+}
+
+type ancestry struct {
+	revision int64
+	graph    *lineage.Graph
+	landings map[lineage.Node][]change.Landing // Several only for a bors batch, highest number first.
+	picks    map[int][]int
+	reverts  map[int][]int
+}
+
+// New makes a Comparer.
+func New(reader *store.Reader) *Comparer {
+	return &Comparer{reader: reader, cached: map[string]*ancestry{}}
+}
+
+// KeepWarm loads the graphs ahead of requests whenever revision gives a new number, until ctx ends.
+// What fails is tried again when it is asked for.
+func (c *Comparer) KeepWarm(ctx context.Context, revision func() int64) {
+	ticker := time.NewTicker(warmCheckEvery)
+	defer ticker.Stop()
+	for warmed := int64(0); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		if now := revision(); now != warmed && c.warm(ctx) == nil {
+			warmed = now
+		}
+	}
+}
+
+func (c *Comparer) warm(ctx context.Context) error {
+	repos, err := c.reader.Repos(ctx)
+	if err != nil {
+		return err
+	}
+	c.mu.Lock()
+	maps.DeleteFunc(c.cached, func(name string, _ *ancestry) bool {
+		return !slices.ContainsFunc(repos, func(repo change.Repo) bool { return repo.Name == name })
+	})
+	c.mu.Unlock()
+	for _, repo := range repos {
+		_, _ = c.ancestry(ctx, repo)
+	}
+	return nil
+}
+
+func (c *Comparer) ancestry(ctx context.Context, repo change.Repo) (*ancestry, error) {
+	c.mu.Lock()
+	cached := c.cached[repo.Name]
+	c.mu.Unlock()
+	if cached != nil && cached.revision == repo.Revision {
+		return cached, nil
+	}
+	loading := c.loads.DoChan(repo.Name+"@"+strconv.FormatInt(repo.Revision, 10), func() (any, error) {
+		// Others may be waiting for this load, so it outlives the request that began it.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), loadTimeout)
+		defer cancel()
+		return c.load(ctx, repo)
+	})
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case result := <-loading:
+		loaded, _ := result.Val.(*ancestry)
+		return loaded, result.Err
+	}
+}
+
+func (c *Comparer) load(ctx context.Context, repo change.Repo) (*ancestry, error) {
+	stored, err := c.reader.Ancestry(ctx, repo)
+	if err != nil {
+		return nil, err
+	}
+	loaded := &ancestry{
+		revision: repo.Revision,
+		graph:    lineage.NewGraph(stored.Commits, stored.Tips, repo.DefaultBranch),
+		landings: make(map[lineage.Node][]change.Landing, len(stored.Landings)),
+		picks:    map[int][]int{},
+		reverts:  make(map[int][]int, len(stored.Reverts)),
+	}
+	for _, revert := range stored.Reverts {
+		loaded.reverts[revert.Number] = revert.Targets
+	}
+	slices.SortFunc(stored.Landings, func(a, b change.Landing) int { return cmp.Compare(b.Number, a.Number) })
+	for _, landed := range stored.Landings {
+		if node, ok := loaded.graph.Find(landed.SHA); ok {
+			loaded.landings[node] = append(loaded.landings[node], landed)
+		}
+		if len(landed.CherryPickOf) > 0 {
+			loaded.picks[landed.Number] = landed.CherryPickOf
+		}
+	}
+	loaded.graph.Compact()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.cached[repo.Name] = loaded
+	return loaded, nil
+}

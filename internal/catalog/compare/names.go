@@ -1,0 +1,92 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/derive/lineage"
+)
+
+const (
+	shortestHash   = 7
+	maxSuggestions = 5
+)
+
+// resolve prefers a tag to a branch of the same name, as git does.
+func resolve(graph *lineage.Graph, repo change.Repo, ref string) (lineage.Node, error) {
+	if len(graph.Tips) == 0 {
+		return 0, change.Problemf(change.NotFound, "%s was read from a text dump, so its tags and branches are unknown", repo.Name)
+	}
+	name := strings.TrimPrefix(ref, "origin/")
+	if name == "HEAD" {
+		name = repo.DefaultBranch
+	}
+	tips := slices.Clone(graph.Tips)
+	slices.Reverse(tips)
+	names := make([]string, len(tips))
+	for i, tip := range tips {
+		names[i] = tip.Name
+	}
+	if at := indexOfName(names, name); at >= 0 {
+		return tips[at].Node, nil
+	}
+	if len(ref) >= shortestHash {
+		if node, ok := graph.Find(strings.ToLower(ref)); ok {
+			return node, nil
+		}
+	}
+	return 0, unknownName(repo, "tag, branch or commit", ref, names)
+}
+
+// indexOfName forgives letter case and a missing or added "v" when nothing matches exactly.
+func indexOfName(names []string, name string) int {
+	if at := slices.Index(names, name); at >= 0 {
+		return at
+	}
+	return slices.IndexFunc(names, func(other string) bool { return fold(other) == fold(name) })
+}
+
+func fold(name string) string { return strings.TrimPrefix(strings.ToLower(name), "v") }
+
+func unknownName(repo change.Repo, what, name string, names []string) error {
+	return &change.Problem{
+		Kind:        change.NotFound,
+		Message:     fmt.Sprintf("%s has no %s named %q", repo.Name, what, name),
+		Suggestions: nearest(name, names),
+	}
+}
+
+// nearest ranks by what two names share at both ends, which suits versions (v1.9.99) and slips (relase-1.9) alike.
+func nearest(name string, names []string) []string {
+	type candidate struct {
+		name             string
+		prefix, distance int
+	}
+	var candidates []candidate
+	wanted := fold(name)
+	for _, other := range names {
+		folded := fold(other)
+		shorter, longer := min(len(wanted), len(folded)), max(len(wanted), len(folded))
+		prefix, suffix := 0, 0
+		for prefix < shorter && wanted[prefix] == folded[prefix] {
+			prefix++
+		}
+		for prefix+suffix < shorter && wanted[len(wanted)-1-suffix] == folded[len(folded)-1-suffix] {
+			suffix++
+		}
+		if shared := prefix + suffix; shared >= 2 && 2*shared >= shorter {
+			candidates = append(candidates, candidate{other, prefix, longer - shared})
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(a.distance-a.prefix, b.distance-b.prefix), cmp.Compare(b.prefix, a.prefix))
+	})
+	var near []string
+	for _, found := range candidates[:min(len(candidates), maxSuggestions)] {
+		near = append(near, found.name)
+	}
+	return near
+}

@@ -1,0 +1,56 @@
+package change
+
+import "time"
+
+// MaxMessageBytes is the most that is kept of one commit message.
+const MaxMessageBytes = 1 << 20
+
+// Commit is a commit as git or a dump gave it. Its text is valid UTF-8 with no NUL.
+type Commit struct {
+	SHA         string
+	Parents     []string
+	AuthorName  string
+	AuthorEmail string    // Only to tell people apart; never served.
+	Time        time.Time // The committer's, in UTC.
+	AuthoredAt  int64     // In Unix seconds. A cherry-pick keeps it, so it helps to know one.
+	Message     string
+	Paths       []string   // Changed since the first parent. Nil until read, which only merged changes are.
+	Code        *CodeFacts // Nil unless its diff was read.
+}
+
+// Tip is a branch or a tag, with the commit that it points to.
+type Tip struct {
+	Name string // Short: "release-1.9", "v1.9.2".
+	Tag  bool
+	SHA  string
+}
+
+// DumpMessage is one pull request's message from a text dump. What the dump lacks is zero.
+type DumpMessage struct {
+	Commit
+	BodyOnly bool // Message has no subject line.
+	Number   int  // For a body, the number that its position in a batch gives.
+}
+
+// File is the newest version of a file that says something about changes, such as an OWNERS file or a changelog.
+type File struct {
+	Path    string
+	Blob    string // The hash of Content.
+	Content string
+	Gone    bool   // No longer on the default branch.
+	Branch  string // Empty for the default branch.
+}
+
+// GitHubPull is what GitHub's API knows of a merged pull request.
+type GitHubPull struct {
+	Number      int       `json:"number"`
+	MergeCommit string    `json:"merge_commit,omitzero"` // Empty in what older versions fetched.
+	Title       string    `json:"title"`
+	Body        string    `json:"body,omitzero"`
+	Author      string    `json:"author,omitzero"` // Empty for a deleted account.
+	AuthorName  string    `json:"author_name,omitzero"`
+	Labels      []string  `json:"labels,omitzero"`
+	Milestone   string    `json:"milestone,omitzero"`
+	Closes      []Ref     `json:"closes,omitzero"`
+	UpdatedAt   time.Time `json:"updated_at"`
+}

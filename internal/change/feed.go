@@ -1,0 +1,27 @@
+package change
+
+// Position is a point in a database's change feed. The zero Position is before everything.
+type Position struct {
+	Revision int64 `json:"revision"`
+	// Token is random for each revision. It tells a restored database's revision 7 from the one that was lost.
+	Token string `json:"token"`
+}
+
+// Event is a record that was written or deleted.
+type Event struct {
+	ID   ID
+	Pull *Record // Nil for a deletion. Its Message is left out.
+}
+
+// Page is part of a list.
+type Page[T any] struct {
+	Total      int
+	Items      []T
+	NextCursor string // Empty on the last page.
+}
+
+// Page sizes.
+const (
+	DefaultPageSize = 25
+	MaxPageSize     = 100
+)

@@ -1,0 +1,76 @@
+package change
+
+import "slices"
+
+// LinkType says how one change relates to another of its repository.
+type LinkType string
+
+// The types of link. Each is stated from the side of the change that holds it.
+const (
+	BackportOf   LinkType = "backport-of"
+	BackportedBy LinkType = "backported-by"
+	Reverts      LinkType = "reverts"
+	RevertedBy   LinkType = "reverted-by"
+)
+
+// Evidence says how a link is known.
+type Evidence string
+
+// The kinds of evidence, strongest first.
+const (
+	Stated         Evidence = "stated"     // A title, description or branch names the other.
+	Trailer        Evidence = "trailer"    // A line that git or Gerrit wrote names it.
+	SamePatch      Evidence = "patch"      // `git patch-id` is equal.
+	SameAuthorship Evidence = "authorship" // A commit has the same author, author date and subject.
+	SameTitle      Evidence = "title"
+)
+
+// Link leads to another change. A stated one may have only a number, when that pull request has no record.
+type Link struct {
+	Type LinkType `json:"type"`
+	Name
+	Branch   string   `json:"branch,omitzero"` // Of the other change.
+	Evidence Evidence `json:"evidence"`
+	Partial  bool     `json:"partial,omitzero"` // Only some of the commits were picked or reverted.
+	// Indirect marks a pick of a pick, or a revert that reached this change through a backport.
+	Indirect bool `json:"indirect,omitzero"`
+}
+
+// Linked lists the links of one type.
+func (s *Summary) Linked(linkType LinkType) []Link {
+	var links []Link
+	for _, link := range s.Links {
+		if link.Type == linkType {
+			links = append(links, link)
+		}
+	}
+	return links
+}
+
+// HasLink reports whether the change has a link of the type.
+func (s *Summary) HasLink(linkType LinkType) bool {
+	return slices.ContainsFunc(s.Links, func(link Link) bool { return link.Type == linkType })
+}
+
+// LinkedNumbers lists the pull requests among the links of one type.
+func (s *Summary) LinkedNumbers(linkType LinkType) []int {
+	var numbers []int
+	for _, link := range s.Links {
+		if link.Type == linkType && link.Number != 0 {
+			numbers = append(numbers, link.Number)
+		}
+	}
+	return numbers
+}
+
+// Copy is a further commit that carries the same pull request under the same number, usually on a release branch.
+type Copy struct {
+	SHA    string `json:"sha"`
+	Branch string `json:"branch,omitzero"`
+}
+
+// Backport is superseded by Link.
+type Backport struct {
+	Number int    `json:"number"`
+	Branch string `json:"branch,omitzero"`
+}

@@ -1,0 +1,58 @@
+package change
+
+import "time"
+
+// Release is a tag that is a version.
+type Release struct {
+	Tag        string    `json:"tag"`
+	Series     string    `json:"series,omitzero"`    // The tag's prefix.
+	Component  bool      `json:"component,omitzero"` // Of another series than the main one.
+	Twins      []string  `json:"twins,omitempty"`    // Other tags for the same release, which are not listed themselves.
+	Line       string    `json:"line"`               // "1.9"
+	Prerelease bool      `json:"prerelease,omitzero"`
+	Commit     string    `json:"commit"`
+	Time       time.Time `json:"time"`              // Of the tagged commit.
+	Previous   string    `json:"previous,omitzero"` // The tag that its changes are counted from.
+	Pulls      int       `json:"pulls"`             // In Previous..Tag.
+	Changes    int       `json:"changes"`           // The same, with the commits that came with no pull request.
+}
+
+// Line is a release line with a branch of its own.
+type Line struct {
+	Name       string `json:"name"` // "1.9"
+	Branch     string `json:"branch"`
+	Latest     string `json:"latest,omitzero"`     // Its newest version.
+	Maintained bool   `json:"maintained,omitzero"` // Its branch moved lately, or it is the newest.
+}
+
+// Shipment is the first stable version to hold a change, a copy of it or a backport.
+type Shipment struct {
+	Version string `json:"version"`
+	Via     int    `json:"via,omitzero"` // Superseded by Carrier.
+	// Carrier is the backport that brought it; zero for the change itself.
+	Carrier   Name   `json:"carrier,omitzero"`
+	Partial   bool   `json:"partial,omitzero"`    // The backport has only some of its commits.
+	Reverted  bool   `json:"reverted,omitzero"`   // The version holds its revert too, so it did not really ship.
+	RemovedIn string `json:"removed_in,omitzero"` // The first later version of that line that lost it.
+	RemovedBy Name   `json:"removed_by,omitzero"` // The revert, also while no version has that yet.
+}
+
+// Presence says what became of a change on a release line.
+type Presence string
+
+// The kinds of presence.
+const (
+	Shipped         Presence = "shipped"
+	Merged          Presence = "merged" // On the branch, and in no version yet.
+	RevertedThere   Presence = "reverted"
+	NoBackportFound Presence = "not-found"
+)
+
+// LineStatus is a change on one release line.
+type LineStatus struct {
+	Line     Line
+	Presence Presence
+	Version  string // The first version of the line to hold it.
+	Carrier  Name   // The backport; zero when the line has the change itself.
+	Partial  bool
+}

@@ -1,0 +1,53 @@
+// Package message reads what one commit message says about a pull request. It is pure,
+// and its time is in proportion to the length of the text.
+package message
+
+import (
+	"strings"
+
+	"github.com/mergedex/mergedex/internal/change"
+)
+
+// Version is raised whenever a message would be read differently, so that the next ingest derives every record again.
+const Version = 1
+
+// Parse reads a whole commit message. It gives nil if the message merges no pull request.
+func Parse(repo, text string) []change.Statement {
+	subject, body := cutLine(strings.TrimLeft(text, " \t\r\n"))
+	statements := recognise(repo, strings.TrimSpace(subject), unixLines(body))
+	for i := range statements {
+		readDescription(repo, &statements[i])
+	}
+	return statements
+}
+
+// ParseBody reads a merge message that has lost its subject line. The number is zero if unknown.
+func ParseBody(repo string, number int, text string) change.Statement {
+	statement := change.Statement{Number: number, Forge: change.GitHub}
+	readMergeBody(&statement, unixLines(text))
+	readDescription(repo, &statement)
+	return statement
+}
+
+// Describe reads a title and a description that come from the forge and not from a commit.
+func Describe(repo string, number int, headBranch, title, description string) change.Statement {
+	statement := change.Statement{
+		Number: number, HeadBranch: headBranch,
+		Title: strings.TrimSpace(title), Body: trimBlankLines(unixLines(description)),
+	}
+	readDescription(repo, &statement)
+	return statement
+}
+
+// readDescription fills in all that the branch, the title and the description say.
+func readDescription(repo string, s *change.Statement) {
+	blocks := splitBlocks(s.Body)
+	readCommands(s, blocks)
+	readTeams(repo, s, blocks)
+	s.Note = findNote(blocks)
+
+	cited := findCitations(repo, s, blocks)
+	readIssues(s, cited)
+	readReverts(repo, s, cited)
+	readPicks(repo, s, cited)
+}

@@ -1,0 +1,184 @@
+package message
+
+import (
+	"strings"
+
+	"github.com/mergedex/mergedex/internal/change"
+)
+
+// findNote gives the text of the labelled fences or, with none, what stands under a "Release note" heading.
+func findNote(blocks []block) *change.Note {
+	var texts []string
+	labelled, action := false, false
+	for _, b := range blocks {
+		suffix, firstLine, isNote := cutNoteLabel(b.info)
+		if !isNote {
+			continue
+		}
+		labelled = true
+		if text := fenceText(firstLine, b); !isNoNote(text) && (suffix != "none" || len(strings.Fields(text)) > 1) {
+			texts = add(texts, text)
+			action = action || suffix == "action-required"
+		}
+	}
+	text := strings.Join(texts, "\n\n")
+	if !labelled {
+		text = noteUnderHeading(blocks)
+	}
+	if isNoNote(text) {
+		return nil
+	}
+	return &change.Note{Text: text, ActionRequired: action || saysActionRequired(text) || commandsAction(blocks)}
+}
+
+// cutNoteLabel reads a fence's label in any spelling: "release-note", "Release notes:", "dev-release-note",
+// "release-note-none". It gives the label's last part, and any text after it.
+func cutNoteLabel(info string) (suffix, rest string, ok bool) {
+	info = strings.TrimLeft(info, " \t/")
+	for _, prefix := range [...]string{"dev-", "devel-"} {
+		info, _ = cutPrefixFold(info, prefix)
+	}
+	first, rest := cutWhile(info, isLetter)
+	if joined, found := cutPrefixFold(info, "releasenote"); found {
+		rest = joined
+	} else if len(first) < len("release")-1 || !change.OneSlipApart(strings.ToLower(first), "release") {
+		return "", "", false
+	} else if strings.TrimSpace(rest) == "" {
+		return "", "", true
+	} else if rest, ok = cutNoteWord(rest); !ok {
+		return "", "", false
+	}
+	rest, _ = cutPrefixFold(rest, "s")
+	if after, found := strings.CutPrefix(rest, "-"); found {
+		suffix, rest = cutWhile(after, isLoginByte)
+	}
+	return strings.ToLower(suffix), strings.TrimSpace(strings.TrimLeft(rest, `:\`)), true
+}
+
+func cutNoteWord(text string) (rest string, ok bool) {
+	if !strings.ContainsAny(text[:1], "-_ ") {
+		return "", false
+	}
+	if rest, ok = cutPrefixFold(text[1:], "note"); ok {
+		return rest, true
+	}
+	word, rest := cutWhile(text[1:], isLetter)
+	return rest, text[0] != ' ' && change.OneSlipApart(strings.ToLower(word), "note")
+}
+
+// fenceText joins the text on a fence's own line to the text inside it.
+func fenceText(firstLine string, b block) string {
+	text := b.text
+	if !b.closed {
+		text = upTo(text, endsNote)
+	}
+	if strings.HasPrefix(strings.TrimSpace(text), "<!--") {
+		if _, after, closed := strings.Cut(text, "-->"); closed {
+			text = after
+		}
+	}
+	return strings.TrimSpace(firstLine + "\n" + text)
+}
+
+// upTo gives the text before the first line that passes a test.
+func upTo(text string, ends func(line string) bool) string {
+	length := 0
+	for line := range strings.Lines(text) {
+		if ends(strings.TrimSpace(line)) {
+			break
+		}
+		length += len(line)
+	}
+	return text[:length]
+}
+
+// endsNote reports whether a line is plainly something else than a note that has no closing fence.
+func endsNote(line string) bool {
+	_, _, isCommand := cutCommand(line)
+	_, isHeading := cutTemplateHeading(line)
+	return isCommand || isHeading || isSignature(line) || isFooter(line) || isCallForAttention(line)
+}
+
+func isCallForAttention(line string) bool {
+	for _, opening := range [...]string{"@", "cc @", "cc:", "ping @", "ptal"} {
+		if hasPrefixFold(line, opening) {
+			return true
+		}
+	}
+	return false
+}
+
+// noteUnderHeading gives a plain fence, a code span or a paragraph that follows the heading.
+func noteUnderHeading(blocks []block) string {
+	for i, b := range blocks {
+		if b.fenced {
+			continue
+		}
+		offset := 0
+		for line := range strings.Lines(b.text) {
+			offset += len(line)
+			rest, isHeading := cutNoteHeading(line)
+			if !isHeading {
+				continue
+			}
+			if below := strings.TrimSpace(rest + "\n" + b.text[offset:]); below != "" || i+1 == len(blocks) {
+				return bareNote(below)
+			}
+			return plainFenceNote(blocks[i+1])
+		}
+	}
+	return ""
+}
+
+var fenceLanguages = words("text txt markdown md console bash sh shell none")
+
+func plainFenceNote(b block) string {
+	firstLine := strings.TrimSpace(b.info)
+	if fenceLanguages[strings.ToLower(firstLine)] {
+		firstLine = ""
+	}
+	return fenceText(firstLine, b)
+}
+
+func bareNote(text string) string {
+	text = strings.TrimSpace(upTo(text, func(line string) bool { return line == "" || endsNote(line) }))
+	text = strings.TrimSpace(strings.TrimSuffix(text, backticks))
+	if span, _, closed := strings.Cut(strings.TrimPrefix(text, "`"), "`"); closed && text[0] == '`' && len(span)+len("``.") >= len(text) {
+		text = strings.TrimSpace(span)
+	}
+	if firstLine, _ := cutLine(text); isNoNote(firstLine) || isRemark(text) {
+		return ""
+	}
+	return text
+}
+
+// cutNoteHeading reads "**Release note**:" in any dress, and gives what follows it on its line.
+func cutNoteHeading(line string) (rest string, ok bool) {
+	line = strings.TrimLeft(line, "#*_> \t")
+	line, _ = cutPrefixFold(line, "dev ")
+	if rest, ok = cutPrefixFold(line, "does this PR introduce a user-facing change?"); ok {
+		return strings.TrimSpace(strings.TrimLeft(rest, "*_:")), true
+	}
+	if rest, ok = cutPrefixFold(line, "release note"); !ok {
+		if rest, ok = cutPrefixFold(line, "release-note"); !ok {
+			return "", false
+		}
+	}
+	rest, _ = cutPrefixFold(rest, "s")
+	marks, rest := cutWhile(rest, func(b byte) bool { return b == '*' || b == '_' || b == ':' })
+	rest = strings.TrimSpace(rest)
+	if after, found := strings.CutPrefix(rest, ":"); found {
+		return strings.TrimSpace(after), true
+	}
+	// "Release notes: https://..." points at some other project's.
+	return rest, rest == "" || marks != "" && !strings.HasPrefix(rest, "http")
+}
+
+func commandsAction(blocks []block) bool {
+	for name := range commands(blocks) {
+		if name == "release-note-action-required" {
+			return true
+		}
+	}
+	return false
+}

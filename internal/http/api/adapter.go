@@ -1,0 +1,70 @@
+package api
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humachi"
+	"github.com/go-chi/chi/v5"
+
+	"github.com/mergedex/mergedex/internal/http/wire"
+)
+
+// Paths with these endings take names that may hold slashes, such as release/1.2.
+const (
+	tagTail   = "{tag}"
+	rangeTail = "{from}...{to}"
+)
+
+// adapter puts huma's operations on a chi router.
+type adapter struct{ router chi.Router }
+
+func (a adapter) ServeHTTP(w http.ResponseWriter, r *http.Request) { a.router.ServeHTTP(w, r) }
+
+func (a adapter) Handle(op *huma.Operation, handle func(huma.Context)) {
+	serve := func(w http.ResponseWriter, r *http.Request) {
+		handle(requestContext{humachi.NewContext(op, r, w)})
+	}
+	pattern := wire.Prefix + op.Path
+	if head, found := strings.CutSuffix(pattern, tagTail); found {
+		a.router.Get(head+"*", func(w http.ResponseWriter, r *http.Request) {
+			r.SetPathValue("tag", r.PathValue("*"))
+			serve(w, r)
+		})
+		return
+	}
+	if head, found := strings.CutSuffix(pattern, rangeTail); found {
+		a.router.Get(head+"*", withRange(serve))
+		return
+	}
+	a.router.Get(pattern, serve)
+}
+
+func withRange(next http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		from, to, ok := wire.SplitRange(r.PathValue("*"))
+		if !ok {
+			WriteProblem(w, http.StatusBadRequest, "a range takes the form FROM...TO, with two tags, branches or commits")
+			return
+		}
+		r.SetPathValue("from", from)
+		r.SetPathValue("to", to)
+		next(w, r)
+	}
+}
+
+// humaContext has a name of its own so that it can be embedded beside its method Context.
+type humaContext = huma.Context
+
+// requestContext answers an invalid parameter with 400, where huma would say 422.
+type requestContext struct{ humaContext }
+
+func (c requestContext) SetStatus(status int) {
+	if status == http.StatusUnprocessableEntity {
+		status = http.StatusBadRequest
+	}
+	c.humaContext.SetStatus(status)
+}
+
+func (c requestContext) Unwrap() huma.Context { return c.humaContext }

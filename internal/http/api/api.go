@@ -1,0 +1,69 @@
+// Package api serves the read-only JSON API and describes it in OpenAPI.
+package api
+
+import (
+	"log/slog"
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/go-chi/chi/v5"
+
+	"github.com/mergedex/mergedex/internal/catalog/compare"
+	"github.com/mergedex/mergedex/internal/http/wire"
+	"github.com/mergedex/mergedex/internal/search"
+	"github.com/mergedex/mergedex/internal/store"
+)
+
+// Config is what the API needs.
+type Config struct {
+	Reader   *store.Reader
+	Searcher *search.Searcher
+	Comparer *compare.Comparer
+	BaseURL  string // The public address of the site, if it is known.
+	Version  string
+	Log      *slog.Logger
+}
+
+// handlers holds one method for each operation.
+type handlers struct{ Config }
+
+// New returns the handler of every path under /api/v1.
+func New(config Config) http.Handler {
+	if config.Log == nil {
+		config.Log = slog.Default()
+	}
+	config.BaseURL = strings.TrimSuffix(config.BaseURL, "/")
+	router := chi.NewRouter()
+	router.Use(allowAnyOrigin, readOnly, cleanURL)
+	router.NotFound(func(w http.ResponseWriter, _ *http.Request) {
+		WriteProblem(w, http.StatusNotFound, "the API has no such path; "+wire.Prefix+"/openapi.json lists them all")
+	})
+	spec := describe(router, &handlers{config})
+	router.Get(wire.Prefix+"/openapi.json", serveOpenAPI(spec.OpenAPI()))
+	return router
+}
+
+// registry collects the operations, for routing and for the reference alike.
+type registry struct {
+	huma.API
+	handlers  *handlers
+	endpoints []Endpoint
+}
+
+// describe routes every operation, in the order in which the reference lists them.
+func describe(router chi.Router, h *handlers) *registry {
+	r := &registry{API: huma.NewAPI(humaConfig(h.Config), adapter{router}), handlers: h}
+	h.routeSearch(r)
+	h.routeExport(r)
+	h.routeRepos(r)
+	h.routePulls(r)
+	h.routeIssues(r)
+	h.routeBatches(r)
+	h.routeGroups(r)
+	h.routeReleases(r)
+	h.routeCompare(r)
+	h.routeNotes(r)
+	correctSchemas(r.OpenAPI().Components.Schemas)
+	return r
+}

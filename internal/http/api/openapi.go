@@ -1,0 +1,81 @@
+package api
+
+import (
+	"cmp"
+	"encoding/json"
+	"io"
+	"net/http"
+	"reflect"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/mergedex/mergedex/internal/http/wire"
+)
+
+const (
+	jsonMediaType = "application/json"
+	schemaPrefix  = "#/components/schemas/"
+)
+
+// humaConfig leaves out huma's own documentation page, which loads scripts from other hosts.
+func humaConfig(config Config) huma.Config {
+	format := huma.Format{Marshal: writeJSON, Unmarshal: json.Unmarshal}
+	return huma.Config{
+		OpenAPI: &huma.OpenAPI{
+			OpenAPI: "3.1.0",
+			Info: &huma.Info{
+				Title: "mergedex", Version: cmp.Or(config.Version, "unknown"),
+				Description: "A searchable merge history. Read-only, and open to any origin. " +
+					"What is unknown is null. Later versions may add fields, but never rename or remove one.",
+			},
+			Servers:    []*huma.Server{{URL: config.BaseURL + wire.Prefix}},
+			Components: &huma.Components{Schemas: huma.NewMapRegistry(schemaPrefix, huma.DefaultSchemaNamer)},
+		},
+		Formats:      map[string]huma.Format{jsonMediaType: format, "json": format},
+		Transformers: []huma.Transformer{explainValidation},
+	}
+}
+
+// writeJSON does not report a failed write: the client has gone, and huma would panic.
+func writeJSON(w io.Writer, value any) error {
+	return json.NewEncoder(unfailing{w}).Encode(value)
+}
+
+type unfailing struct{ io.Writer }
+
+func (u unfailing) Write(data []byte) (int, error) {
+	_, _ = u.Writer.Write(data)
+	return len(data), nil
+}
+
+func serveOpenAPI(spec *huma.OpenAPI) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", jsonMediaType)
+		_ = writeJSON(w, spec)
+	}
+}
+
+// correctSchemas undoes three defaults of huma's that are untrue here: our arrays are never null,
+// a pointer to an object may be, and objects gain fields over time.
+func correctSchemas(schemas huma.Registry) {
+	for name, schema := range schemas.Map() {
+		schema.AdditionalProperties = nil
+		for _, field := range reflect.VisibleFields(schemas.TypeFromRef(schemaPrefix + name)) {
+			key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			property := schema.Properties[key]
+			if property == nil {
+				continue
+			}
+			if values, ok := property.AdditionalProperties.(*huma.Schema); ok {
+				property = values
+			}
+			switch {
+			case property.Type == huma.TypeArray:
+				property.Nullable = false
+			case property.Ref != "" && field.Type.Kind() == reflect.Pointer:
+				property.AnyOf, property.Ref = []*huma.Schema{{Ref: property.Ref}, {Type: "null"}}, ""
+			}
+		}
+	}
+}

@@ -1,0 +1,88 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"reflect"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humachi"
+	"github.com/go-chi/chi/v5"
+
+	"github.com/mergedex/mergedex/internal/http/wire"
+)
+
+// Endpoint documents one operation.
+type Endpoint struct {
+	Path        string // A template, from the root of the site.
+	Summary     string
+	Description string
+	Example     string // A path with its query, in which {owner}/{name} stands for a repository.
+	Params      []Param
+}
+
+// Param documents one parameter.
+type Param struct {
+	Name        string
+	In          string // "path" or "query".
+	Description string
+}
+
+// Reference lists the operations that the OpenAPI document describes.
+func Reference() []Endpoint { return describe(chi.NewRouter(), &handlers{}).endpoints }
+
+// operation is an Endpoint before registration. Its paths are relative to the API's prefix.
+type operation struct {
+	id, path, summary, description, example string
+}
+
+// formats maps each media type that an operation can answer with to its schema.
+type formats = map[string]*huma.MediaType
+
+type reply[T any] struct{ Body T }
+
+// get registers an operation that answers with JSON.
+func get[In, Out any](r *registry, op operation, handle func(context.Context, *In) (Out, error)) {
+	register(r, op, nil, func(ctx context.Context, in *In) (*reply[Out], error) {
+		out, err := handle(ctx, in)
+		if err != nil {
+			return nil, r.handlers.explain(ctx, err)
+		}
+		return &reply[Out]{Body: out}, nil
+	})
+}
+
+// getRaw registers an operation that writes its own answer. It may return an error only before it has written.
+func getRaw[In any](r *registry, op operation, content formats, handle func(http.ResponseWriter, *http.Request, *In) error) {
+	register(r, op, content, func(_ context.Context, in *In) (*huma.StreamResponse, error) {
+		return &huma.StreamResponse{Body: func(ctx huma.Context) {
+			request, w := humachi.Unwrap(ctx)
+			if err := handle(w, request, in); err != nil {
+				r.handlers.explain(request.Context(), err).write(w)
+			}
+		}}, nil
+	})
+}
+
+func register[In, Out any](r *registry, op operation, content formats, handle func(context.Context, *In) (*Out, error)) {
+	huma.Register(r.API, huma.Operation{
+		Method: http.MethodGet, Path: op.path, OperationID: op.id, Summary: op.summary, Description: op.description,
+		Responses: map[string]*huma.Response{
+			"200": {Content: content},
+			"default": {
+				Description: "A problem: 400 for a bad request, 404 for an unknown name, 429 or 503 with Retry-After when busy.",
+				Content:     formats{wire.ProblemMediaType: mediaOf[wire.Problem](r)},
+			},
+		},
+	}, handle)
+
+	endpoint := Endpoint{Path: wire.Prefix + op.path, Summary: op.summary, Description: op.description, Example: wire.Prefix + op.example}
+	for _, param := range r.OpenAPI().Paths[op.path].Get.Parameters {
+		endpoint.Params = append(endpoint.Params, Param{Name: param.Name, In: param.In, Description: param.Description})
+	}
+	r.endpoints = append(r.endpoints, endpoint)
+}
+
+func mediaOf[T any](r *registry) *huma.MediaType {
+	return &huma.MediaType{Schema: r.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[T](), true, "")}
+}

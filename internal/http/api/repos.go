@@ -1,0 +1,33 @@
+package api
+
+import (
+	"context"
+
+	"github.com/mergedex/mergedex/internal/http/wire"
+)
+
+func (h *handlers) routeRepos(r *registry) {
+	get(r, operation{
+		id: "list-repos", path: "/repos", example: "/repos",
+		summary:     "List repositories",
+		description: "Every ingested repository by name, with its size and how fresh it is.",
+	}, h.listRepos)
+	get(r, operation{
+		id: "get-repo", path: repoPath, example: repoPath,
+		summary:     "Get a repository",
+		description: "Its size and how fresh it is.",
+	}, h.getRepo)
+}
+
+func (h *handlers) listRepos(ctx context.Context, in *PageParams) (wire.List[wire.Repo], error) {
+	repos, err := h.Reader.Repos(ctx)
+	if err != nil {
+		return wire.List[wire.Repo]{}, err
+	}
+	return pageOf(wire.Map(repos, wire.NewRepo), *in, func(repo wire.Repo) string { return repo.Name })
+}
+
+func (h *handlers) getRepo(ctx context.Context, in *RepoParams) (wire.Repo, error) {
+	repo, err := h.repo(ctx, *in)
+	return wire.NewRepo(repo), err
+}

@@ -1,0 +1,91 @@
+package api
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/mergedex/mergedex/internal/http/wire"
+	"github.com/mergedex/mergedex/internal/search"
+)
+
+type searchParams struct {
+	Query string `query:"q" doc:"Words, phrases and qualifiers, as in the search box. Empty lists everything, newest first."`
+	PageParams
+	Facets     string `query:"facets" doc:"What to count, separated by commas: repo, sig, kind, area, author, branch, year, month, release, folder."`
+	FacetLimit int    `query:"facet_limit" minimum:"-1" doc:"The most values to give for each facet; -1 gives all."`
+	Strict     bool   `query:"strict" doc:"true never widens a search that finds too little."`
+}
+
+type suggestParams struct {
+	Query string `query:"q" doc:"What has been typed so far."`
+}
+
+func (h *handlers) routeSearch(r *registry) {
+	get(r, operation{
+		id: "search", path: "/search", example: "/search?q=kind:bug&facets=sig,year&limit=5",
+		summary:     "Search pull requests",
+		description: "Finds pull requests in every repository, with snippets, an exact total and facet counts.",
+	}, h.search)
+	get(r, operation{
+		id: "suggest", path: "/suggest", example: "/suggest?q=sig:",
+		summary:     "Complete a query",
+		description: "Completes the last word of a query: qualifiers, their values, and titles.",
+	}, h.suggest)
+}
+
+func (h *handlers) search(ctx context.Context, in *searchParams) (wire.SearchResult, error) {
+	facets := facetNames(in.Facets)
+	result, err := h.Searcher.Search(ctx, search.Request{
+		Query: in.Query, Limit: in.Limit, Cursor: in.Cursor, Facets: facets, FacetLimit: in.FacetLimit, Strict: in.Strict,
+	})
+	if err != nil {
+		return wire.SearchResult{}, err
+	}
+	counts := make(map[string][]wire.Count, len(facets))
+	for _, name := range facets {
+		counts[name] = facetCounts(result, name)
+	}
+	return wire.SearchResult{
+		List:   wire.List[wire.Hit]{Total: result.Total, Items: wire.Map(result.Hits, newHit), NextCursor: wire.Known(result.NextCursor)},
+		Facets: counts, Relaxed: result.Relaxed, Exact: result.Exact,
+		Corrected: wire.Known(result.Corrected), Jump: wire.Known(result.Jump),
+		Hints: wire.Map(result.Hints, func(hint search.Hint) wire.Hint { return wire.Hint{Text: hint.Text, Query: wire.Known(hint.Query)} }),
+	}, nil
+}
+
+func facetNames(list string) []string {
+	names := strings.FieldsFunc(strings.ToLower(list), func(r rune) bool { return r == ',' || r == ' ' })
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func facetCounts(result search.Result, name string) []wire.Count {
+	for _, facet := range result.Facets {
+		if facet.Name == name {
+			return wire.Map(facet.Values, func(v search.FacetValue) wire.Count { return wire.Count{Value: v.Value, Count: v.Count} })
+		}
+	}
+	return []wire.Count{}
+}
+
+func newHit(hit search.Hit) wire.Hit {
+	var snippet strings.Builder
+	for _, span := range hit.Snippet {
+		snippet.WriteString(span.Text)
+	}
+	return wire.Hit{
+		Summary: wire.NewSummary(hit.Summary), Snippet: snippet.String(),
+		Highlights: wire.Highlights{Title: wire.Map(hit.TitleSpans, newSpan), Snippet: wire.Map(hit.Snippet, newSpan)},
+	}
+}
+
+func newSpan(span search.Span) wire.Span { return wire.Span{Text: span.Text, Match: span.Match} }
+
+func (h *handlers) suggest(ctx context.Context, in *suggestParams) (wire.List[wire.Suggestion], error) {
+	suggestions, err := h.Searcher.Suggest(ctx, in.Query)
+	items := wire.Map(suggestions, func(s search.Suggestion) wire.Suggestion {
+		return wire.Suggestion{Kind: s.Kind, Label: s.Label, Detail: wire.Known(s.Detail), Query: wire.Known(s.Query), URL: wire.Known(s.Path)}
+	})
+	return wire.List[wire.Suggestion]{Total: len(items), Items: items}, err
+}

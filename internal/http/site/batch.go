@@ -1,0 +1,38 @@
+package site
+
+import (
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/web"
+)
+
+func (s *site) batches(v *visit) error {
+	v.Title, v.Path, v.Tab = "Batches", "/"+v.Repo.Name+"/batches", web.BatchesTab
+	v.Description = "Pull requests that were tested together."
+	batches, err := s.Reader.Batches(v.ctx(), *v.Repo, v.param("cursor"), change.DefaultPageSize)
+	if err != nil {
+		v.offer("Start from the first page", v.Path)
+		return err
+	}
+	return v.show(web.Batches(&v.Frame, web.BatchesPage{Batches: batches, Pager: v.pager(v.Path, batches.NextCursor)}))
+}
+
+func (s *site) batch(v *visit) error {
+	id := v.segment("id")
+	batch, err := s.Reader.Batch(v.ctx(), *v.Repo, id)
+	if err != nil {
+		if members, ok := change.ParseBatch(id); ok {
+			v.offer("Open the pull request instead", web.PullPath(v.Repo.Name, members[0]))
+		}
+		if v.Repo.Counts.Batches > 0 {
+			v.offer("See all batches", "/"+v.Repo.Name+"/batches")
+		}
+		return err
+	}
+	v.Path = web.BatchPath(v.Repo.Name, batch.Members)
+	if batch.Members.ID() != id {
+		return v.redirect(v.Path)
+	}
+	v.Title, v.Tab = web.BatchTitle(v.Repo.Forge, batch.Members), web.BatchesTab
+	v.Description = web.PullCount(len(batch.Members)) + " tested together."
+	return v.show(web.Batch(&v.Frame, batch))
+}

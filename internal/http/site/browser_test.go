@@ -1,0 +1,191 @@
+package site_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/mergedex/mergedex/internal/testing/apptest"
+)
+
+// patience is how long a page may take to do what is expected of it. It only bounds a failure.
+const patience = 30 * time.Second
+
+func findChromium(t *testing.T) string {
+	t.Helper()
+	if path := os.Getenv("CHROMIUM"); path != "" {
+		return path
+	}
+	for _, name := range []string{
+		"chromium", "chromium-browser", "google-chrome", "google-chrome-stable",
+		"/Applications/Chromium.app/Contents/MacOS/Chromium", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+	} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	t.Fatal("this test needs Chromium, which `make test` installs; or set CHROMIUM to its path")
+	return ""
+}
+
+// startBrowser runs a headless Chromium until the test ends. chromedp turns its sandbox off for root, and only for root.
+func startBrowser(t *testing.T) context.Context {
+	t.Helper()
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(findChromium(t)), chromedp.DisableGPU,
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.WindowSize(1280, 900))
+	allocator, stopAllocator := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), options...)
+	t.Cleanup(stopAllocator)
+	browser, stop := chromedp.NewContext(allocator)
+	t.Cleanup(stop)
+	if err := chromedp.Do(browser); err != nil {
+		t.Fatalf("cannot start Chromium: %v", err)
+	}
+	return browser
+}
+
+// serve puts the site on a loopback port, and gives its address.
+func serve(t *testing.T, app *apptest.App) string {
+	server := httptest.NewUnstartedServer(nil)
+	origin := "http://" + server.Listener.Addr().String()
+	server.Config.Handler = newHandler(app, origin)
+	server.Start()
+	t.Cleanup(server.Close)
+	return origin
+}
+
+// tab is one browser tab. Its test fails on any script error or breach of the content security policy.
+type tab struct {
+	t      *testing.T
+	ctx    context.Context
+	origin string
+}
+
+func openTab(browser context.Context, t *testing.T, origin string) *tab {
+	t.Helper()
+	ctx, closeTab := chromedp.NewContext(browser)
+	messages, drained := chromedp.Console(ctx), make(chan struct{})
+	go func() {
+		defer close(drained)
+		for message, err := range messages {
+			if err != nil {
+				return
+			}
+			// An error page's status is logged too, and is no fault.
+			if message.Type == chromedp.ConsoleError && !strings.Contains(message.Text, "status of 4") || message.Exception != nil {
+				t.Errorf("the browser reports: %s", message.Text)
+			}
+		}
+	}()
+	t.Cleanup(func() {
+		closeTab()
+		<-drained
+	})
+	b := &tab{t: t, ctx: ctx, origin: origin}
+	b.check(chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}))
+	return b
+}
+
+func (b *tab) check(_ any, err error) {
+	b.t.Helper()
+	if err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	defer cancel()
+	if err := chromedp.Do(ctx, steps...); err != nil {
+		b.t.Fatalf("at %s: %v", evaluate[string](b, "location.href"), err)
+	}
+}
+
+func evaluate[T any](b *tab, expression string) T {
+	b.t.Helper()
+	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
+	if err != nil {
+		b.t.Fatalf("%.200s: %v", expression, err)
+	}
+	return value
+}
+
+func literal(text string) string {
+	encoded, _ := json.Marshal(text)
+	return string(encoded)
+}
+
+// until polls from outside the page, so that it survives navigation and works with scripts off.
+func (b *tab) until(expression, want string) {
+	b.t.Helper()
+	var got string
+	var err error
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		got, err = chromedp.Run(b.ctx, chromedp.Evaluate[string](`document.readyState === "complete" ? String(`+expression+`) : "still loading"`))
+		if err == nil && got == want {
+			return
+		}
+	}
+	b.t.Fatalf("%s is %q (%v), want %q", expression, got, err, want)
+}
+
+func (b *tab) visit(path string) {
+	b.t.Helper()
+	b.do(chromedp.Navigate(b.origin + path))
+}
+
+func (b *tab) isAt(path string) {
+	b.t.Helper()
+	b.until("location.pathname + location.search", path)
+}
+
+func (b *tab) shows(selector, text string) {
+	b.t.Helper()
+	b.until(fmt.Sprintf("document.querySelector(%s)?.innerText.includes(%s)", literal(selector), literal(text)), "true")
+}
+
+func (b *tab) boxHas(text string) {
+	b.t.Helper()
+	b.until(`document.getElementById("q").value`, text)
+}
+
+// press types as a keyboard does. chromedp.KeyEvent would send a key's character even after the page cancelled the key.
+func (b *tab) press(keys string) {
+	b.t.Helper()
+	for _, key := range keys {
+		events := kb.Encode(key)
+		down, up := events[0], events[len(events)-1]
+		down.Text = events[len(events)/2].Text
+		b.check(chromedp.Call(b.ctx, input.DispatchKeyEvent, *down))
+		b.check(chromedp.Call(b.ctx, input.DispatchKeyEvent, *up))
+	}
+}
+
+// click presses the mouse on the middle of an element, so that whatever covers it gets the click instead.
+func (b *tab) click(selector string) {
+	b.t.Helper()
+	element := "document.querySelector(" + literal(selector) + ")"
+	b.until(element+"?.getClientRects().length > 0", "true")
+	point := evaluate[[2]float64](b, `(() => {
+		`+element+`.scrollIntoView({ block: "center" });
+		const box = `+element+`.getClientRects()[0];
+		return [box.x + box.width / 2, box.y + box.height / 2];
+	})()`)
+	b.do(chromedp.MouseClickXY(point[0], point[1]))
+}
+
+func (b *tab) travel(steps int) {
+	b.t.Helper()
+	evaluate[bool](b, fmt.Sprintf("history.go(%d), true", steps))
+}

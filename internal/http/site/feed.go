@@ -1,0 +1,91 @@
+package site
+
+import (
+	"cmp"
+	"encoding/xml"
+	"time"
+
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/search"
+	"github.com/mergedex/mergedex/internal/search/query"
+	"github.com/mergedex/mergedex/web"
+)
+
+const feedLength = 50
+
+// The parts of RFC 4287 that the feed uses. Titles and summaries are plain text, which is Atom's default.
+type atomFeed struct {
+	XMLName  xml.Name    `xml:"http://www.w3.org/2005/Atom feed"`
+	ID       string      `xml:"id"`
+	Title    string      `xml:"title"`
+	Subtitle string      `xml:"subtitle"`
+	Updated  time.Time   `xml:"updated"`
+	Links    []atomLink  `xml:"link"`
+	Entries  []atomEntry `xml:"entry"`
+}
+
+type atomLink struct {
+	Rel  string `xml:"rel,attr"`
+	Href string `xml:"href,attr"`
+}
+
+type atomCategory struct {
+	Term string `xml:"term,attr"`
+}
+
+type atomEntry struct {
+	ID         string         `xml:"id"`
+	Title      string         `xml:"title"`
+	Link       atomLink       `xml:"link"`
+	Updated    time.Time      `xml:"updated"`
+	Author     string         `xml:"author>name"`
+	Categories []atomCategory `xml:"category"`
+	Summary    string         `xml:"summary"`
+}
+
+func (s *site) feed(v *visit) error {
+	text := v.param("q")
+	q, err := query.Parse(text)
+	if err != nil {
+		return err
+	}
+	result, err := s.Searcher.Search(v.ctx(), search.Request{Query: q.Sorted(query.NewestFirst).String(), Strict: true, Limit: feedLength})
+	if err != nil {
+		return err
+	}
+	v.Description = "The newest merged pull requests that match."
+	self := s.BaseURL + web.FeedPath(text)
+	feed := atomFeed{
+		ID: self, Title: "mergedex: " + cmp.Or(text, "all pull requests"), Subtitle: v.Summary(), Updated: undated(),
+		Links: []atomLink{{"self", self}, {"alternate", s.BaseURL + web.SearchPath(text)}},
+	}
+	for i := range result.Hits {
+		entry := s.feedEntry(&result.Hits[i].Summary)
+		if entry.Updated.After(feed.Updated) {
+			feed.Updated = entry.Updated
+		}
+		feed.Entries = append(feed.Entries, entry)
+	}
+	return sendXML(v.w, "application/atom+xml; charset=utf-8", feed)
+}
+
+func (s *site) feedEntry(pull *change.Summary) atomEntry {
+	entry := atomEntry{
+		ID: s.BaseURL + pull.Path(), Link: atomLink{"alternate", s.BaseURL + pull.Path()},
+		Title:   web.Shorten(web.TitleOf(pull), 2*titleLength) + " " + web.NumberOf(pull),
+		Updated: undated(), Author: cmp.Or(pull.Author, pull.AuthorName, "unknown"), Summary: web.Synopsis(pull),
+	}
+	if !pull.MergedAt.IsZero() {
+		entry.Updated = pull.MergedAt.UTC()
+	}
+	for _, sig := range pull.SIGs {
+		entry.Categories = append(entry.Categories, atomCategory{"sig/" + sig.Name})
+	}
+	for _, kind := range pull.Kinds {
+		entry.Categories = append(entry.Categories, atomCategory{"kind/" + kind})
+	}
+	return entry
+}
+
+// undated stands in where Atom demands a date and there is none. It never changes, so readers see nothing new.
+func undated() time.Time { return time.Unix(0, 0).UTC() }

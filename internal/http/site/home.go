@@ -1,0 +1,65 @@
+package site
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/mergedex/mergedex/internal/search"
+	"github.com/mergedex/mergedex/internal/search/query"
+	"github.com/mergedex/mergedex/web"
+)
+
+func (s *site) home(v *visit) error {
+	v.Title, v.Path = "Searchable merge history", "/"
+	v.Description = "Search every merged pull request, and see which release has it."
+	if len(v.Repos) == 0 {
+		return v.show(web.Empty())
+	}
+	// The index takes a moment to start on the first repository, and until then would show an empty history.
+	if status := s.Searcher.Status(); !status.Ready || status.Documents == 0 {
+		return v.show(s.building(v))
+	}
+	page, result, err := s.overview(v, v.largestRepo(), "")
+	if err != nil {
+		return err
+	}
+	v.Home, v.Tab, v.Examples, v.Feed = true, web.OverviewTab, examples(result), web.FeedPath("")
+	return v.show(web.Home(&v.Frame, page))
+}
+
+// examples are drawn from the records themselves, so that each one finds something.
+func examples(everything search.Result) []web.Link {
+	var queries []string
+	for _, hit := range everything.Hits {
+		if words := longWords(hit.Title); len(words) >= 2 && len(hit.CherryPickOf) == 0 {
+			queries = append(queries, words[0]+" "+words[1])
+			break
+		}
+	}
+	add := func(qualifier string, values []search.FacetValue) {
+		if len(values) > 0 {
+			queries = append(queries, query.Term(qualifier, values[0].Value))
+		}
+	}
+	add("sig", facetValues(everything, "sig"))
+	add("release", newestFirst(facetValues(everything, "release")))
+	add("path", slices.DeleteFunc(slices.Clone(facetValues(everything, "folder")), func(folder search.FacetValue) bool {
+		return path.Dir(folder.Value) == "."
+	}))
+	add("author", facetValues(everything, "author"))
+	add("kind", facetValues(everything, "kind"))
+	links := make([]web.Link, len(queries))
+	for i, q := range queries {
+		links[i] = web.Link{Label: q, Href: web.SearchPath(q)}
+	}
+	return links
+}
+
+// longWords are the words of a title that are likely to be about its subject, and cannot be syntax.
+func longWords(title string) []string {
+	return slices.DeleteFunc(strings.Fields(strings.ToLower(title)), func(word string) bool {
+		return len(word) < 6 || len(word) > 20 || strings.IndexFunc(word, func(r rune) bool { return !unicode.IsLetter(r) }) >= 0
+	})
+}

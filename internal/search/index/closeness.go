@@ -1,0 +1,160 @@
+package index
+
+import "github.com/mergedex/mergedex/internal/search/analysis"
+
+// unit is a concept or a piece of one, as the second look seeks it in a record's text.
+type unit struct {
+	*concept
+	worth float32
+	typed pattern // Exactly as written.
+	quick starts
+	place int // In the query. The pieces of a concept have a place each, and the concept spans them.
+	span  int
+}
+
+// occurrence is a unit in a field, counted in words.
+type occurrence struct {
+	unit       int
+	start, end int
+	asTyped    bool
+}
+
+// closeReading rewards what counting words cannot see: their order, their nearness and their exact form.
+type closeReading struct {
+	units  []unit
+	quick  starts
+	fields counts
+	total  float32
+
+	found          []occurrence // Reused, like the next two.
+	near, sameForm []float32
+}
+
+// closeWithin is how many words may lie between two that count as close.
+const closeWithin = 4
+
+func (e *evaluation) newCloseReading() *closeReading {
+	r := &closeReading{fields: e.fields}
+	add := func(c *concept, worth float32, place, span int) {
+		u := unit{concept: c, worth: worth, typed: literalPattern(c.words), place: place, span: span}
+		for _, f := range c.forms {
+			u.quick.addPattern(f.pattern)
+			r.quick.addPattern(f.pattern)
+		}
+		r.units = append(r.units, u)
+	}
+	place := 0
+	for _, c := range e.wanted {
+		span := max(1, len(c.pieces))
+		add(c, c.weight(), place, span)
+		for i, piece := range c.pieces {
+			add(piece.concept, piece.worth, place+i, 1)
+		}
+		place += span
+		r.total += c.weight()
+	}
+	r.near, r.sameForm = make([]float32, len(r.units)), make([]float32, len(r.units))
+	return r
+}
+
+func (r *closeReading) bonus(of *record) float32 {
+	clear(r.near)
+	clear(r.sameForm)
+	var sum float32
+	for f := range fieldCount {
+		if r.fields&f.mask() == 0 {
+			continue
+		}
+		r.locate(of.text(f))
+		r.credit(fieldTuning[f].closeness)
+		if f == titleField {
+			sum += titleBonus * r.total * r.share(of.lengths[f])
+		}
+	}
+	for i, u := range r.units {
+		sum += u.worth * (closenessBonus*r.near[i] + sameFormBonus*r.sameForm[i])
+	}
+	return sum
+}
+
+// maxOccurrences bounds the work on a pasted log.
+const maxOccurrences = 400
+
+func (r *closeReading) locate(text []analysis.Code) {
+	r.found = r.found[:0]
+	words := 0
+	for i, code := range text {
+		if code == 0 {
+			words += closeWithin + 1
+		} else if !code.Joint().IsPart() {
+			words++
+		}
+		if !r.quick.has(code) {
+			continue
+		}
+		for n := range r.units {
+			if u := &r.units[n]; u.quick.has(code) {
+				r.note(n, text, i, words)
+			}
+		}
+		if len(r.found) > maxOccurrences {
+			return
+		}
+	}
+}
+
+func (r *closeReading) note(n int, text []analysis.Code, i, words int) {
+	u := &r.units[n]
+	for _, f := range u.forms {
+		end := f.pattern.matchAt(text, i)
+		if end == 0 {
+			continue
+		}
+		at := occurrence{unit: n, start: words, end: words, asTyped: u.typed.matchAt(text, i) > 0}
+		for _, code := range text[i+1 : end] {
+			if !code.Joint().IsPart() {
+				at.end++
+			}
+		}
+		r.found = append(r.found, at)
+		return
+	}
+}
+
+// credit gives each unit the best of its meetings with another.
+func (r *closeReading) credit(weight float32) {
+	for i, a := range r.found {
+		first := &r.units[a.unit]
+		if a.asTyped {
+			r.sameForm[a.unit] = max(r.sameForm[a.unit], weight)
+		}
+		for _, b := range r.found[i+1:] {
+			between := max(0, b.start-a.end-1)
+			if between > closeWithin {
+				break
+			}
+			second := &r.units[b.unit]
+			if first.place < second.place+second.span && second.place < first.place+first.span {
+				continue // One is the other, or a piece of it.
+			}
+			closeness := weight / float32(1+between)
+			if second.place != first.place+first.span {
+				closeness /= 2
+			}
+			r.near[a.unit] = max(r.near[a.unit], closeness*min(1, 0.25+second.worth/first.worth))
+			r.near[b.unit] = max(r.near[b.unit], closeness*min(1, 0.25+first.worth/second.worth))
+		}
+	}
+}
+
+// share is how much of a field of that length the query accounts for.
+func (r *closeReading) share(length uint32) float32 {
+	matched, through := 0, 0
+	for _, at := range r.found {
+		if at.end > through {
+			matched += at.end - max(at.start-1, through)
+			through = at.end
+		}
+	}
+	return float32(matched) / float32(max(1, length))
+}

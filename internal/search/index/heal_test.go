@@ -1,0 +1,253 @@
+package index
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/search/query"
+	"github.com/mergedex/mergedex/internal/store"
+	"github.com/mergedex/mergedex/internal/testing/pgtest"
+	"github.com/mergedex/mergedex/internal/testing/storetest"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// save stores count records whose titles hold the word.
+func save(t *testing.T, db *store.DB, word string, count int) {
+	t.Helper()
+	pulls := make([]change.Record, count)
+	for i := range pulls {
+		pulls[i].Number, pulls[i].Title = i+1, fmt.Sprintf("Tune the %s, step %d", word, i)
+	}
+	storetest.Save(t, db, "acme/rocket", pulls...)
+}
+
+func open(t *testing.T, dir string, db *store.DB) *Index {
+	t.Helper()
+	x, err := Open(Config{Dir: dir, Feed: db.Feed})
+	must(t, err)
+	t.Cleanup(func() { must(t, x.Close()) })
+	return x
+}
+
+func total(t *testing.T, x *Index, word string) (int, error) {
+	t.Helper()
+	result, err := x.Search(t.Context(), Request{Query: query.And{query.Word(word)}, Strict: true, Limit: 5})
+	return result.Total, err
+}
+
+func expect(t *testing.T, x *Index, word string, want int) {
+	t.Helper()
+	if got, err := total(t, x, word); err != nil || got != want {
+		t.Fatalf("%q finds %d, %v; want %d", word, got, err, want)
+	}
+}
+
+func generations(t *testing.T, dir string) []string {
+	t.Helper()
+	found, err := filepath.Glob(filepath.Join(dir, generationPrefix+"*"))
+	must(t, err)
+	return found
+}
+
+// alter rewrites the files of the generation in use that match the pattern.
+func alter(t *testing.T, dir, pattern string, change func([]byte) []byte) {
+	t.Helper()
+	paths, _ := filepath.Glob(filepath.Join(dir, currentName, pattern))
+	if len(paths) == 0 {
+		t.Fatalf("no file matches %s", pattern)
+	}
+	for _, path := range paths {
+		content, err := os.ReadFile(path)
+		must(t, errors.Join(err, os.WriteFile(path, change(content), 0o600)))
+	}
+}
+
+func setCheckpoint(t *testing.T, dir, text string) {
+	t.Helper()
+	g, err := openGeneration(filepath.Join(dir, currentName))
+	must(t, err)
+	must(t, errors.Join(g.engine.SetInternal([]byte(checkpointKey), []byte(text)), g.close()))
+}
+
+func TestRestartKeepsTheIndex(t *testing.T) {
+	db, dir := storetest.Open(t), t.TempDir()
+	x := open(t, dir, db)
+	if _, err := total(t, x, "valve"); !change.IsProblem(err, change.Unavailable) || x.Status().Ready {
+		t.Fatalf("before the first build: %v, %+v", err, x.Status())
+	}
+	must(t, x.CatchUp(t.Context()))
+	if status := x.Status(); !status.Ready || status.Documents != 0 {
+		t.Fatalf("on an empty database: %+v", status)
+	}
+	// Enough for several batches, then a deletion.
+	save(t, db, "valve", batchRecords+500)
+	must(t, x.CatchUp(t.Context()))
+	save(t, db, "valve", batchRecords+400)
+	must(t, errors.Join(x.CatchUp(t.Context()), x.Close()))
+	before := generations(t, dir)
+
+	x = open(t, dir, db)
+	expect(t, x, "valve", batchRecords+400)
+	must(t, x.CatchUp(t.Context()))
+	if status := x.Status(); !slices.Equal(generations(t, dir), before) || !status.Ready || status.Revision != status.HeadRevision {
+		t.Errorf("a restart rebuilt the index or did not catch up: %+v", status)
+	}
+}
+
+func TestHealsWhatHappenedWhileStopped(t *testing.T) {
+	db := storetest.Open(t)
+	save(t, db, "valve", 50)
+	half := func(content []byte) []byte { return content[:len(content)/2] }
+	for name, harm := range map[string]func(t *testing.T, dir string){
+		"deleted":            func(t *testing.T, dir string) { must(t, os.RemoveAll(dir)) },
+		"generation deleted": func(t *testing.T, dir string) { must(t, os.RemoveAll(generations(t, dir)[0])) },
+		"segment truncated":  func(t *testing.T, dir string) { alter(t, dir, "*.zap", half) },
+		"segment emptied":    func(t *testing.T, dir string) { alter(t, dir, "*.zap", func([]byte) []byte { return nil }) },
+		"root truncated":     func(t *testing.T, dir string) { alter(t, dir, "root.bolt", func(b []byte) []byte { return b[:9000] }) },
+		"root overwritten": func(t *testing.T, dir string) {
+			alter(t, dir, "root.bolt", func([]byte) []byte { return []byte("junk") })
+		},
+		"one bit flipped": func(t *testing.T, dir string) {
+			alter(t, dir, "*.zap", func(content []byte) []byte { content[len(content)/2] ^= 1; return content })
+		},
+		"another format": func(t *testing.T, dir string) { setCheckpoint(t, dir, `{"format":999,"records":50}`) },
+		"another parser": func(t *testing.T, dir string) {
+			setCheckpoint(t, dir, fmt.Sprintf(`{"format":%d,"parser":-1,"records":50}`, format))
+		},
+		"killed in an update": func(t *testing.T, dir string) { setCheckpoint(t, dir, `{}`) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := t.TempDir()
+			x := open(t, dir, db)
+			must(t, errors.Join(x.CatchUp(t.Context()), x.Close()))
+			before := generations(t, dir)
+			harm(t, dir)
+			x = open(t, dir, db)
+			must(t, x.CatchUp(t.Context()))
+			expect(t, x, "valve", 50)
+			if after := generations(t, dir); len(after) != 1 || slices.Equal(after, before) {
+				t.Errorf("generations %v, then %v; want one new one", before, after)
+			}
+		})
+	}
+}
+
+func TestHealsWhileRunning(t *testing.T) {
+	db, dir := storetest.Open(t), t.TempDir()
+	save(t, db, "valve", 50)
+	x := open(t, dir, db)
+	must(t, x.CatchUp(t.Context()))
+
+	must(t, os.RemoveAll(dir))
+	expect(t, x, "valve", 50)
+	save(t, db, "nozzle", 40)
+	must(t, x.CatchUp(t.Context()))
+	expect(t, x, "nozzle", 40)
+	if _, err := Open(Config{Dir: dir, Feed: db.Feed}); err == nil || !strings.Contains(err.Error(), "another mergedex server") {
+		t.Errorf("a second server on the remade folder: %v", err)
+	}
+
+	alter(t, dir, "*.zap", func([]byte) []byte { return nil })
+	if _, err := total(t, x, "tune"); !change.IsProblem(err, change.Unavailable) {
+		t.Fatalf("a search on emptied files: %v", err)
+	}
+	must(t, x.CatchUp(t.Context()))
+	expect(t, x, "tune", 40)
+}
+
+func TestRestoredDatabaseAtTheSameRevision(t *testing.T) {
+	lost, restored, dir := storetest.Open(t), storetest.Open(t), t.TempDir()
+	save(t, lost, "valve", 50)
+	save(t, restored, "nozzle", 30)
+	x := open(t, dir, lost)
+	must(t, errors.Join(x.CatchUp(t.Context()), x.Close()))
+
+	x = open(t, dir, restored)
+	expect(t, x, "valve", 50) // The old index serves until the new one is ready.
+	must(t, x.CatchUp(t.Context()))
+	expect(t, x, "valve", 0)
+	expect(t, x, "nozzle", 30)
+}
+
+func TestAnUpdateCutShortIsNeverSeen(t *testing.T) {
+	db := storetest.Open(t)
+	save(t, db, "valve", 10)
+	x := open(t, t.TempDir(), db)
+	must(t, x.CatchUp(t.Context()))
+	save(t, db, "nozzle", batchRecords+300)
+
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	err := x.generation.apply(ctx, db.Feed, func(done, _ int) {
+		if done > batchRecords {
+			cancel()
+		}
+	})
+	if !errors.Is(err, errTorn) {
+		t.Fatalf("the update gave %v", err)
+	}
+	expect(t, x, "valve", 10)
+	must(t, x.Close())
+	x = open(t, x.folder.dir, db)
+	if _, err := total(t, x, "nozzle"); err == nil {
+		t.Fatal("half an update is served after a restart")
+	}
+	must(t, x.CatchUp(t.Context()))
+	expect(t, x, "nozzle", batchRecords+300)
+}
+
+func TestFollowOutlastsAFailingDatabase(t *testing.T) {
+	url := pgtest.URL(t)
+	db, err := store.Open(t.Context(), url)
+	must(t, err)
+	defer db.Close()
+	save(t, db, "valve", 3)
+	pgtest.Exec(t, url, `ALTER TABLE changes RENAME TO away`)
+	x := open(t, t.TempDir(), db)
+	ctx, stop := context.WithCancel(t.Context())
+	followed := make(chan error)
+	go func() { followed <- x.Follow(ctx) }()
+	await := func(what string, reached func(Status) bool) {
+		for deadline := time.Now().Add(time.Minute); !reached(x.Status()); time.Sleep(10 * time.Millisecond) {
+			if time.Now().After(deadline) {
+				t.Fatalf("never %s: %+v", what, x.Status())
+			}
+		}
+	}
+	await("tried", func(s Status) bool { return s.HeadRevision > 0 })
+	if x.CatchUp(t.Context()) == nil {
+		t.Fatal("caught up without the table")
+	}
+	pgtest.Exec(t, url, `ALTER TABLE away RENAME TO pulls`)
+	await("recovered", func(s Status) bool { return s.Ready && s.Documents == 3 })
+	stop()
+	must(t, <-followed)
+}
+
+func TestVocabularyFile(t *testing.T) {
+	db, file := storetest.Open(t), filepath.Join(t.TempDir(), "words.txt")
+	if _, err := Open(Config{Dir: t.TempDir(), Feed: db.Feed, VocabularyFile: file}); err == nil || !strings.Contains(err.Error(), file) {
+		t.Errorf("a missing file: %v", err)
+	}
+	must(t, os.WriteFile(file, []byte("rv2, relief valve\n"), 0o600))
+	save(t, db, "relief valve", 2)
+	x, err := Open(Config{Dir: t.TempDir(), Feed: db.Feed, VocabularyFile: file})
+	must(t, err)
+	defer x.Close()
+	must(t, x.CatchUp(t.Context()))
+	expect(t, x, "rv2", 2)
+}

@@ -1,0 +1,136 @@
+package github
+
+import (
+	"time"
+
+	"github.com/mergedex/mergedex/internal/change"
+)
+
+const (
+	pageFields  = `pageInfo { hasNextPage endCursor }`
+	labelFields = pageFields + ` nodes { name }`
+	issueFields = pageFields + ` nodes { number repository { nameWithOwner } }`
+
+	pullsQuery = `query MergedPulls($owner: String!, $name: String!, $first: Int!, $after: String) {
+  repository(owner: $owner, name: $name) {
+    pullRequests(states: MERGED, orderBy: {field: UPDATED_AT, direction: DESC}, first: $first, after: $after) {
+      totalCount ` + pageFields + `
+      nodes {
+        number title body updatedAt
+        author { login ... on User { name } }
+        milestone { title }
+        labels(first: 30) { ` + labelFields + ` }
+        closingIssuesReferences(first: 10) { ` + issueFields + ` }
+      }
+    }
+  }
+}`
+
+	labelsQuery = `query MoreLabels($owner: String!, $name: String!, $number: Int!, $first: Int!, $after: String) {
+  repository(owner: $owner, name: $name) {
+    pullRequest(number: $number) { labels(first: $first, after: $after) { ` + labelFields + ` } }
+  }
+}`
+
+	issuesQuery = `query MoreIssues($owner: String!, $name: String!, $number: Int!, $first: Int!, $after: String) {
+  repository(owner: $owner, name: $name) {
+    pullRequest(number: $number) { closingIssuesReferences(first: $first, after: $after) { ` + issueFields + ` } }
+  }
+}`
+)
+
+type request struct {
+	Query     string    `json:"query"`
+	Variables variables `json:"variables"`
+}
+
+type variables struct {
+	Owner  string `json:"owner"`
+	Name   string `json:"name"`
+	Number int    `json:"number,omitzero"`
+	First  int    `json:"first"`
+	After  string `json:"after,omitzero"`
+}
+
+type answer struct {
+	Data struct {
+		Repository repository `json:"repository"`
+	} `json:"data"`
+	Errors  []apiError `json:"errors"`
+	Message string     `json:"message"` // With a status other than 200.
+}
+
+type apiError struct {
+	Type       string `json:"type"`
+	Message    string `json:"message"`
+	Extensions struct {
+		Code string `json:"code"` // Set when the query does not fit the schema.
+	} `json:"extensions"`
+}
+
+type repository struct {
+	PullRequests *connection[pullNode] `json:"pullRequests"`
+	PullRequest  *pullNode             `json:"pullRequest"`
+}
+
+// connection is one page of a list. A node that the server could not give is nil.
+type connection[Node any] struct {
+	TotalCount int `json:"totalCount"`
+	PageInfo   struct {
+		HasNextPage bool   `json:"hasNextPage"`
+		EndCursor   string `json:"endCursor"`
+	} `json:"pageInfo"`
+	Nodes []*Node `json:"nodes"`
+}
+
+type pullNode struct {
+	Number    int       `json:"number"`
+	Title     string    `json:"title"`
+	Body      string    `json:"body"`
+	UpdatedAt time.Time `json:"updatedAt"`
+	Author    struct {
+		Login string `json:"login"`
+		Name  string `json:"name"`
+	} `json:"author"`
+	Milestone struct {
+		Title string `json:"title"`
+	} `json:"milestone"`
+	Labels *connection[labelNode] `json:"labels"`
+	Issues *connection[issueNode] `json:"closingIssuesReferences"`
+}
+
+type labelNode struct {
+	Name string `json:"name"`
+}
+
+type issueNode struct {
+	Number     int `json:"number"`
+	Repository struct {
+		NameWithOwner string `json:"nameWithOwner"`
+	} `json:"repository"`
+}
+
+func (n *pullNode) pull(labels []*labelNode, issues []*issueNode) change.GitHubPull {
+	body, _ := change.CutMessage(change.CleanText(n.Body))
+	pull := change.GitHubPull{
+		Number: n.Number, Title: change.CleanText(n.Title), Body: body,
+		Milestone: change.CleanText(n.Milestone.Title), UpdatedAt: n.UpdatedAt.UTC(),
+	}
+	// A deleted account is null, or the placeholder user.
+	if n.Author.Login != "ghost" {
+		pull.Author, pull.AuthorName = change.CleanText(n.Author.Login), change.CleanText(n.Author.Name)
+	}
+	for _, label := range labels {
+		if label != nil && label.Name != "" {
+			pull.Labels = append(pull.Labels, change.CleanText(label.Name))
+		}
+	}
+	for _, issue := range issues {
+		if issue != nil && validNumber(issue.Number) && change.ValidRepoName(issue.Repository.NameWithOwner) {
+			pull.Closes = append(pull.Closes, change.Ref{Repo: issue.Repository.NameWithOwner, Number: issue.Number})
+		}
+	}
+	return pull
+}
+
+func validNumber(number int) bool { return number > 0 && number>>31 == 0 }

@@ -1,0 +1,45 @@
+// Package storetest gives tests a real, empty database.
+package storetest
+
+import (
+	"testing"
+
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/store"
+	"github.com/mergedex/mergedex/internal/testing/pgtest"
+)
+
+// Open makes a database that is dropped with the test.
+func Open(t testing.TB) *store.DB {
+	t.Helper()
+	db, err := store.Open(t.Context(), pgtest.URL(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(db.Close)
+	return db
+}
+
+// Save makes these the repository's only records, with no git history behind them.
+func Save(t testing.TB, db *store.DB, repo string, pulls ...change.Record) store.Tally {
+	t.Helper()
+	lease, err := db.Writer.Lock(t.Context(), repo)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer lease.Release(t.Context())
+	derived := &change.Derived{Upstream: change.Upstream{Forge: change.GitHub}, Counts: change.Counts{Pulls: len(pulls)}}
+	for _, pull := range pulls {
+		pull.Repo = repo
+		record := &pull
+		if pull.Entry != "" {
+			record.Entries = []string{pull.Entry}
+		}
+		derived.Records = append(derived.Records, record)
+	}
+	tally, err := lease.Save(t.Context(), &store.Update{Facts: &change.Facts{}, Derive: func() *change.Derived { return derived }})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return tally
+}
