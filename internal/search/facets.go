@@ -30,6 +30,7 @@ var allFacets = []facet{
 	{"year", "merged", index.Years, "2006"},
 	{"month", "merged", index.Months, "2006-01"},
 	{"release", "release", index.Releases, ""},
+	{"version", "release", index.Releases, ""},
 	{"folder", "path", index.Folders, ""},
 }
 

@@ -4,32 +4,63 @@ import "github.com/mergedex/mergedex/internal/change"
 
 // Request asks for one page of results.
 type Request struct {
-	Query      string
-	Limit      int // Zero for the default.
+	Query string
+	// Scope is a repository to search in, given outside the text. A repo: qualifier or a reference to
+	// another repository in the text overrules it.
+	Scope      string
+	Commits    bool // Include commits that landed with no pull request, as is:commit in the text does.
+	Limit      int  // Zero for the default.
 	Cursor     string
 	Facets     []string
 	FacetLimit int  // Values for each facet: zero for the default, -1 for all.
 	Strict     bool // Never widen.
 }
 
-// Result is one page of results.
+// Result is one page of results. The queries in it leave the scope out, except Followed.
 type Result struct {
-	Total      int
-	Hits       []Hit
-	NextCursor string
-	Facets     []Facet // In the order asked for.
-	Relaxed    bool    // The search was widened.
-	Exact      int     // How many of Total match as typed.
-	Corrected  string  // The query respelt, if that is how it was widened.
-	Hints      []Hint
-	Jump       string // The page to open instead, when the query names one.
+	Total          int
+	Hits           []Hit
+	Start          int    // How many results come before this page.
+	PreviousCursor string // Empty on the first two pages: Start tells them apart.
+	NextCursor     string
+	Scope          string  // The request's scope, unless the text overruled it.
+	Facets         []Facet // In the order asked for.
+	Filters        []Filter
+	Relaxed        bool   // The search was widened.
+	Exact          int    // How many of Total match as typed. They come first in every order.
+	Corrected      string // The query respelt, if that is how it was widened.
+	Followed       Followed
+	Hints          []Hint
+	Jump           string // The page to open instead, when the query names one.
+}
+
+// Followed is the query for a feed or an export of these results. Those never widen, so it is the corrected one.
+type Followed struct {
+	Query string
+	Total int
+}
+
+// Filter is one value of a qualifier that narrows the results.
+type Filter struct {
+	Label   string // As it is written in a query: sig:node, -kind:bug.
+	Without string // The query with it removed.
 }
 
 // Hit is one result.
 type Hit struct {
 	change.Summary
+	Near       bool // Found only by widening.
 	TitleSpans []Span
 	Snippet    []Span // Empty when there is no text beyond the title.
+	Lines      []Line // Changed lines that match.
+}
+
+// Line is a line of a diff.
+type Line struct {
+	Path   string
+	Number int  // In the new file if the line was added, else in the old.
+	Added  bool // Otherwise it was removed.
+	Spans  []Span
 }
 
 // Span is a run of plain text.
@@ -38,7 +69,7 @@ type Span struct {
 	Match bool
 }
 
-// Hint points out a likely slip.
+// Hint points out a likely slip, or what the answer could not cover.
 type Hint struct {
 	Text  string
 	Query string // What was probably meant; may be empty.
@@ -56,6 +87,10 @@ type FacetValue struct {
 	Count    int
 	Selected bool
 	Query    string // The query with this value toggled.
+
+	// Only in the facet "version".
+	Repo string // Whose release it is.
+	Line bool   // A release line such as 1.9. Its versions follow it.
 }
 
 // Suggestion completes what is in the search box.
@@ -63,6 +98,6 @@ type Suggestion struct {
 	Kind   string // "qualifier", "value" or "pull".
 	Label  string
 	Detail string
-	Query  string // The whole text for the box; empty for a pull request.
-	Path   string // The page of a pull request.
+	Query  string // The whole text for the box; empty for a change.
+	Path   string // The page of a change.
 }

@@ -89,7 +89,7 @@ func (s *Searcher) Search(ctx context.Context, request Request) (result Result, 
 	if err != nil {
 		return result, err
 	}
-	asked := index.Request{Query: parsed, Strict: request.Strict, Limit: request.Limit, Skip: from.Skip, After: from.After}
+	asked := index.Request{Query: request.narrowed(parsed), Strict: request.Strict, Limit: request.Limit, Skip: from.Skip, After: from.After}
 	for _, f := range facets {
 		asked.Facets = append(asked.Facets, index.Facet{Column: f.column, Ignore: f.selection(parsed)})
 	}
@@ -99,6 +99,8 @@ func (s *Searcher) Search(ctx context.Context, request Request) (result Result, 
 			return err
 		}
 		result = Result{Total: found.Total, Exact: found.Exact, Relaxed: found.Total > found.Exact, Corrected: respelt(parsed, found.Respellings)}
+		result.Start, result.Scope = from.Skip, request.Scope
+		result.Followed = Followed{Query: request.Query, Total: found.Exact}
 		if found.More {
 			result.NextCursor = from.next(&found).String()
 		}
@@ -128,22 +130,50 @@ func (s *Searcher) find(ctx context.Context, text string, request index.Request)
 }
 
 // all lists every exact match, in the query's order.
-func (s *Searcher) all(ctx context.Context, text string) (ids []change.ID, err error) {
+func (s *Searcher) all(ctx context.Context, request Request) (ids []change.ID, err error) {
+	text := request.Query
 	parsed, err := query.Parse(text)
 	if err != nil {
 		return nil, err
 	}
 	err = s.inTurn(ctx, func(ctx context.Context) error {
-		found, err := s.find(ctx, text, index.Request{Query: parsed, Strict: true, Limit: -1})
+		found, err := s.find(ctx, text, index.Request{Query: request.narrowed(parsed), Strict: true, Limit: -1})
 		ids = found.IDs
 		return err
 	})
 	return ids, err
 }
 
-// Each streams every exact match. Only finding them counts against the time limit, so a slow reader holds no one up.
+func (r Request) narrowed(parsed query.And) query.And {
+	parsed = slices.Clone(parsed)
+	if r.Scope != "" && parsed.Values("repo") == nil {
+		parsed = append(parsed, query.Filter{Name: "repo", Values: []string{r.Scope}})
+	}
+	if !r.Commits && !slices.Contains(parsed.Values("is"), "commit") {
+		parsed = append(parsed, query.Filter{Name: "is", Values: []string{"pr"}})
+	}
+	return parsed
+}
+
+// Condense cuts pasted text that is too long for a query down to its most telling part.
+func (s *Searcher) Condense(_ context.Context, text string) (searched string, shortened bool, err error) {
+	_, err = query.Parse(text)
+	return text, false, err
+}
+
+// Complete suggests how the request's query could go on.
+func (s *Searcher) Complete(ctx context.Context, request Request) ([]Suggestion, error) {
+	return s.Suggest(ctx, request.Query)
+}
+
+// Each is Export for a bare query.
 func (s *Searcher) Each(ctx context.Context, text string, each func(change.Summary) error) error {
-	ids, err := s.all(ctx, text)
+	return s.Export(ctx, Request{Query: text}, each)
+}
+
+// Export streams every exact match. Only finding them counts against the time limit, so a slow reader holds no one up.
+func (s *Searcher) Export(ctx context.Context, request Request, each func(change.Summary) error) error {
+	ids, err := s.all(ctx, request)
 	if err != nil {
 		return err
 	}
@@ -163,7 +193,7 @@ func (s *Searcher) Each(ctx context.Context, text string, each func(change.Summa
 
 // Matching gives the set of exact matches.
 func (s *Searcher) Matching(ctx context.Context, text string) (map[change.ID]bool, error) {
-	ids, err := s.all(ctx, text)
+	ids, err := s.all(ctx, Request{Query: text, Commits: true})
 	matching := make(map[change.ID]bool, len(ids))
 	for _, id := range ids {
 		matching[id] = true

@@ -18,7 +18,7 @@ import (
 )
 
 // format must rise with any change to analysis, columns or the stored record. The index is then rebuilt.
-const format = 1
+const format = 2
 
 const checkpointKey = "checkpoint"
 

@@ -58,7 +58,7 @@ func columnValues(pull *change.Record, described bool) (all [columnCount][]strin
 	}
 	add(Kinds, pull.Kinds...)
 	add(Areas, pull.Areas...)
-	add(Authors, pull.Author)
+	add(Authors, pull.AuthorKey())
 	add(Authors, pull.OriginalAuthors...)
 	add(Branches, pull.Branch)
 	if !pull.MergedAt.IsZero() {
@@ -113,6 +113,11 @@ func statesOf(pull *change.Record, described bool) []string {
 		name  string
 		holds bool
 	}{
+		{"pr", pull.Type() == change.TypePull},
+		{"commit", pull.Type() == change.TypeCommit},
+		{"breaking", pull.Breaking},
+		{"bot", pull.Bot},
+		{"advisory", len(pull.Advisories) > 0},
 		{"backport", len(pull.CherryPickOf) > 0},
 		{"backported", len(pull.Backports) > 0 || slices.ContainsFunc(pull.Copies, func(c change.Copy) bool { return c.Branch != pull.Branch })},
 		{"revert", len(pull.Reverts) > 0},

@@ -51,13 +51,17 @@ var qualifiers = []Qualifier{
 	{Name: "range", Takes: "FROM..TO, each a tag, a branch or a commit", Help: "In TO and not in FROM, as on the compare page.", Examples: []string{"range:v1.1.0..v1.2.0"}, accepts: isRange},
 	{Name: "path", Takes: "a file or a folder", Help: "Changed that file, or anything under that folder. A trailing * matches any ending.", Examples: []string{"path:pkg", "path:README.md"}},
 	{Name: "in", Takes: "a part of the record", Help: "Look for the words only there.", Values: []string{"title", "body", "note", "commits"}, Examples: []string{"timeout in:title", "deprecated in:title,note"}, wholeQuery: true},
-	{Name: "is", Takes: "a state", Help: "In that state. GitHub's is:pr, is:merged and is:closed are accepted and match everything.", Values: []string{"backport", "backported", "revert", "reverted", "batched", "unreleased", "action-required"}, Examples: []string{"is:action-required", "kind:bug is:backported"}, tolerated: []string{"pr", "merged", "closed"}},
+	{Name: "is", Takes: "a state", Help: "In that state. GitHub's is:pr, is:merged and is:closed are accepted and match everything.", Values: []string{"pr", "commit", "breaking", "bot", "backport", "backported", "revert", "reverted", "batched", "unreleased", "action-required"}, Examples: []string{"is:action-required", "kind:bug is:backported"}, tolerated: []string{"merged", "closed"}},
 	{Name: "has", Takes: "a part of the record", Help: "Has that part.", Values: optionalParts, Examples: []string{"has:release-note"}},
 	{Name: "no", Takes: "a part of the record", Help: "That part is not recorded.", Values: optionalParts, Examples: []string{"no:sig"}},
+	{Name: "fold", Takes: "what to count once", Help: "Leave out a backport whose original matches too.", Values: []string{"backports"}, Examples: []string{"kind:bug fold:backports"}, wholeQuery: true},
 	{Name: "sort", Takes: "an order", Help: "The default is relevance with words, and merged-desc without.", Values: []string{string(ByRelevance), string(NewestFirst), string(OldestFirst)}, Examples: []string{"timeout sort:merged-asc"}, wholeQuery: true},
 }
 
-var optionalParts = []string{"release-note", "sig", "stated-sig", "issue", "description"}
+// Once is the qualifier under which a change and its backports count once.
+const Once = "fold:backports"
+
+var optionalParts = []string{"release-note", "sig", "stated-sig", "issue", "description", "advisory"}
 
 func lookUp(name string) *Qualifier {
 	for i := range qualifiers {
