@@ -13,5 +13,5 @@ func (s *site) badge(v *visit) error {
 	}
 	// Image proxies fetch it for every view of an issue, and a release is rarely news within minutes.
 	v.w.Header().Set("Cache-Control", "public, max-age=300")
-	return render(v.ctx(), v.w, http.StatusOK, "image/svg+xml; charset=utf-8", web.Badge(&pull.Summary, v.MadeUp()))
+	return v.render(http.StatusOK, "image/svg+xml; charset=utf-8", web.Badge(&pull.Summary, v.MadeUp()))
 }

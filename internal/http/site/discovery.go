@@ -52,14 +52,13 @@ func (s *site) openSearch(v *visit) error {
 
 // robots keeps crawlers out of searches and ranges, whose combinations have no end.
 func (s *site) robots(w http.ResponseWriter, _ *http.Request) {
-	send(w, http.StatusOK, textType, []byte(`User-agent: *
-Disallow: /search?
-Disallow: /feed.atom
-Disallow: /api/v1/
-Disallow: /*/*/compare/
-Disallow: /*/*/release-notes/
-
-Sitemap: `+s.BaseURL+"/sitemap.xml\n"))
+	rules := "User-agent: *\n"
+	for _, path := range []string{
+		"/search?", "/feed.atom", "/api/v1/", "/*/*/compare/", "/*/*/release-notes/", "/*/*/releases/*?", "/*/*/backports?",
+	} {
+		rules += "Disallow: " + s.subPath.address(path) + "\n"
+	}
+	send(w, http.StatusOK, textType, []byte(rules+"\nSitemap: "+s.BaseURL+"/sitemap.xml\n"))
 }
 
 func (s *site) sitemapIndex(v *visit) error {

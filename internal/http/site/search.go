@@ -142,7 +142,8 @@ func (s *site) suggestions(w http.ResponseWriter, r *http.Request) {
 	// A trailing space matters: it ends the word being completed.
 	found, err := s.Searcher.Suggest(r.Context(), strings.ToValidUTF8(r.URL.Query().Get("q"), ""))
 	if err == nil {
-		err = render(r.Context(), w, http.StatusOK, htmlType, web.Suggestions(found[:min(len(found), mostSuggestions)]))
+		v := &visit{w: w, r: r, subPath: s.subPath}
+		err = v.render(http.StatusOK, htmlType, web.Suggestions(found[:min(len(found), mostSuggestions)]))
 	}
 	if err != nil {
 		s.Log.DebugContext(r.Context(), "no suggestions", "error", err)

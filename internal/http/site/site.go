@@ -27,14 +27,15 @@ type Config struct {
 
 type site struct {
 	Config
-	assets *web.Assets
+	assets  *web.Assets
+	subPath subPath
 }
 
 // New serves every path but the API's, the probes' and the metrics'.
 func New(config Config) http.Handler {
 	config.BaseURL = strings.TrimSuffix(config.BaseURL, "/")
 	config.Log = cmp.Or(config.Log, slog.New(slog.DiscardHandler))
-	s := &site{Config: config, assets: web.LoadAssets()}
+	s := &site{Config: config, assets: web.LoadAssets(), subPath: subPathOf(config.BaseURL)}
 
 	router := chi.NewRouter()
 	router.Use(secure, keepTypedPunctuation, middleware.GetHead)

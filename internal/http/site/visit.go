@@ -28,15 +28,16 @@ type page func(v *visit) error
 // visit is one request, and the frame of the page that will answer it.
 type visit struct {
 	web.Frame
-	w http.ResponseWriter
-	r *http.Request
+	w       http.ResponseWriter
+	r       *http.Request
+	subPath subPath
 
 	waysOn []web.Link // Offered if the page turns out not to exist.
 }
 
 func (s *site) handle(answer page) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		v := &visit{Frame: web.Frame{Assets: s.assets, BaseURL: s.BaseURL}, w: w, r: r}
+		v := &visit{Frame: web.Frame{Assets: s.assets, BaseURL: s.BaseURL}, w: w, r: r, subPath: s.subPath}
 		var err error
 		if v.Repos, err = s.Reader.Repos(r.Context()); err == nil {
 			if len(v.Repos) == 1 {
@@ -143,22 +144,26 @@ func (v *visit) pager(address, nextCursor string) web.Pager {
 func (v *visit) show(content templ.Component) error { return v.showAs(http.StatusOK, content) }
 
 func (v *visit) showAs(status int, content templ.Component) error {
-	return render(v.ctx(), v.w, status, htmlType, web.Layout(&v.Frame, content))
+	return v.render(status, htmlType, web.Layout(&v.Frame, content))
 }
 
 // redirect is never permanent: a later ingest can change where a number or a short link leads.
 func (v *visit) redirect(path string) error {
-	http.Redirect(v.w, v.r, path, http.StatusFound)
+	http.Redirect(v.w, v.r, v.subPath.address(path), http.StatusFound)
 	return nil
 }
 
 // render draws into a buffer, so that a failure halfway can still become an error page.
-func render(ctx context.Context, w http.ResponseWriter, status int, contentType string, component templ.Component) error {
+func (v *visit) render(status int, contentType string, component templ.Component) error {
 	var body bytes.Buffer
-	if err := component.Render(ctx, &body); err != nil {
+	if err := component.Render(v.ctx(), &body); err != nil {
 		return err
 	}
-	send(w, status, contentType, body.Bytes())
+	drawn := body.Bytes()
+	if contentType == htmlType {
+		drawn = v.subPath.page(drawn)
+	}
+	send(v.w, status, contentType, drawn)
 	return nil
 }
 

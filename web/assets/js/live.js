@@ -20,7 +20,7 @@ function address() {
 
 /** Spelt as the server spells it, with readable colons and slashes. */
 function searchAddress() {
-  return "/search?" + new URLSearchParams({ q: input.value.trim() }).toString().replaceAll("%3A", ":").replaceAll("%2F", "/");
+  return new URL(form.action).pathname + "?" + new URLSearchParams({ q: input.value.trim() }).toString().replaceAll("%3A", ":").replaceAll("%2F", "/");
 }
 
 function cancel() {

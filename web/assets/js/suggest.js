@@ -50,7 +50,7 @@ function close() {
 
 async function load() {
   try {
-    const response = await fetch("/-/suggestions?" + new URLSearchParams({ q: input.value }), { signal: request.signal });
+    const response = await fetch(new URL("-/suggestions?" + new URLSearchParams({ q: input.value }), input.form?.action), { signal: request.signal });
     const fragment = new DOMParser().parseFromString(await response.text(), "text/html");
     offer([...fragment.querySelectorAll('[role="option"]')]);
   } catch {
