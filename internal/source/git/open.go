@@ -2,12 +2,16 @@ package git
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
+
+// Older versions of git ignore the settings that it is given through its environment.
+const oldestMajor, oldestMinor = 2, 31
 
 // IsRepository reports whether dir is itself a work tree or a bare repository. A folder inside one is not.
 func IsRepository(dir string) bool {
@@ -20,6 +24,9 @@ func IsRepository(dir string) bool {
 
 // Open reads a repository where it lies.
 func Open(ctx context.Context, dir string) (*Repository, error) {
+	if err := checkVersion(ctx); err != nil {
+		return nil, err
+	}
 	repository := &Repository{dir: dir}
 	if _, err := repository.output(ctx, nil, "rev-parse", "--git-dir"); err != nil {
 		return nil, fmt.Errorf("cannot open the repository %s: %w", dir, err)
@@ -27,64 +34,42 @@ func Open(ctx context.Context, dir string) (*Repository, error) {
 	return repository, nil
 }
 
-// Origin is the remote named origin. It is zero if there is none, or if it is a local path.
+func checkVersion(ctx context.Context) error {
+	printed, err := new(Repository).output(ctx, nil, "version")
+	if err != nil {
+		return err
+	}
+	var major, minor int
+	_, err = fmt.Sscanf(printed, "git version %d.%d", &major, &minor)
+	if err == nil && (major < oldestMajor || major == oldestMajor && minor < oldestMinor) {
+		return fmt.Errorf("mergedex needs git %d.%d or later, and PATH has %s", oldestMajor, oldestMinor, printed)
+	}
+	return nil
+}
+
+// Origin is the remote named origin, or else the only remote. It is zero if there is none, or if it is a local path.
 func (r *Repository) Origin(ctx context.Context) Remote {
-	remote, _ := ParseRemote(r.setting(ctx, "config", "--get", "remote.origin.url"))
+	addresses := r.remoteSettings(ctx, "url")
+	address := addresses["origin"]
+	if len(addresses) == 1 {
+		address = slices.Collect(maps.Values(addresses))[0]
+	}
+	remote, _ := ParseRemote(address)
 	return remote
+}
+
+// remoteSettings maps each remote that has remote.NAME.key to its value.
+func (r *Repository) remoteSettings(ctx context.Context, key string, options ...string) map[string]string {
+	args := slices.Concat([]string{"config"}, options, []string{"--get-regexp", `^remote\..+\.` + key + `$`})
+	values := map[string]string{}
+	for line := range strings.Lines(r.setting(ctx, args...)) {
+		name, value, _ := strings.Cut(strings.TrimSpace(line), " ")
+		values[strings.TrimSuffix(strings.TrimPrefix(name, "remote."), "."+key)] = value
+	}
+	return values
 }
 
 // Shallow reports whether the history is cut off.
 func (r *Repository) Shallow(ctx context.Context) bool {
 	return r.setting(ctx, "rev-parse", "--is-shallow-repository") == "true"
-}
-
-// Mirror makes or updates a clone in dir that has the remote's branches and tags but no file contents.
-// The caller sees to it that only one process uses dir.
-func Mirror(ctx context.Context, remote Remote, dir string) (*Repository, error) {
-	mirror := &Repository{dir: dir, remote: remote}
-	err := mirror.update(ctx)
-	if err != nil && strings.Contains(err.Error(), ".lock") {
-		// A git that was killed left its lock behind. The mirror is only a cache.
-		if err = os.RemoveAll(dir); err == nil {
-			err = mirror.update(ctx)
-		}
-	}
-	if err != nil {
-		return nil, errors.Join(
-			fmt.Errorf("cannot fetch %s; check the address, the network and git's credentials for it: %w", remote.URL, err),
-			mirror.removeIfEmpty())
-	}
-	return mirror, nil
-}
-
-func (r *Repository) removeIfEmpty() error {
-	if packs, _ := filepath.Glob(filepath.Join(r.dir, "objects", "*", "*")); len(packs) > 0 {
-		return nil
-	}
-	return os.RemoveAll(r.dir)
-}
-
-func (r *Repository) update(ctx context.Context) error {
-	if err := os.MkdirAll(r.dir, 0o700); err != nil {
-		return err
-	}
-	// Each step can be repeated, so a mirror that a crash left half made is finished.
-	for _, step := range [][]string{
-		{"init", "--quiet", "--bare"},
-		{"config", "remote.origin.url", r.remote.URL},
-		{"config", "core.repositoryFormatVersion", "1"},
-		{"config", "remote.origin.promisor", "true"},
-		{"config", "remote.origin.partialCloneFilter", "blob:none"},
-		{"-c", "gc.autoDetach=false", "-c", "maintenance.autoDetach=false", "fetch", "--quiet", "--prune", "--update-shallow", "--filter=blob:none",
-			"origin", "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"},
-	} {
-		if _, err := r.output(ctx, nil, step...); err != nil {
-			return err
-		}
-	}
-	listing, err := r.output(ctx, nil, "ls-remote", "--symref", "origin", "HEAD")
-	if fields := strings.Fields(listing); len(fields) > 1 && fields[0] == "ref:" && strings.HasPrefix(fields[1], branchPrefix) {
-		_, err = r.output(ctx, nil, "symbolic-ref", "HEAD", fields[1])
-	}
-	return err
 }

@@ -4,11 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"os"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/mergedex/mergedex/internal/change"
 )
@@ -27,7 +26,7 @@ type Remote struct {
 	Name   string // OWNER/NAME, if the path ends in one.
 	WebURL string // A guess at the repository's page.
 
-	withSecret func() string // A function, so that no way of formatting a Remote prints it.
+	login func() *url.Userinfo // A function, so that no way of formatting a Remote prints it.
 }
 
 // CheckSource refuses what git would take as an option, or as a command to run.
@@ -36,7 +35,8 @@ func CheckSource(source string) error {
 	case strings.HasPrefix(source, "-"):
 		return errors.New(`a source that starts with "-" looks like a git option and is refused; write a path as ./NAME`)
 	case helperForm.MatchString(source):
-		return fmt.Errorf("the %q transport is refused, as it runs a program; use an https, ssh, git or file URL", helperForm.FindString(source))
+		return fmt.Errorf("the %q transport is refused, as it runs a program; use an https, ssh, git or file URL",
+			helperForm.FindString(source))
 	}
 	return nil
 }
@@ -58,28 +58,39 @@ func ParseRemote(source string) (Remote, error) {
 	}
 	// Errors do not quote the source, in which a password may hide.
 	parsed, err := url.Parse(source)
-	if err != nil || parsed.RawQuery != "" || parsed.Fragment != "" || parsed.Scheme != "file" && strings.Contains(parsed.Path, "@") {
+	if err != nil || parsed.RawQuery != "" || parsed.Fragment != "" ||
+		parsed.Scheme != "file" && strings.Contains(parsed.Path, "@") {
 		return Remote{}, errors.New("the source is not a valid git URL; write special characters in a password as %XX")
 	}
-	if !slices.Contains([]string{"https", "http", "ssh", "git", "file"}, parsed.Scheme) || strings.HasPrefix(parsed.Host, "-") {
+	if !slices.Contains([]string{"https", "http", "ssh", "git", "file"}, parsed.Scheme) ||
+		strings.HasPrefix(parsed.Host, "-") {
 		return Remote{}, errors.New("the source is refused; use an https, ssh, git or file URL")
 	}
-	site, hadUser := siteOfSSHHost(parsed.Hostname()), parsed.User != nil
 	switch parsed.Scheme {
 	case "file":
 		return Remote{URL: source, Name: nameInPath(parsed.Path)}, nil
 	case "https", "http":
-		// A token is often given as the user.
-		site, parsed.User = parsed.Scheme+"://"+parsed.Host, nil
-	default:
-		if hadUser {
-			parsed.User = url.User(parsed.User.Username())
-		}
+		return webRemote(parsed)
 	}
-	remote := newRemote(parsed.String(), site, parsed.EscapedPath())
-	if hadUser && parsed.User == nil {
-		remote.withSecret = func() string { return source }
+	if parsed.User != nil {
+		parsed.User = url.User(parsed.User.Username())
 	}
+	return newRemote(parsed.String(), siteOfSSHHost(parsed.Hostname()), parsed.EscapedPath()), nil
+}
+
+// webRemote keeps the user secret too, because a token is often given as the user.
+func webRemote(address *url.URL) (Remote, error) {
+	login := address.User
+	address.User = nil
+	remote := newRemote(address.String(), address.Scheme+"://"+address.Host, address.EscapedPath())
+	if login == nil {
+		return remote, nil
+	}
+	password, _ := login.Password()
+	if strings.ContainsFunc(login.Username()+password, unicode.IsControl) {
+		return Remote{}, errors.New("the user or password in the source's URL holds a control character")
+	}
+	remote.login = func() *url.Userinfo { return login }
 	return remote, nil
 }
 
@@ -103,23 +114,22 @@ func nameInPath(path string) string {
 	return ""
 }
 
-// credentials gives git the password through its environment, which neither a file nor a process list shows.
-func (r Remote) credentials() []string {
-	if r.withSecret == nil {
-		return nil
+// credentialHelper answers git's question from the environment, and ignores its request to store the answer.
+const credentialHelper = `!f() { [ "$1" != get ] || ` +
+	`printf 'username=%s\npassword=%s\n' "$MERGEDEX_GIT_USER" "$MERGEDEX_GIT_PASSWORD"; }; f`
+
+// credentials hands git the login in its environment, which neither a file nor a process list shows.
+// The operator's own helpers are turned off, or git would have them save it. Ours answers only for the URL's
+// site, so a redirect elsewhere gets nothing.
+func (r Remote) credentials() (config []configEntry, env []string) {
+	if r.login == nil {
+		return nil, nil
 	}
-	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
-	return []string{
-		fmt.Sprintf("GIT_CONFIG_COUNT=%d", count+1),
-		fmt.Sprintf("GIT_CONFIG_KEY_%d=url.%s.insteadOf", count, r.withSecret()),
-		fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, r.URL),
-	}
+	site := change.Upstream{WebURL: r.URL}.SiteURL()
+	password, _ := r.login().Password()
+	return []configEntry{{"credential.helper", ""}, {"credential." + site + ".helper", credentialHelper}},
+		[]string{"MERGEDEX_GIT_USER=" + r.login().Username(), "MERGEDEX_GIT_PASSWORD=" + password}
 }
 
-// hide takes passwords out of what git printed.
-func (r Remote) hide(text string) string {
-	if r.withSecret != nil {
-		text = strings.ReplaceAll(text, r.withSecret(), r.URL)
-	}
-	return passwordInURL.ReplaceAllString(text, "://")
-}
+// hidePasswords is for what git printed: a local repository's own configuration may hold one in a URL.
+func hidePasswords(text string) string { return passwordInURL.ReplaceAllString(text, "://") }

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -27,31 +28,55 @@ const (
 type Repository struct {
 	dir    string
 	remote Remote // Set for a mirror, whose fetches may need the password in it.
+	// Unfetched names the remote's refs that a mirror lacks because no file can have such a name.
+	Unfetched []string
 }
+
+// configEntry is one line of git's configuration.
+type configEntry struct{ key, value string }
+
+func (r *Repository) isMirror() bool { return r.remote.URL != "" }
 
 // command runs git in a session of its own: with no terminal, neither git nor ssh can ask for a password.
 func (r *Repository) command(ctx context.Context, args ...string) *exec.Cmd {
 	command := exec.CommandContext(ctx, "git", args...)
-	command.Dir = r.dir
-	command.Env = slices.Concat(slices.DeleteFunc(os.Environ(), pointsElsewhere), r.remote.credentials(), []string{
-		"LC_ALL=C", "GIT_TERMINAL_PROMPT=0", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never",
-		"GIT_ALLOW_PROTOCOL=file:git:http:https:ssh", "GIT_HTTP_LOW_SPEED_LIMIT=1", "GIT_HTTP_LOW_SPEED_TIME=300",
-		"GIT_NO_REPLACE_OBJECTS=1", "GIT_NO_LAZY_FETCH=1", "GIT_OPTIONAL_LOCKS=0", "GIT_FLUSH=0",
-	})
-	if r.remote.URL != "" {
-		// With safe.bareRepository=explicit, git opens a mirror only if it is named.
-		command.Env = append(command.Env, "GIT_DIR=.")
-	}
+	command.Dir, command.Env = r.dir, r.environment()
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGTERM) }
 	command.WaitDelay = 5 * time.Second
 	return command
 }
 
+func (r *Repository) environment() []string {
+	config, secrets := r.remote.credentials()
+	env := slices.Concat(slices.DeleteFunc(os.Environ(), pointsElsewhere), secrets, []string{
+		"LC_ALL=C", "GIT_TERMINAL_PROMPT=0", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never",
+		"GIT_ALLOW_PROTOCOL=file:git:http:https:ssh", "GIT_HTTP_LOW_SPEED_LIMIT=1", "GIT_HTTP_LOW_SPEED_TIME=300",
+		"GIT_NO_REPLACE_OBJECTS=1", "GIT_NO_LAZY_FETCH=1", "GIT_OPTIONAL_LOCKS=0", "GIT_FLUSH=0",
+	})
+	if r.isMirror() {
+		// Otherwise git would take a damaged mirror for a folder of any repository above it.
+		env = append(env, "GIT_DIR=.")
+	}
+	// The operator named this folder, which is all that safe.bareRepository=explicit asks.
+	// GIT_DIR would say so too, but would also turn off git's check of the folder's owner.
+	config = append(config, configEntry{"safe.bareRepository", "all"})
+
+	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
+	for _, entry := range config {
+		env = append(env,
+			fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, entry.key),
+			fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, entry.value))
+		count++
+	}
+	return append(env, fmt.Sprintf("GIT_CONFIG_COUNT=%d", count))
+}
+
 // pointsElsewhere picks the variables that git sets for hooks, which would turn it to another repository.
 func pointsElsewhere(variable string) bool {
 	name, _, _ := strings.Cut(variable, "=")
-	return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE"}, name)
+	return slices.Contains(
+		[]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE"}, name)
 }
 
 // stream feeds git the input lines and hands its output to read as it comes.
@@ -80,8 +105,11 @@ func (r *Repository) stream(ctx context.Context, input []string, read func(*bufi
 	switch err := command.Wait(); {
 	case ctx.Err() != nil:
 		return ctx.Err()
+	case r.isMirror() && damageReport.Match(stderr.Bytes()):
+		// Whatever its exit status: git may report an object that it cannot read as merely absent.
+		return r.markDamaged(complaint(stderr.String()))
 	case err != nil && stderr.Len() > 0:
-		return errors.New("git says: " + r.remote.hide(complaint(stderr.String())))
+		return errors.New("git says: " + complaint(stderr.String()))
 	case readErr != nil:
 		return fmt.Errorf("read git's output: %w", readErr)
 	case err != nil:
@@ -92,6 +120,7 @@ func (r *Repository) stream(ctx context.Context, input []string, read func(*bufi
 
 // complaint puts the start of git's error output on one line.
 func complaint(stderr string) string {
+	stderr = hidePasswords(stderr)
 	return change.CleanText(strings.Join(strings.Fields(stderr[:min(len(stderr), maxErrorBytes)]), " "))
 }
 
@@ -109,42 +138,4 @@ func (r *Repository) output(ctx context.Context, input []string, args ...string)
 func (r *Repository) setting(ctx context.Context, args ...string) string {
 	value, _ := r.output(ctx, nil, args...)
 	return value
-}
-
-// readField reads up to a NUL, keeping at most limit bytes. It gives io.EOF only between fields.
-func readField(out *bufio.Reader, limit int) (string, error) {
-	var field []byte
-	for {
-		chunk, err := out.ReadSlice(0)
-		if err == nil && field == nil && len(chunk) <= limit {
-			return string(chunk[:len(chunk)-1]), nil
-		}
-		field = append(field, chunk[:min(len(chunk), limit-len(field))]...)
-		switch {
-		case err == nil:
-			return string(bytes.TrimSuffix(field, []byte{0})), nil
-		case errors.Is(err, io.EOF) && len(field) > 0:
-			return "", io.ErrUnexpectedEOF
-		case !errors.Is(err, bufio.ErrBufferFull):
-			return "", err
-		}
-	}
-}
-
-// eachField calls visit with every NUL-ended field.
-func eachField(limit int, visit func(string) error) func(*bufio.Reader) error {
-	return func(out *bufio.Reader) error {
-		for {
-			field, err := readField(out, limit)
-			if errors.Is(err, io.EOF) {
-				return nil
-			}
-			if err == nil {
-				err = visit(field)
-			}
-			if err != nil {
-				return err
-			}
-		}
-	}
 }
