@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"net/netip"
 	"net/url"
 	"strings"
 	"time"
@@ -31,7 +30,7 @@ type serveCommand struct {
 	LogFormat string     `group:"Logs" enum:"text,json" default:"text" placeholder:"FORMAT" help:"text (the default) or json."`
 	LogLevel  slog.Level `group:"Logs" default:"info" placeholder:"LEVEL" help:"debug, info (the default), warn or error."`
 
-	proxies []netip.Prefix
+	proxies []net.IPNet
 }
 
 // AfterApply is called by kong, which reports its errors as wrong usage.

@@ -15,6 +15,7 @@ import (
 	"github.com/mergedex/mergedex/internal/ingest"
 	"github.com/mergedex/mergedex/internal/source/github"
 	"github.com/mergedex/mergedex/internal/testing/githubtest"
+	"github.com/mergedex/mergedex/internal/testing/wait"
 )
 
 func (in *installation) startSync(client *github.Client, progress func(stage string, done, total int)) {
@@ -31,15 +32,6 @@ func (in *installation) startSync(client *github.Client, progress func(stage str
 	})
 }
 
-func eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("never happened: " + what)
-		}
-	}
-}
-
 func TestFailingSourceHoldsUpNoOtherAndRecovers(t *testing.T) {
 	t.Parallel()
 	in, broken, healthy := newInstallation(t), smallHistory(t), smallHistory(t)
@@ -49,14 +41,14 @@ func TestFailingSourceHoldsUpNoOtherAndRecovers(t *testing.T) {
 		t.Fatal(err)
 	}
 	in.startSync(nil, nil)
-	eventually(t, "the failure is recorded", func() bool { return strings.Contains(in.repo().LastError, "cannot fetch") })
+	wait.For(t, "the failure is recorded", func() bool { return strings.Contains(in.repo().LastError, "cannot fetch") })
 	healthy.Pull("master", 4, "Paint the fins", nil)
-	eventually(t, "the other's merge arrives", func() bool { return slices.Contains(in.numbers(), 4) })
+	wait.For(t, "the other's merge arrives", func() bool { return slices.Contains(in.numbers(), 4) })
 
 	if err := os.Rename(broken.Dir+".away", broken.Dir); err != nil {
 		t.Fatal(err)
 	}
-	eventually(t, "the error is cleared", func() bool { return in.repo().LastError == "" })
+	wait.For(t, "the error is cleared", func() bool { return in.repo().LastError == "" })
 }
 
 func TestOneOfSeveralSyncersTakesEachMerge(t *testing.T) {
@@ -72,9 +64,9 @@ func TestOneOfSeveralSyncersTakesEachMerge(t *testing.T) {
 			}
 		})
 	}
-	eventually(t, "the merge arrives", func() bool { return slices.Contains(in.numbers(), 4) })
+	wait.For(t, "the merge arrives", func() bool { return slices.Contains(in.numbers(), 4) })
 	arrived := in.repo().SyncedAt
-	eventually(t, "a later sync", func() bool { return in.repo().SyncedAt.After(arrived) })
+	wait.For(t, "a later sync", func() bool { return in.repo().SyncedAt.After(arrived) })
 	same(t, "saves", saves.Load(), 1)
 }
 
@@ -84,5 +76,5 @@ func TestSyncEnrichesWhenItHasAClient(t *testing.T) {
 	in.run(from(smallHistory(t).Dir))
 	hub.Put(rocket, change.GitHubPull{Number: 1, Title: "Add the fuel gauge", Body: "It reads in litres."})
 	in.startSync(hub.Client(), nil)
-	eventually(t, "the description arrives", func() bool { return in.pull(1).Body == "It reads in litres." })
+	wait.For(t, "the description arrives", func() bool { return in.pull(1).Body == "It reads in litres." })
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/mergedex/mergedex/internal/testing/wait"
 )
 
 func TestOverloadIsRefusedWhileProbesStreamsAndNotesGoOn(t *testing.T) {
@@ -54,7 +56,7 @@ func TestACancelledRequestStopsWorking(t *testing.T) {
 		<-r.Context().Done()
 	})
 	server.send(ctx, http.MethodGet, "/api/v1/export")
-	eventually(t, "the request logged as abandoned", func() bool { return server.log.has(`"status":499`) })
+	wait.For(t, "the request logged as abandoned", func() bool { return server.log.has(`"status":499`) })
 }
 
 func TestAClientThatSendsSlowlyIsDropped(t *testing.T) {

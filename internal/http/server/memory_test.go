@@ -6,6 +6,8 @@ import (
 	"runtime/debug"
 	"sync"
 	"testing"
+
+	"github.com/mergedex/mergedex/internal/testing/wait"
 )
 
 func TestTheMemoryLimitRisesWithTheLiveHeap(t *testing.T) {
@@ -16,10 +18,10 @@ func TestTheMemoryLimitRisesWithTheLiveHeap(t *testing.T) {
 	defer limiting.Wait()
 	defer stop()
 	limiting.Go(func() { LimitMemory(ctx) })
-	eventually(t, "the smallest limit", func() bool { return debug.SetMemoryLimit(-1) == smallestMemoryLimit })
+	wait.For(t, "the smallest limit", func() bool { return debug.SetMemoryLimit(-1) == smallestMemoryLimit })
 
 	held := make([]byte, smallestMemoryLimit)
 	runtime.GC()
-	eventually(t, "room above what is live", func() bool { return debug.SetMemoryLimit(-1) >= smallestMemoryLimit*3/2 })
+	wait.For(t, "room above what is live", func() bool { return debug.SetMemoryLimit(-1) >= smallestMemoryLimit*3/2 })
 	runtime.KeepAlive(held)
 }

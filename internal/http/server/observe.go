@@ -26,7 +26,7 @@ func (s *Server) observe(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		started := time.Now()
 		id := r.Header.Get(requestIDHeader)
-		if id == "" || !s.trusts(peerAddress(r)) || !plausibleRequestID.MatchString(id) {
+		if id == "" || !s.cameThroughProxy(r) || !plausibleRequestID.MatchString(id) {
 			id = rand.Text()[:16]
 		}
 		w.Header().Set(requestIDHeader, id)

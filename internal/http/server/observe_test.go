@@ -12,6 +12,7 @@ import (
 
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/search/index"
+	"github.com/mergedex/mergedex/internal/testing/wait"
 )
 
 func TestRequestIDsComeOnlyFromUsOrATrustedProxy(t *testing.T) {
@@ -30,7 +31,7 @@ func TestRequestIDsComeOnlyFromUsOrATrustedProxy(t *testing.T) {
 		if id == "" || (id == test.sent) != test.kept {
 			t.Errorf("sent %q, got %q", test.sent, id)
 		}
-		eventually(t, "the request logged", func() bool {
+		wait.For(t, "the request logged", func() bool {
 			return test.server.log.has(`"request_id":"`+id+`"`, `"path":"/page"`, `"status":200`, `"bytes":8000`, `"client":"127.0.0.1"`)
 		})
 	}
@@ -50,7 +51,7 @@ func TestMetricsNameRoutesNotPaths(t *testing.T) {
 	for _, path := range []string{"/a/b/pull/1", "/a/b/pull/2", "/search", "/nowhere"} {
 		server.get(path)
 	}
-	eventually(t, "the last request logged", func() bool { return server.log.has("/nowhere") })
+	wait.For(t, "the last request logged", func() bool { return server.log.has("/nowhere") })
 	server.get("/metrics").want(t, http.StatusOK,
 		`mergedex_http_requests_total{route="/{owner}/{name}/pull/{number}",status="200"} 2`,
 		`mergedex_http_requests_total{route="other",status="404"} 1`,
@@ -82,10 +83,10 @@ func TestRequestsDoNotWaitForADatabaseThatHangs(t *testing.T) {
 		}
 		return ctx.Err()
 	}}, echo)
-	eventually(t, "a refusal", func() bool { return strings.Contains(server.get("/").body, "database") })
+	wait.For(t, "a refusal", func() bool { return strings.Contains(server.get("/").body, "database") })
 	server.get("/").want(t, http.StatusServiceUnavailable)
 	server.get("/healthz").want(t, http.StatusOK)
 	back.Store(true)
-	eventually(t, "recovery", func() bool { return server.get("/readyz").status == http.StatusOK })
+	wait.For(t, "recovery", func() bool { return server.get("/readyz").status == http.StatusOK })
 	server.get("/").want(t, http.StatusOK)
 }

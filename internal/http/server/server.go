@@ -9,13 +9,13 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"net/netip"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/klauspost/compress/gzhttp"
 	"github.com/klauspost/compress/gzip"
+	"github.com/realclientip/realclientip-go"
 
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/search/index"
@@ -37,25 +37,26 @@ type Config struct {
 	Version string
 	Log     *slog.Logger
 
-	MaxRequests    int            // Worked on at once; eight times as many may wait.
-	RateLimit      int            // Requests a minute from each client. Zero is no limit.
-	TrustedProxies []netip.Prefix // Whose X-Forwarded-For and X-Request-Id are believed.
-	ClientTimeout  time.Duration  // To send a request, and to take each part of the answer.
-	DrainTimeout   time.Duration  // For requests under way to finish. Zero is 25 seconds.
+	MaxRequests    int           // Worked on at once; eight times as many may wait.
+	RateLimit      int           // Requests a minute from each client. Zero is no limit.
+	TrustedProxies []net.IPNet   // Whose X-Forwarded-For and X-Request-Id are believed.
+	ClientTimeout  time.Duration // To send a request, and to take each part of the answer.
+	DrainTimeout   time.Duration // For requests under way to finish. Zero is 25 seconds.
 }
 
 // Server answers HTTP requests.
 type Server struct {
-	config   Config
-	metrics  *metrics
-	database databaseWatch
-	handler  http.Handler
+	config      Config
+	metrics     *metrics
+	database    databaseWatch
+	handler     http.Handler
+	behindProxy realclientip.Strategy
 }
 
 // New makes a Server.
 func New(config Config) (*Server, error) {
 	config.DrainTimeout = cmp.Or(config.DrainTimeout, defaultDrainTimeout)
-	s := &Server{config: config}
+	s := &Server{config: config, behindProxy: proxyStrategy(config.TrustedProxies)}
 	s.metrics = newMetrics(s)
 
 	// The fastest level: on a search, a higher one costs more time than it saves on the wire.

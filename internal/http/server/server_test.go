@@ -15,6 +15,7 @@ import (
 
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/search/index"
+	"github.com/mergedex/mergedex/internal/testing/wait"
 )
 
 type running struct {
@@ -118,15 +119,6 @@ func (a answer) want(t *testing.T, status int, parts ...string) answer {
 	return a
 }
 
-func eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("never happened: %s", what)
-		}
-	}
-}
-
 func await[T any](t *testing.T, from <-chan T) T {
 	t.Helper()
 	select {
@@ -184,7 +176,7 @@ func TestStoppingAnswersRequestsUnderWay(t *testing.T) {
 	go func() { answered <- server.get("/") }()
 	await(t, entered)
 	server.stop()
-	eventually(t, "new connections refused", func() bool { return server.get("/healthz").err != nil })
+	wait.For(t, "new connections refused", func() bool { return server.get("/healthz").err != nil })
 	close(finish)
 	await(t, answered).want(t, http.StatusOK, "ok")
 	await(t, server.stopped)

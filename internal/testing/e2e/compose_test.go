@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/mergedex/mergedex/internal/testing/gittest"
+	"github.com/mergedex/mergedex/internal/testing/wait"
 )
 
 type composeService struct {
@@ -82,7 +83,7 @@ func TestTheComposeFilesCommandsWork(t *testing.T) {
 	check := services["serve"].Healthcheck.Test
 	probe, err := url.Parse(check[len(check)-1])
 	must(t, err)
-	eventually(t, "the health check passes", func() bool { return s.get(probe.Path).status == http.StatusOK })
+	wait.For(t, "the health check passes", func() bool { return s.get(probe.Path).status == http.StatusOK })
 	s.waitForTotal("fins", 1)
 	s.want("/acme/rocket/pull/1", http.StatusOK, "http://localhost:8080/acme/rocket/pull/1")
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/mergedex/mergedex/internal/sample"
+	"github.com/mergedex/mergedex/internal/testing/wait"
 )
 
 var crashSeed = flag.Uint64("crash.seed", 1, "chooses the moments at which processes are killed")
@@ -60,7 +61,7 @@ func TestKilledWhileCreatingTheCluster(t *testing.T) {
 	t.Parallel()
 	i := withPrivatePostgres(t)
 	first := i.start("serve", "--sample")
-	eventually(t, "initdb is at work", func() bool {
+	wait.For(t, "initdb is at work", func() bool {
 		made, _ := filepath.Glob(filepath.Join(i.dataDir, "sample", "postgres", "data*", "PG_VERSION"))
 		return len(made) > 0
 	})
@@ -128,7 +129,7 @@ func TestThePrivatePostgresOutlivesCrashesOfEitherSide(t *testing.T) {
 	}
 
 	must(t, syscall.Kill(orphan, syscall.SIGKILL))
-	eventually(t, "a new Postgres is started", func() bool { pid := postgresPID(i); return pid != orphan && pid != 0 })
+	wait.For(t, "a new Postgres is started", func() bool { pid := postgresPID(i); return pid != orphan && pid != 0 })
 	s.waitForRecovery()
 	s.wantSnapshot(want)
 	s.stop()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mergedex/mergedex/internal/store/localpg"
 	"github.com/mergedex/mergedex/internal/testing/pgtest"
+	"github.com/mergedex/mergedex/internal/testing/wait"
 )
 
 func TestPostgresGoesAwayAndComesBack(t *testing.T) {
@@ -33,7 +34,7 @@ func TestPostgresGoesAwayAndComesBack(t *testing.T) {
 			t.Errorf("%s lacks Retry-After, or reveals a path: %v %s", path, got.header, got.body)
 		}
 	}
-	eventually(t, "the server is not ready", func() bool { return s.get("/readyz").status == http.StatusServiceUnavailable })
+	wait.For(t, "the server is not ready", func() bool { return s.get("/readyz").status == http.StatusServiceUnavailable })
 	s.want("/healthz", http.StatusOK)
 	s.want("/metrics", http.StatusOK, "mergedex_database_up 0")
 	i.start("ingest", history.long, "--repo", repoName).wantExit(1, "cannot reach the database", "--database-url")

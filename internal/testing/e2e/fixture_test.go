@@ -14,6 +14,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/mergedex/mergedex/internal/sample"
+	"github.com/mergedex/mergedex/internal/testing/wait"
 )
 
 const (
@@ -118,7 +119,7 @@ func (b blocker) waiting() (count int) {
 
 func (b blocker) waitForWaiter() {
 	b.t.Helper()
-	eventually(b.t, "mergedex reaches the lock", func() bool { return b.waiting() > 0 })
+	wait.For(b.t, "mergedex reaches the lock", func() bool { return b.waiting() > 0 })
 }
 
 func (b blocker) release() { _ = b.conn.Close(context.WithoutCancel(b.t.Context())) }

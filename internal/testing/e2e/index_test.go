@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/mergedex/mergedex/internal/testing/wait"
 )
 
 // rewrite changes each index file whose name ends so, and fails if that changes none.
@@ -97,7 +99,7 @@ func TestTheOldIndexServesWhileANewOneIsBuilt(t *testing.T) {
 	s.want("/readyz", http.StatusOK)
 
 	stuck.release()
-	eventually(t, "the new index is in use", func() bool { return strings.Count(s.output.String(), "built the index") == 2 })
+	wait.For(t, "the new index is in use", func() bool { return strings.Count(s.output.String(), "built the index") == 2 })
 	s.wantSnapshot(want)
 }
 

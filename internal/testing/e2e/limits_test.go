@@ -10,6 +10,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/mergedex/mergedex/internal/testing/wait"
 )
 
 const (
@@ -73,8 +75,8 @@ func TestACancelledRequestStopsItsQuery(t *testing.T) {
 	go s.getWith(ctx, pullPath)
 	stuck.waitForWaiter()
 	leave()
-	eventually(t, "the request is logged as abandoned", func() bool { return strings.Contains(s.output.String(), "status=499") })
-	eventually(t, "the query is gone", func() bool { return stuck.waiting() == 0 })
+	wait.For(t, "the request is logged as abandoned", func() bool { return strings.Contains(s.output.String(), "status=499") })
+	wait.For(t, "the query is gone", func() bool { return stuck.waiting() == 0 })
 }
 
 func TestSIGTERMDrains(t *testing.T) {
@@ -85,7 +87,7 @@ func TestSIGTERMDrains(t *testing.T) {
 	go func() { answered <- s.get(pullPath) }()
 	stuck.waitForWaiter()
 	s.signal(syscall.SIGTERM)
-	eventually(t, "new requests are refused", func() bool { return s.get("/healthz").err != nil })
+	wait.For(t, "new requests are refused", func() bool { return s.get("/healthz").err != nil })
 	stuck.release()
 	if got := <-answered; got.status != http.StatusOK || !strings.Contains(got.body, "watchers") {
 		t.Errorf("the request under way got %d %s, %v", got.status, got.body, got.err)
@@ -127,7 +129,7 @@ func TestLogsAndMetricsTellWhatHappened(t *testing.T) {
 	}
 	s.want(searchPath("lock"), http.StatusOK)
 	id := s.want(pullPath, http.StatusOK).header.Get("X-Request-Id")
-	eventually(t, "three searches are counted", func() bool { return s.metric("mergedex_search_duration_seconds_count") == 3 })
+	wait.For(t, "three searches are counted", func() bool { return s.metric("mergedex_search_duration_seconds_count") == 3 })
 	s.want("/metrics", http.StatusOK, `{route="/api/v1/search",status="200"} 1`, "mergedex_index_lag_revisions 0", "mergedex_index_lag_seconds")
 	s.stop()
 

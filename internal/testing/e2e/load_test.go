@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/mergedex/mergedex/internal/testing/wait"
 )
 
 // `make load` sets these. Without them the same test runs briefly on a small history.
@@ -187,7 +189,7 @@ func TestLoad(t *testing.T) {
 	t.Logf("%d ingests and removals of a second copy ran meanwhile", writes.steps)
 	checkMemory(t, memory)
 	s.client.CloseIdleConnections()
-	eventually(t, "the server's goroutines have ended", func() bool { return s.metric("go_goroutines") <= idleGoroutines+20 })
+	wait.For(t, "the server's goroutines have ended", func() bool { return s.metric("go_goroutines") <= idleGoroutines+20 })
 }
 
 func (t *tally) report(test *testing.T) {

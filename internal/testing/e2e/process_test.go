@@ -17,6 +17,7 @@ import (
 
 	"github.com/mergedex/mergedex/internal/store/localpg"
 	"github.com/mergedex/mergedex/internal/testing/pgtest"
+	"github.com/mergedex/mergedex/internal/testing/wait"
 )
 
 const (
@@ -165,7 +166,7 @@ func (i installation) ingest(source, repo string) {
 // wantExit waits for the status, checks that the output holds each part, and returns the output.
 func (p *process) wantExit(status int, parts ...string) string {
 	p.t.Helper()
-	eventually(p.t, "the command ends", p.hasExited)
+	wait.For(p.t, "the command ends", p.hasExited)
 	if got := p.cmd.ProcessState.ExitCode(); got != status {
 		p.t.Fatalf("%v: exit status %d, want %d", p.cmd.Args[1:], got, status)
 	}
@@ -210,17 +211,6 @@ func (b *lockedBuffer) String() string {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return b.text.String()
-}
-
-func eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	pause := time.Millisecond
-	for deadline := time.Now().Add(patience); !holds(); pause = min(pause+time.Millisecond, 100*time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("waited in vain until %s", what)
-		}
-		time.Sleep(pause)
-	}
 }
 
 func must(t *testing.T, err error) {

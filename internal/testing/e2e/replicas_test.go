@@ -12,6 +12,7 @@ import (
 	"github.com/mergedex/mergedex/internal/sample"
 	"github.com/mergedex/mergedex/internal/testing/gittest"
 	"github.com/mergedex/mergedex/internal/testing/pgtest"
+	"github.com/mergedex/mergedex/internal/testing/wait"
 )
 
 // pageThrough asks each server in turn for the next page.
@@ -86,7 +87,7 @@ func TestIngestsOfOneRepositoryTakeTurns(t *testing.T) {
 	halfway.waitForWaiter()
 	// Had it read what is stored before the first one finished, it would find nothing to take back.
 	second := i.replica().start("ingest", history.short, "--repo", strings.ToUpper(repoName))
-	eventually(t, "the second ingest waits", func() bool { return halfway.waiting() > 1 || second.hasExited() })
+	wait.For(t, "the second ingest waits", func() bool { return halfway.waiting() > 1 || second.hasExited() })
 	halfway.release()
 	first.wantExit(0)
 	second.wantExit(0)

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/mergedex/mergedex/internal/testing/wait"
 )
 
 type server struct {
@@ -34,7 +36,7 @@ func (i installation) serve(args ...string) server {
 func (p *process) listening() server {
 	p.t.Helper()
 	var match []string
-	eventually(p.t, "the server gives its address", func() bool {
+	wait.For(p.t, "the server gives its address", func() bool {
 		match = announcement.FindStringSubmatch(p.output.String())
 		return match != nil || p.hasExited()
 	})
@@ -48,7 +50,7 @@ func (p *process) listening() server {
 
 func (s server) waitUntilReady() {
 	s.t.Helper()
-	eventually(s.t, "the server is ready", func() bool { return s.get("/readyz").status == http.StatusOK || s.hasExited() })
+	wait.For(s.t, "the server is ready", func() bool { return s.get("/readyz").status == http.StatusOK || s.hasExited() })
 	s.want("/readyz", http.StatusOK)
 }
 
@@ -56,7 +58,7 @@ func (s server) waitUntilReady() {
 func (s server) waitForRecovery() {
 	s.t.Helper()
 	lastFailure := time.Now()
-	eventually(s.t, "the server answers steadily", func() bool {
+	wait.For(s.t, "the server answers steadily", func() bool {
 		switch got := s.get(pullPath); got.status {
 		case http.StatusServiceUnavailable:
 			lastFailure = time.Now()
@@ -132,7 +134,7 @@ func (s server) list(path string) list {
 // waitForTotal allows for errors on the way, as while the database is away.
 func (s server) waitForTotal(query string, total int) {
 	s.t.Helper()
-	eventually(s.t, fmt.Sprintf("%q finds %d", query, total), func() bool {
+	wait.For(s.t, fmt.Sprintf("%q finds %d", query, total), func() bool {
 		got := s.get(searchPath(query))
 		var page list
 		return got.status == http.StatusOK && json.Unmarshal([]byte(got.body), &page) == nil && page.Total == total
