@@ -106,6 +106,7 @@ func newEntry(arrivals []*arrival, known catalog) Entry {
 			continue
 		}
 		entry.Via = append(entry.Via, carrier.Number)
+		entry.Carriers = append(entry.Carriers, carrier.Name())
 		// A backport's own note is written for its branch, but cannot be split among several originals.
 		if own := carrier.Note; own != nil && own.InheritedFrom == 0 {
 			sources := known.originals(carrier)

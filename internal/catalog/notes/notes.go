@@ -15,11 +15,35 @@ type Notes struct {
 	ActionRequired []Entry
 	Sections       []Section
 	Reverted       []Entry // Merged and undone within the range.
+	Dependencies   []Dependency
+	Contributors   []Contributor // People, by name. Bots are left out.
+	Query          string        // What narrowed them.
+	Part, Parts    int           // A range of more than PartSize changes has several parts, the newest first.
 }
+
+// PartSize is the most changes in one part of the notes.
+const PartSize = 20_000
+
+// Dependency is what a range did to one module of one manifest, from its first version to its last.
+type Dependency struct {
+	change.DependencyChange
+	By []change.Name
+}
+
+// Contributor is an author or a co-author.
+type Contributor struct {
+	change.Person
+	Changes   int
+	FirstTime bool // Their first change in the repository's history is in these notes.
+}
+
+// FileName names a download of the notes.
+func (n *Notes) FileName(extension string) string { return "release-notes." + extension }
 
 // Section is the changes of one kind. Kind is empty for those of no known kind, and KindUnnoted for those with no note.
 type Section struct {
 	Kind, Title string
+	Folded      bool // Maintenance, which few readers want.
 	Groups      []Group
 }
 
@@ -35,7 +59,8 @@ type Group struct {
 // Entry is one change.
 type Entry struct {
 	Pull           change.Summary // The original, also when a backport brought it.
-	Via            []int          // The backports.
+	Via            []int          // Superseded by Carriers.
+	Carriers       []change.Name  // The backports that brought it.
 	Text           string         // Markdown.
 	FromTitle      bool           // There is no note, so Text is the title.
 	ActionRequired bool

@@ -9,6 +9,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/go-chi/chi/v5"
 
+	"github.com/mergedex/mergedex/internal/catalog"
 	"github.com/mergedex/mergedex/internal/catalog/compare"
 	"github.com/mergedex/mergedex/internal/http/wire"
 	"github.com/mergedex/mergedex/internal/search"
@@ -17,7 +18,8 @@ import (
 
 // Config is what the API needs.
 type Config struct {
-	Reader   *store.Reader
+	Catalog  *catalog.Catalog
+	Reader   *store.Reader // Superseded by Catalog, as the next two are.
 	Searcher *search.Searcher
 	Comparer *compare.Comparer
 	BaseURL  string // The public address of the site, if it is known.
@@ -33,6 +35,10 @@ func New(config Config) http.Handler {
 	if config.Log == nil {
 		config.Log = slog.Default()
 	}
+	if config.Catalog == nil {
+		config.Catalog = catalog.New(config.Reader, config.Searcher, config.Comparer)
+	}
+	config.Reader, config.Searcher, config.Comparer = config.Catalog.Reader, config.Catalog.Searcher, config.Catalog.Comparer
 	config.BaseURL = strings.TrimSuffix(config.BaseURL, "/")
 	router := chi.NewRouter()
 	router.Use(allowAnyOrigin, readOnly, cleanURL)

@@ -19,7 +19,7 @@ func (h *handlers) routeBatches(r *registry) {
 		description: "The groups of pull requests that were tested together, newest first.",
 	}, h.listBatches)
 	get(r, operation{
-		id: "get-batch", path: repoPath + "/batches/{id}", example: repoPath + "/batches/409-412",
+		id: "get-batch", path: repoPath + "/batches/{id}", example: repoPath + "/batches/{batch}",
 		summary:     "Get a batch",
 		description: "Its members' records, in the order listed.",
 	}, h.getBatch)

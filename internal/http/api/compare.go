@@ -17,7 +17,7 @@ type compareParams struct {
 
 func (h *handlers) routeCompare(r *registry) {
 	get(r, operation{
-		id: "compare", path: repoPath + "/compare/" + rangeTail, example: repoPath + "/compare/v1.0.0...v1.1.0?q=kind:bug",
+		id: "compare", path: repoPath + "/compare/" + rangeTail, example: repoPath + "/compare/{range}?q=kind:bug",
 		summary: "List the pull requests between two refs",
 		description: "What TO has merged and FROM has not, latest arrival first. " +
 			"Across branches, already_had marks a change that FROM had as a backport.",

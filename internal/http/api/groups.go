@@ -36,12 +36,12 @@ func (h *handlers) routeGroups(r *registry) {
 		description: "Each with its number of pull requests, the largest first.",
 	}, h.listSIGs)
 	get(r, operation{
-		id: "get-sig", path: repoPath + "/sigs/{sig}", example: repoPath + "/sigs/node",
+		id: "get-sig", path: repoPath + "/sigs/{sig}", example: repoPath + "/sigs/{sig}",
 		summary:     "Summarise a SIG",
 		description: "Its pull requests counted by month, release, kind, author and folder, and the newest of them.",
 	}, h.getSIG)
 	get(r, operation{
-		id: "get-author", path: repoPath + "/authors/{login}", example: repoPath + "/authors/ana",
+		id: "get-author", path: repoPath + "/authors/{login}", example: repoPath + "/authors/{author}",
 		summary:     "Summarise an author",
 		description: "Their pull requests counted by month, release, kind, SIG and folder, and the newest of them.",
 	}, h.getAuthor)

@@ -16,7 +16,7 @@ type issueParams struct {
 
 func (h *handlers) routeIssues(r *registry) {
 	get(r, operation{
-		id: "get-issue", path: repoPath + "/issues/{number}", example: repoPath + "/issues/398",
+		id: "get-issue", path: repoPath + "/issues/{number}", example: repoPath + "/issues/{issue}",
 		summary: "Get what fixes and mentions an issue",
 		description: "Pull requests from every ingested repository, and the versions that shipped a fix. " +
 			"The lists are empty for an issue that nothing refers to.",

@@ -24,7 +24,7 @@ type relnotes map[string]wire.Relnote
 func (h *handlers) routeNotes(r *registry) {
 	getRaw(r, operation{
 		id: "get-release-notes", path: repoPath + "/release-notes/" + rangeTail,
-		example: repoPath + "/release-notes/v1.0.0...v1.1.0?format=markdown",
+		example: repoPath + "/release-notes/{range}?format=markdown",
 		summary: "Get the release notes of a range",
 		description: "What requires action first, then by kind and SIG. Each change appears once, a backport under " +
 			"its original's number. Changes reverted within the range are listed apart.",

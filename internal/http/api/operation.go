@@ -9,24 +9,15 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
 	"github.com/go-chi/chi/v5"
 
+	"github.com/mergedex/mergedex/internal/http/reference"
 	"github.com/mergedex/mergedex/internal/http/wire"
 )
 
-// Endpoint documents one operation.
-type Endpoint struct {
-	Path        string // A template, from the root of the site.
-	Summary     string
-	Description string
-	Example     string // A path with its query, in which {owner}/{name} stands for a repository.
-	Params      []Param
-}
+// Endpoint is superseded by reference.Endpoint.
+type Endpoint = reference.Endpoint
 
-// Param documents one parameter.
-type Param struct {
-	Name        string
-	In          string // "path" or "query".
-	Description string
-}
+// Param is superseded by reference.Param.
+type Param = reference.Param
 
 // Reference lists the operations that the OpenAPI document describes.
 func Reference() []Endpoint { return describe(chi.NewRouter(), &handlers{}).endpoints }

@@ -24,17 +24,17 @@ type entryParams struct {
 
 func (h *handlers) routePulls(r *registry) {
 	get(r, operation{
-		id: "get-pull", path: repoPath + "/pulls/{number}", example: repoPath + "/pulls/412",
+		id: "get-pull", path: repoPath + "/pulls/{number}", example: repoPath + "/pulls/{pull}",
 		summary:     "Get a pull request",
 		description: "The whole record: description, note, SIGs with their evidence, backports, reverts, releases, paths and commits.",
 	}, h.getPull)
 	get(r, operation{
-		id: "get-pull-by-commit", path: repoPath + "/commits/{sha}", example: repoPath + "/commits/1a2b3c4",
+		id: "get-pull-by-commit", path: repoPath + "/commits/{sha}", example: repoPath + "/commits/{commit}",
 		summary:     "Get the pull request that brought a commit",
 		description: "The commit may be the merge, a copy of it, or one of the pull request's own.",
 	}, h.getPullByCommit)
 	get(r, operation{
-		id: "get-pull-by-entry", path: repoPath + "/entries/{hash}", example: repoPath + "/entries/0123456789ab",
+		id: "get-pull-by-entry", path: repoPath + "/entries/{hash}", example: repoPath + "/entries/{entry}",
 		summary:     "Get a record whose number was unknown",
 		description: "Such records come from text dumps. The address keeps working once the number is learnt.",
 	}, h.getPullByEntry)

@@ -24,7 +24,7 @@ func (h *handlers) routeReleases(r *registry) {
 		description: "The tags that are versions, the highest first.",
 	}, h.listReleases)
 	get(r, operation{
-		id: "get-release", path: repoPath + "/releases/" + tagTail, example: repoPath + "/releases/v1.1.0",
+		id: "get-release", path: repoPath + "/releases/" + tagTail, example: repoPath + "/releases/{tag}",
 		summary:     "Summarise a release",
 		description: "The pull requests since the previous release, counted by SIG, kind and author.",
 	}, h.getRelease)

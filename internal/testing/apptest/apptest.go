@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/mergedex/mergedex/internal/catalog"
 	"github.com/mergedex/mergedex/internal/catalog/compare"
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/ingest"
@@ -22,6 +23,7 @@ type App struct {
 	Index    *index.Index
 	Searcher *search.Searcher
 	Comparer *compare.Comparer
+	Catalog  *catalog.Catalog
 	t        testing.TB
 }
 
@@ -52,6 +54,7 @@ func On(t testing.TB, db *store.DB) *App {
 	})
 	comparer := compare.New(db.Reader)
 	app := &App{DB: db, Index: x, Searcher: search.New(x, db.Reader, comparer), Comparer: comparer, t: t}
+	app.Catalog = catalog.New(db.Reader, app.Searcher, comparer)
 	app.CatchUp()
 	return app
 }

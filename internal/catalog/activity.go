@@ -1,0 +1,162 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/search"
+	"github.com/mergedex/mergedex/internal/search/query"
+)
+
+const (
+	latestChanges  = 15
+	allFacetValues = -1
+	// originalsOnly makes a change and its backports count once. The original is in each release that they reached.
+	originalsOnly = "-is:backport"
+)
+
+// Found is the start of a search's results.
+type Found struct {
+	Query string
+	Total int
+	Hits  []search.Hit // The newest.
+}
+
+// Activity is the newest changes that match a query, and all of them counted.
+type Activity struct {
+	Found
+	SIGs, Kinds, Authors, Folders []search.FacetValue // The most frequent first.
+	Releases                      []search.FacetValue // The highest version first.
+	Months                        []search.FacetValue // The newest first.
+}
+
+// Activity counts the changes that match a query as typed, with every value of each facet.
+func (c *Catalog) Activity(ctx context.Context, text string) (Activity, error) {
+	result, err := c.Searcher.Search(ctx, search.Request{
+		Query: text, Strict: true, Limit: latestChanges,
+		Facets: []string{"sig", "kind", "author", "folder", "release", "month"}, FacetLimit: allFacetValues,
+	})
+	releases := FacetValues(result, "release")
+	slices.SortStableFunc(releases, func(a, b search.FacetValue) int { return change.CompareVersions(b.Value, a.Value) })
+	return Activity{
+		Found: Found{Query: text, Total: result.Total, Hits: result.Hits},
+		SIGs:  FacetValues(result, "sig"), Kinds: FacetValues(result, "kind"), Authors: FacetValues(result, "author"),
+		Folders: FacetValues(result, "folder"), Releases: releases, Months: FacetValues(result, "month"),
+	}, err
+}
+
+// FacetValues gives one facet of a result, or nil.
+func FacetValues(result search.Result, name string) []search.FacetValue {
+	for _, facet := range result.Facets {
+		if facet.Name == name {
+			return facet.Values
+		}
+	}
+	return nil
+}
+
+func (c *Catalog) find(ctx context.Context, text string, limit int) (Found, error) {
+	result, err := c.Searcher.Search(ctx, search.Request{Query: text, Strict: true, Limit: limit})
+	return Found{Query: text, Total: result.Total, Hits: result.Hits}, err
+}
+
+// Group is the changes of a SIG or an author. A change and its backports count once.
+type Group struct {
+	Activity
+	Name           string
+	Backports      Found // Those that are not counted. A group with nothing else counts them instead, and has none here.
+	ActionRequired Found
+}
+
+// group leaves the counts of the qualifier's own facet as they are: a facet ignores its own filter.
+func (c *Catalog) group(ctx context.Context, repo change.Repo, qualifier, name string, commits bool) (Group, error) {
+	const urgentChanges = 4
+	group := Group{Name: name}
+	members := within(repo, query.Term(qualifier, name), pullsOnly(commits))
+	var err error
+	if group.Activity, err = c.Activity(ctx, members+" "+originalsOnly); err == nil {
+		if group.Total > 0 {
+			group.Backports, err = c.find(ctx, members+" is:backport", 1)
+		} else {
+			group.Activity, err = c.Activity(ctx, members)
+		}
+	}
+	if change.IsProblem(err, change.Invalid) || err == nil && group.Total == 0 {
+		err = change.Problemf(change.NotFound, "no change in %s has the %s %.60q", repo.Name, qualifier, name)
+	}
+	if err == nil {
+		group.ActionRequired, err = c.find(ctx, group.Query+" is:action-required", urgentChanges)
+	}
+	return group, err
+}
+
+// SIG is the changes of a special interest group.
+type SIG struct {
+	Group
+	Stated Found // Those for which a person named it.
+}
+
+// SIGName folds aliases, so that "Networking" finds "network".
+func SIGName(typed string) string {
+	name, _ := change.CanonicalSIG(typed)
+	return cmp.Or(name, strings.ToLower(typed))
+}
+
+// SIG takes a name or an alias. Without commits it counts only pull requests.
+func (c *Catalog) SIG(ctx context.Context, repo change.Repo, name string, commits bool) (SIG, error) {
+	name = SIGName(name)
+	group, err := c.group(ctx, repo, "sig", name, commits)
+	if err != nil {
+		return SIG{}, err
+	}
+	group.SIGs = []search.FacetValue{{Value: name, Count: group.Total}}
+	stated, err := c.find(ctx, group.Query+" "+query.Term("stated-sig", name), 1)
+	return SIG{Group: group, Stated: stated}, err
+}
+
+// SIGs counts the changes of each of a repository's SIGs, the largest first.
+func (c *Catalog) SIGs(ctx context.Context, repo change.Repo, commits bool) ([]search.FacetValue, error) {
+	result, err := c.Searcher.Search(ctx, search.Request{
+		Query: within(repo, pullsOnly(commits), originalsOnly), Strict: true, Limit: 1,
+		Facets: []string{"sig"}, FacetLimit: allFacetValues,
+	})
+	return FacetValues(result, "sig"), err
+}
+
+// Author is the changes of a person or a bot. The group's name is the login, or else the person's name.
+type Author struct {
+	Group
+	Person change.Person
+	Bot    bool
+}
+
+// Author takes a login or a name, in any letter case.
+func (c *Catalog) Author(ctx context.Context, repo change.Repo, key string, commits bool) (Author, error) {
+	group, err := c.group(ctx, repo, "author", key, commits)
+	if err != nil {
+		return Author{}, err
+	}
+	author := Author{Group: group}
+	for _, hit := range slices.Backward(group.Hits) {
+		// The rest are other people's changes, which this one helped with.
+		if strings.EqualFold(hit.Author, key) || strings.EqualFold(hit.AuthorName, key) {
+			known := author.Person
+			author.Person = change.Person{Login: cmp.Or(hit.Author, known.Login), Name: cmp.Or(hit.AuthorName, known.Name)}
+			author.Bot = hit.Bot
+		}
+	}
+	author.Name = spelling([]string{author.Person.Login, author.Person.Name}, key)
+	author.Authors = []search.FacetValue{{Value: author.Name, Count: author.Total}}
+	return author, nil
+}
+
+// spelling gives a name in the letter case that it has among the known ones.
+func spelling(known []string, name string) string {
+	if at := slices.IndexFunc(known, func(other string) bool { return strings.EqualFold(other, name) }); at >= 0 {
+		return known[at]
+	}
+	return name
+}

@@ -1,0 +1,196 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/search/query"
+)
+
+// recentChanges is how many of the newest matches are set against the lines.
+const recentChanges = 1000
+
+// BackportsRequest chooses the rows and the columns of a BackportTable.
+type BackportsRequest struct {
+	Query     string   // Narrows the changes. It is never widened.
+	Lines     []string // Names of lines or of their branches. The default is the maintained lines.
+	PullsOnly bool
+	Paging
+}
+
+// BackportTable is the newest changes of the default branch against release lines.
+type BackportTable struct {
+	Lines []change.Line // Newest first.
+	Page[BackportRow]
+	Gaps  int  // How many rows are gaps. They come first.
+	Older bool // More changes match than the newest, which the table is made of.
+}
+
+// BackportRow is one change, with a cell for each line.
+type BackportRow struct {
+	Change change.Summary
+	Cells  []BackportCell
+	Gap    bool // It was backported to one of the lines, and no backport was found on another.
+}
+
+// BackportCell is a change on one line.
+type BackportCell struct {
+	change.LineStatus
+	Command string // Picks the change, where no backport was found and it was not reverted.
+}
+
+// Backports puts gaps first, and among those the ones where a newer line lacks what an older has. Then the newest.
+func (c *Catalog) Backports(ctx context.Context, repo change.Repo, request BackportsRequest) (BackportTable, error) {
+	lines, err := chooseLines(repo, request.Lines)
+	table := BackportTable{Lines: lines}
+	if err != nil || len(lines) == 0 {
+		return table, err
+	}
+	rows, older, err := c.backportRows(ctx, repo, lines, request)
+	if err != nil {
+		return table, err
+	}
+	slices.SortStableFunc(rows, func(a, b BackportRow) int { return cmp.Compare(b.urgency(), a.urgency()) })
+	for i := range rows {
+		if rows[i].Gap = rows[i].urgency() > 0; rows[i].Gap {
+			table.Gaps++
+		}
+	}
+	w, err := newWindow(len(rows), request.Paging)
+	if err != nil {
+		return table, err
+	}
+	table.Page, table.Older = pageOf(w, rows[w.Offset:w.end]), older
+	for i := range table.Items {
+		if err := c.offerPicks(ctx, &table.Items[i]); err != nil {
+			return table, err
+		}
+	}
+	return table, nil
+}
+
+func chooseLines(repo change.Repo, names []string) ([]change.Line, error) {
+	all := repo.Traits.Lines
+	for _, name := range names {
+		if !slices.ContainsFunc(all, func(line change.Line) bool { return line.Name == name || line.Branch == name }) {
+			problem := change.Problemf(change.NotFound, "%s has no release line %.60q", repo.Name, name)
+			for _, line := range all[:min(len(all), 5)] {
+				problem.Suggestions = append(problem.Suggestions, line.Name)
+			}
+			return nil, problem
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(line change.Line) bool {
+		if len(names) == 0 {
+			return !line.Maintained
+		}
+		return !slices.Contains(names, line.Name) && !slices.Contains(names, line.Branch)
+	}), nil
+}
+
+var errEnough = errors.New("enough changes were read")
+
+func (c *Catalog) backportRows(
+	ctx context.Context, repo change.Repo, lines []change.Line, request BackportsRequest,
+) (rows []BackportRow, older bool, err error) {
+	parsed, err := query.Parse(request.Query)
+	if err != nil {
+		return nil, false, err
+	}
+	text := within(repo, query.Term("base", repo.DefaultBranch), pullsOnly(!request.PullsOnly),
+		parsed.Sorted(query.NewestFirst).String())
+	var ids []change.ID
+	err = c.Searcher.Each(ctx, text, func(found change.Summary) error {
+		if len(rows) == recentChanges {
+			return errEnough
+		}
+		rows, ids = append(rows, BackportRow{Change: found}), append(ids, found.ID())
+		return nil
+	})
+	if older = errors.Is(err, errEnough); err != nil && !older {
+		return nil, false, err
+	}
+	statuses, err := c.onLines(ctx, repo, ids, lines)
+	for i, row := range statuses {
+		for _, status := range row {
+			rows[i].Cells = append(rows[i].Cells, BackportCell{LineStatus: status})
+		}
+	}
+	return rows, older, err
+}
+
+func (c *Catalog) onLines(context.Context, change.Repo, []change.ID, []change.Line) ([][]change.LineStatus, error) {
+	return nil, change.Problemf(change.Unavailable, "release lines cannot be compared yet")
+}
+
+// urgency is 2 where upgrading would lose a backported change, 1 where only older lines lack it, and otherwise 0.
+// A line that merely branched off after the change says nothing about whether others should have it.
+func (r *BackportRow) urgency() int {
+	lacking := func(cell BackportCell) bool { return cell.Presence == change.NoBackportFound }
+	if r.Change.Reverted || !slices.ContainsFunc(r.Cells, lacking) {
+		return 0
+	}
+	for oldest, cell := range slices.Backward(r.Cells) {
+		copied := slices.ContainsFunc(r.Change.Copies, func(c change.Copy) bool { return c.Branch == cell.Line.Branch })
+		if stands := cell.Presence == change.Shipped || cell.Presence == change.Merged; !stands {
+			continue
+		}
+		if slices.ContainsFunc(r.Cells[:oldest], lacking) {
+			return 2
+		}
+		if copied || !cell.Carrier.IsZero() {
+			return 1
+		}
+	}
+	return 0
+}
+
+func (c *Catalog) offerPicks(ctx context.Context, row *BackportRow) error {
+	var picks string
+	for i, cell := range row.Cells {
+		if cell.Presence != change.NoBackportFound || row.Change.Reverted || row.Change.Commit == "" {
+			continue
+		}
+		if picks == "" {
+			record, err := c.Reader.Pull(ctx, row.Change.ID())
+			if err != nil {
+				return err
+			}
+			picks = commitsToPick(&record)
+		}
+		row.Cells[i].Command = "git switch " + shellWord(cell.Line.Branch) + " && git cherry-pick -x " + picks
+	}
+	return nil
+}
+
+// commitsToPick names a merge as a whole. A rebase has no merge, and that of a batch holds other changes too.
+func commitsToPick(record *change.Record) string {
+	const hashDigits = 12
+	own := make([]string, len(record.Commits))
+	for i, commit := range record.Commits {
+		own[i] = commit.SHA[:hashDigits]
+	}
+	landing := record.Commit[:hashDigits]
+	if slices.Contains(own, landing) || record.SharesCommit && len(own) > 0 {
+		return strings.Join(own, " ")
+	}
+	if len(own) == 0 {
+		return landing
+	}
+	return "-m 1 " + landing
+}
+
+var plainWord = regexp.MustCompile(`^\w[\w./-]*$`)
+
+// shellWord keeps a branch's name from being read as shell syntax or as an option.
+func shellWord(name string) string {
+	if plainWord.MatchString(name) {
+		return name
+	}
+	return "-- '" + strings.ReplaceAll(name, "'", `'\''`) + "'"
+}

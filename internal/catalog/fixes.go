@@ -1,0 +1,125 @@
+package catalog
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mergedex/mergedex/internal/change"
+)
+
+// FixState says how far a repository's fixes have got. The furthest one counts.
+type FixState string
+
+// The states of a fix, furthest first.
+const (
+	FixShipped      FixState = "shipped"
+	FixInPrerelease FixState = "prerelease"
+	FixUnreleased   FixState = "unreleased"
+	FixMerged       FixState = "merged"   // The history has no versions that could tell more.
+	FixRestored     FixState = "restored" // It was reverted before a release, and another change brought it back.
+	FixReverted     FixState = "reverted"
+)
+
+// Resolution is where one repository's fixes for an issue or an advisory shipped.
+type Resolution struct {
+	Repo       string
+	State      FixState
+	Versions   []FixedVersion // Stable ones, lowest first.
+	Prerelease string         // The lowest, with FixInPrerelease.
+	Fixes      int            // How many changes claim to be a fix, backports of those not counted.
+	// LaterReverted is true if a fix shipped, and was then undone on its own branch or removed from a line.
+	LaterReverted bool
+}
+
+// FixedVersion is the first version of a line to have one fix.
+type FixedVersion struct {
+	change.Shipment
+	By change.Name
+}
+
+// Tags lists the versions.
+func (r Resolution) Tags() []string {
+	tags := make([]string, len(r.Versions))
+	for i, version := range r.Versions {
+		tags[i] = version.Version
+	}
+	return tags
+}
+
+// resolutions answers "fixed in which versions" for each repository that has a fix, by name.
+func resolutions(newestFirst []change.Summary) []Resolution {
+	byRepo := map[string][]*change.Summary{}
+	for i := range slices.Backward(newestFirst) {
+		byRepo[newestFirst[i].Repo] = append(byRepo[newestFirst[i].Repo], &newestFirst[i])
+	}
+	var all []Resolution
+	for repo, fixes := range byRepo {
+		all = append(all, resolve(repo, fixes))
+	}
+	slices.SortFunc(all, func(a, b Resolution) int { return cmp.Compare(a.Repo, b.Repo) })
+	return all
+}
+
+// resolve lists each version once, under the earliest fix that shipped in it.
+func resolve(repo string, oldestFirst []*change.Summary) Resolution {
+	furthestFirst := []FixState{FixShipped, FixInPrerelease, FixUnreleased, FixMerged, FixRestored, FixReverted}
+	resolution := Resolution{Repo: repo, State: FixReverted}
+	var prereleases []string
+	for _, fix := range oldestFirst {
+		state := stateOf(fix)
+		if slices.Index(furthestFirst, state) < slices.Index(furthestFirst, resolution.State) {
+			resolution.State = state
+		}
+		if state == FixInPrerelease {
+			prereleases = append(prereleases, fix.FirstRelease)
+		}
+		if !picksAny(fix, oldestFirst) {
+			resolution.Fixes++
+		}
+		for _, shipment := range fix.ShippedIn {
+			if !shipment.Reverted {
+				resolution.Versions = append(resolution.Versions, FixedVersion{Shipment: shipment, By: fix.Name()})
+				resolution.LaterReverted = resolution.LaterReverted || fix.Reverted || shipment.RemovedIn != ""
+			}
+		}
+	}
+	if resolution.State == FixInPrerelease {
+		resolution.Prerelease = slices.MinFunc(prereleases, change.CompareVersions)
+	}
+	versions := resolution.Versions
+	slices.SortStableFunc(versions, func(a, b FixedVersion) int { return change.CompareVersions(a.Version, b.Version) })
+	resolution.Versions = slices.CompactFunc(versions, func(a, b FixedVersion) bool { return a.Version == b.Version })
+	return resolution
+}
+
+// stateOf does not count a version that holds the revert too.
+func stateOf(fix *change.Summary) FixState {
+	switch {
+	case slices.ContainsFunc(fix.ShippedIn, func(s change.Shipment) bool { return !s.Reverted }):
+		return FixShipped
+	case fix.Reverted:
+		return FixReverted
+	case len(fix.ShippedIn) > 0 && len(fix.Restorers) > 0:
+		return FixRestored
+	case len(fix.ShippedIn) > 0:
+		return FixReverted
+	case fix.FirstRelease != "":
+		return FixInPrerelease
+	case fix.Unreleased:
+		return FixUnreleased
+	}
+	return FixMerged
+}
+
+func picksAny(backport *change.Summary, originals []*change.Summary) bool {
+	return slices.ContainsFunc(backport.Linked(change.BackportOf), func(link change.Link) bool {
+		return slices.ContainsFunc(originals, func(s *change.Summary) bool { return s.ID() == link.ID(s.Repo) })
+	})
+}
+
+// firstOfEachLine keeps the lowest version of each release line.
+func firstOfEachLine(lowestFirst []FixedVersion) []FixedVersion {
+	return slices.CompactFunc(slices.Clone(lowestFirst), func(a, b FixedVersion) bool {
+		return change.LineOf(a.Version) == change.LineOf(b.Version)
+	})
+}

@@ -1,0 +1,34 @@
+package catalog
+
+import (
+	"context"
+	"slices"
+
+	"github.com/mergedex/mergedex/internal/catalog/compare"
+	"github.com/mergedex/mergedex/internal/change"
+)
+
+// Release is a version with the changes since the one before it.
+type Release struct {
+	change.Release
+	Range *compare.Range
+}
+
+// Release forgives letter case and a missing "v". For an unknown tag, the problem suggests near ones.
+func (c *Catalog) Release(ctx context.Context, repo change.Repo, tag string) (Release, error) {
+	release, changes, err := c.Comparer.Release(ctx, repo, tag)
+	return Release{Release: release, Range: changes}, err
+}
+
+// LatestRelease is the highest stable version of the main series. As on GitHub, a prerelease is never the latest.
+func (c *Catalog) LatestRelease(ctx context.Context, repo change.Repo) (change.Release, error) {
+	releases, err := c.Reader.Releases(ctx, repo)
+	if err != nil {
+		return change.Release{}, err
+	}
+	at := slices.IndexFunc(releases, func(release change.Release) bool { return !release.Prerelease && !release.Component })
+	if at < 0 {
+		return change.Release{}, change.Problemf(change.NotFound, "%s has no stable release", repo.Name)
+	}
+	return releases[at], nil
+}
