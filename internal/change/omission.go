@@ -1,0 +1,56 @@
+package change
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	vendorFolders = []string{"vendor", "_vendor", "vendored", "node_modules", "bower_components", "Godeps",
+		"third_party", "third-party", "thirdparty", "3rdparty", ".yarn"}
+	lockNames = []string{"go.sum", "go.work.sum", "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml",
+		"packages.lock.json", "Package.resolved", ".terraform.lock.hcl"}
+	lockEndings      = []string{".lock", ".lockfile"}
+	generatedStarts  = []string{"zz_generated", "generated.", "generated_"}
+	generatedEndings = []string{".pb.go", ".pb.gw.go", ".pb.cc", ".pb.h", "_pb2.py", "_pb2_grpc.py", ".y.go", ".l.go",
+		"_generated.go", ".generated.go", ".gen.go", "bindata.go", "_vfsdata.go", ".g.dart", ".designer.cs",
+		".min.js", ".min.css", ".js.map", ".css.map"}
+
+	generatedMark = regexp.MustCompile(`^\W+(?:Code generated .*DO NOT EDIT|(?:This file is .*)?@generated\b)`)
+)
+
+// OmissionByName tells vendored, lock and generated files by their paths. It is empty for any other.
+func OmissionByName(filePath string) Omission {
+	folders, name := path.Split(filePath)
+	for folder := range strings.SplitSeq(folders, "/") {
+		if slices.Contains(vendorFolders, folder) {
+			return Vendored
+		}
+	}
+	starts := func(start string) bool { return strings.HasPrefix(name, start) }
+	ends := func(ending string) bool { return strings.HasSuffix(name, ending) }
+	switch {
+	case slices.Contains(lockNames, name) || slices.ContainsFunc(lockEndings, ends):
+		return LockFile
+	case slices.ContainsFunc(generatedStarts, starts) || slices.ContainsFunc(generatedEndings, ends):
+		return Generated
+	}
+	return ""
+}
+
+// ShowsGeneratedMark reports whether the diff shows the top of the file, and a comment there says that a program wrote it.
+func (f FileDiff) ShowsGeneratedMark() bool {
+	const topLines = 25 // A licence may come first.
+	if len(f.Hunks) == 0 || f.Hunks[0].NewStart > topLines {
+		return false
+	}
+	top := f.Hunks[0].Lines[:min(len(f.Hunks[0].Lines), topLines)]
+	return slices.ContainsFunc(top, func(line string) bool {
+		if line[0] == '-' && f.Status != FileRemoved {
+			return false
+		}
+		return strings.Contains(line, "generated") && generatedMark.MatchString(line[1:])
+	})
+}

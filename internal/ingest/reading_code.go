@@ -1,0 +1,84 @@
+package ingest
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/source/git"
+	"github.com/mergedex/mergedex/internal/store"
+)
+
+// readCode reads the diffs of the commits, which come oldest first, and sets their Code.
+// It gives nil when code is turned off, or the source has no file contents.
+func (in *Ingester) readCode(ctx context.Context, repository *git.Repository, settings change.Settings,
+	commits []*change.Commit,
+) (*store.DiffSpool, error) {
+	commits, err := in.withReadableCode(ctx, repository, settings, commits)
+	if err != nil || len(commits) == 0 {
+		return nil, err
+	}
+	spool, err := store.NewDiffSpool()
+	if err != nil {
+		return nil, err
+	}
+	if err := in.spoolDiffs(ctx, repository, commits, spool); err != nil {
+		spool.Close()
+		return nil, fmt.Errorf("read the diffs of %s (--no-code does without them): %w", settings.Source, err)
+	}
+	return spool, nil
+}
+
+func (in *Ingester) withReadableCode(ctx context.Context, repository *git.Repository, settings change.Settings,
+	commits []*change.Commit,
+) (_ []*change.Commit, err error) {
+	if settings.Code != nil && !*settings.Code {
+		return nil, nil
+	}
+	if settings.Shallow {
+		commits, err = repository.WithParents(ctx, commits)
+	}
+	if err != nil || len(commits) == 0 {
+		return nil, err
+	}
+	holds, err := repository.HoldsContents(ctx, commits[len(commits)-1].SHA)
+	if err != nil || holds {
+		return commits, err
+	}
+	if settings.Code != nil {
+		in.warn(settings.Source + " is a clone without file contents, so --code has nothing to read; " +
+			"ingest its URL with --code, or run `git fetch --refetch --no-filter` in it")
+	}
+	return nil, nil
+}
+
+func (in *Ingester) spoolDiffs(ctx context.Context, repository *git.Repository, commits []*change.Commit, spool *store.DiffSpool) error {
+	objects, err := repository.OpenObjects(ctx)
+	if err != nil {
+		return err
+	}
+	defer objects.Close()
+	var done atomic.Int64
+	var noting sync.Mutex
+	edits := map[*change.Commit][]manifestEdit{}
+	err = objects.ReadDiffs(ctx, commits, func(commit *change.Commit, files []git.ChangedFile) error {
+		diff := change.Diff{Files: make([]change.FileDiff, len(files))}
+		for i, file := range files {
+			diff.Files[i] = file.FileDiff
+		}
+		commit.Code = &change.CodeFacts{Stats: diff.Stats(), Renames: diff.Renames()}
+		if edited := manifestEdits(files); len(edited) > 0 {
+			noting.Lock()
+			edits[commit] = edited
+			noting.Unlock()
+		}
+		in.progress("Reading diffs", int(done.Add(1)), len(commits))
+		return spool.Add(commit.SHA, diff)
+	})
+	if err != nil {
+		return err
+	}
+	return readDependencies(ctx, objects, commits, edits)
+}

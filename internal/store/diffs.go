@@ -1,0 +1,129 @@
+package store
+
+import (
+	"bufio"
+	"context"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/mergedex/mergedex/internal/change"
+)
+
+// DiffSpool holds compressed diffs on disk until they are saved, as a history's may not fit in memory.
+type DiffSpool struct {
+	adding  sync.Mutex
+	file    *os.File
+	buffer  *bufio.Writer
+	encoder *gob.Encoder
+	commits []string // In the file's order.
+}
+
+// NewDiffSpool makes an empty spool. Its file has no name, so not even a crash leaves it behind.
+func NewDiffSpool() (*DiffSpool, error) {
+	file, err := os.CreateTemp("", "mergedex-diffs-")
+	if err != nil {
+		return nil, fmt.Errorf("make a temporary file for diffs; set TMPDIR to a writable folder: %w", err)
+	}
+	buffer := bufio.NewWriterSize(file, 256<<10)
+	return &DiffSpool{file: file, buffer: buffer, encoder: gob.NewEncoder(buffer)}, os.Remove(file.Name())
+}
+
+// Add keeps a commit's diff. Several goroutines may call it.
+func (s *DiffSpool) Add(commit string, diff change.Diff) error {
+	packed, err := packDiff(diff)
+	if err != nil {
+		return err
+	}
+	s.adding.Lock()
+	defer s.adding.Unlock()
+	s.commits = append(s.commits, commit)
+	return s.encoder.Encode(packed)
+}
+
+// Close frees the disk space. The spool may be nil.
+func (s *DiffSpool) Close() {
+	if s != nil {
+		_ = s.file.Close() // Nothing in it is needed any more.
+	}
+}
+
+// saveDiffs forgets all of a repository's diffs or those of the dropped commits, then stores the spool, which may be nil.
+func saveDiffs(ctx context.Context, tx pgx.Tx, repoID int64, spool *DiffSpool, afresh bool, dropped []string) error {
+	var err error
+	if afresh {
+		err = deleteRows(ctx, tx, repoID, "diffs")
+	} else {
+		err = deleteDiffs(ctx, tx, repoID, dropped)
+	}
+	if err != nil || spool == nil {
+		return err
+	}
+	// A commit may have been read before.
+	if err := errors.Join(spool.buffer.Flush(), deleteDiffs(ctx, tx, repoID, spool.commits)); err != nil {
+		return err
+	}
+	decoder := gob.NewDecoder(io.NewSectionReader(spool.file, 0, 1<<62))
+	_, err = tx.CopyFrom(ctx, pgx.Identifier{"diffs"}, []string{"repo_id", "sha", "diff"},
+		pgx.CopyFromSlice(len(spool.commits), func(i int) ([]any, error) {
+			var packed []byte
+			err := decoder.Decode(&packed)
+			return []any{repoID, spool.commits[i], packed}, err
+		}))
+	return err
+}
+
+func deleteDiffs(ctx context.Context, tx pgx.Tx, repoID int64, commits []string) error {
+	if len(commits) == 0 {
+		return nil
+	}
+	_, err := tx.Exec(ctx, `DELETE FROM diffs WHERE repo_id = $1 AND sha = ANY ($2)`, repoID, commits)
+	return err
+}
+
+// Diff reads what a change did to the files. It has no files if its code was not read.
+func (r *Reader) Diff(ctx context.Context, id change.ID) (change.Diff, error) {
+	packed, err := r.Diffs(ctx, []change.ID{id})
+	if err != nil {
+		return change.Diff{}, err
+	}
+	return packed[0].Unpack()
+}
+
+// Diffs reads the diffs of several changes in one query, one for each ID.
+func (r *Reader) Diffs(ctx context.Context, ids []change.ID) ([]PackedDiff, error) {
+	return readDiffs(ctx, r.pool, ids)
+}
+
+// Diffs is Reader.Diffs for an index. It needs no snapshot: a record whose diff alters is fed again.
+func (f *Feed) Diffs(ctx context.Context, ids []change.ID) ([]PackedDiff, error) {
+	return readDiffs(ctx, f.pool, ids)
+}
+
+func readDiffs(ctx context.Context, db querier, ids []change.ID) ([]PackedDiff, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	diffs := make([]PackedDiff, len(ids))
+	// OFFSET 0 holds the planner to index probes, whatever it believes of the tables.
+	_, err := queryAll(ctx, db, func(row pgx.CollectableRow) (position int, err error) {
+		var packed []byte
+		if err := row.Scan(&position, &packed); err != nil {
+			return 0, err
+		}
+		diffs[position-1] = append(diffs[position-1], packed)
+		return position, nil
+	}, `
+		SELECT wanted.position, found.diff
+		FROM unnest($1::text[]) WITH ORDINALITY AS wanted (id, position),
+			LATERAL (SELECT repo_id, diff_commits FROM changes WHERE changes.id = wanted.id OFFSET 0) AS record,
+			unnest(record.diff_commits) WITH ORDINALITY AS step (sha, position),
+			LATERAL (SELECT diff FROM diffs WHERE diffs.repo_id = record.repo_id AND diffs.sha = step.sha OFFSET 0) AS found
+		ORDER BY wanted.position, step.position`, idTexts(ids))
+	return diffs, err
+}
