@@ -3,6 +3,7 @@ package change
 // CodeFacts is what records need of a commit's diff. The diff itself is stored apart.
 type CodeFacts struct {
 	Stats        DiffStats          `json:"stats"`
+	Patch        string             `json:"patch,omitzero"` // Diff.PatchID.
 	Renames      []Rename           `json:"renames,omitempty"`
 	Dependencies []DependencyChange `json:"dependencies,omitempty"`
 }
