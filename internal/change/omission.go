@@ -54,3 +54,22 @@ func (f FileDiff) ShowsGeneratedMark() bool {
 		return strings.Contains(line, "generated") && generatedMark.MatchString(line[1:])
 	})
 }
+
+// Reason says in a sentence why a file's diff has no text.
+func (o Omission) Reason() string {
+	switch o {
+	case Vendored:
+		return "This file is vendored, so only its counts are kept."
+	case Generated:
+		return "This file is generated, so only its counts are kept."
+	case LockFile:
+		return "This is a lock file, so only its counts are kept."
+	case Binary:
+		return "This file is binary, or is treated as such, so its text is not kept."
+	case TooLarge:
+		return "Only the counts are kept, as the limit is 256 KiB for one file's diff and 2 MiB for one change's."
+	case Missing:
+		return "The clone lacked this file's contents, so its lines are unknown."
+	}
+	return ""
+}

@@ -31,6 +31,7 @@ func (in *Ingester) readCode(ctx context.Context, repository *git.Repository, se
 	return spool, nil
 }
 
+// withReadableCode picks the commits whose diffs are wanted and can be had. It fetches only into our own mirror.
 func (in *Ingester) withReadableCode(ctx context.Context, repository *git.Repository, settings change.Settings,
 	commits []*change.Commit,
 ) (_ []*change.Commit, err error) {
@@ -42,6 +43,13 @@ func (in *Ingester) withReadableCode(ctx context.Context, repository *git.Reposi
 	}
 	if err != nil || len(commits) == 0 {
 		return nil, err
+	}
+	if settings.Code != nil && git.IsURL(settings.Source) {
+		progress := func(done int) { in.progress("Fetching file contents", done, len(commits)) }
+		if err := repository.FetchContents(ctx, commits, progress); err != nil {
+			return nil, fmt.Errorf("fetch the file contents of %s (--no-code does without them): %w", settings.Source, err)
+		}
+		return commits, nil
 	}
 	holds, err := repository.HoldsContents(ctx, commits[len(commits)-1].SHA)
 	if err != nil || holds {

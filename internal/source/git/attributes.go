@@ -129,7 +129,7 @@ func (s *ObjectStore) attributesAt(ctx context.Context, commits []string) (map[s
 	for i := range pairs {
 		pairs[i] = commits[i+1] + " " + commits[i]
 	}
-	return found, s.eachFileList(ctx, pairs, []string{"*" + attributesName}, func(i int, files []ChangedFile) (err error) {
+	return found, s.borrower.eachFileList(ctx, pairs, []string{"*" + attributesName}, func(i int, files []ChangedFile) (err error) {
 		found[commits[i+1]], err = s.attributesAfter(ctx, found[commits[i]], files)
 		return err
 	})

@@ -83,7 +83,7 @@ type runReader struct {
 func (r *runReader) read(ctx context.Context, run []*change.Commit) error {
 	for len(run) > 0 {
 		var refused error
-		failure := r.store.diffTree(ctx, againstParents(run), patchFormat(), func(out *bufio.Reader) error {
+		failure := r.store.borrower.diffTree(ctx, againstParents(run), patchFormat(), func(out *bufio.Reader) error {
 			for len(run) > 0 {
 				files, err := r.readCommit(ctx, out, run[0])
 				if err != nil {
@@ -125,14 +125,14 @@ func (r *runReader) readCommit(ctx context.Context, out *bufio.Reader, commit *c
 func (r *runReader) readIncomplete(ctx context.Context, commit *change.Commit, failure error) error {
 	input := againstParents([]*change.Commit{commit})
 	var listed []ChangedFile
-	err := r.store.eachFileList(ctx, input, nil, func(_ int, files []ChangedFile) error {
+	err := r.store.borrower.eachFileList(ctx, input, nil, func(_ int, files []ChangedFile) error {
 		listed = files
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	missing, err := r.store.withoutContents(ctx, listed)
+	missing, err := r.store.borrower.withoutContents(ctx, listed)
 	if err != nil || len(missing) == 0 {
 		return cmp.Or(err, failure)
 	}
@@ -143,7 +143,7 @@ func (r *runReader) readIncomplete(ctx context.Context, commit *change.Commit, f
 	}
 	var files []ChangedFile
 	if size <= maxExcludedBytes {
-		err = r.store.diffTree(ctx, input, append(patchFormat(), exclusions...), func(out *bufio.Reader) (err error) {
+		err = r.store.borrower.diffTree(ctx, input, append(patchFormat(), exclusions...), func(out *bufio.Reader) (err error) {
 			files, err = r.readCommit(ctx, out, commit)
 			return err
 		})
