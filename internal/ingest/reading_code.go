@@ -76,7 +76,7 @@ func (in *Ingester) spoolDiffs(ctx context.Context, repository *git.Repository, 
 		for i, file := range files {
 			diff.Files[i] = file.FileDiff
 		}
-		commit.Code = &change.CodeFacts{Stats: diff.Stats(), Renames: diff.Renames()}
+		commit.Code = &change.CodeFacts{Stats: diff.Stats(), Patch: diff.PatchID(), Renames: diff.Renames()}
 		if edited := manifestEdits(files); len(edited) > 0 {
 			noting.Lock()
 			edits[commit] = edited
