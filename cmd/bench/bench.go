@@ -17,8 +17,8 @@ import (
 // The offsets from Config.Port.
 const (
 	mainPort = iota
-	scalePort
-	meilisearchPort
+	secondPort
+	thirdPort
 )
 
 // run is the state that the sections share.
@@ -33,14 +33,14 @@ type run struct {
 	product product
 	first   coldStart
 	server  *server
-	records []record
+	history
 	queries []query
 }
 
 // Run measures, and writes the report to out. If a section fails, the report has those before it.
 func Run(ctx context.Context, config Config, out, progress io.Writer) error {
-	if config.Queries < len(queryKinds()) || config.Rounds < 1 || config.Load <= 0 {
-		return fmt.Errorf("at least %d queries, one round and some time under load are needed", len(queryKinds()))
+	if config.Queries < len(queryKinds()) || config.Rounds < 1 || config.GitQueries < 1 || config.Load <= 0 {
+		return fmt.Errorf("at least %d queries, one for git, one round and some time under load are needed", len(queryKinds()))
 	}
 	r := &run{Config: config, progress: progress, began: time.Now()}
 	defer r.cleanUp()
@@ -73,7 +73,7 @@ func (r *run) prepare(ctx context.Context) (err error) {
 	if r.first, r.server, err = r.product.startCold(ctx, r.source, r.Name); err != nil {
 		return err
 	}
-	if r.records, err = readRecords(ctx, r.product); err != nil {
+	if r.history, err = readHistory(ctx, r.product, r.Seed); err != nil {
 		return err
 	}
 	r.queries, err = drawQueries(r.records, r.Queries, r.Seed)
@@ -87,6 +87,7 @@ func (r *run) measure(ctx context.Context) error {
 		measure func(context.Context) error
 	}{
 		{[]string{"search", "throughput"}, r.measureAgainstPeers},
+		{[]string{"code"}, r.measureCode},
 		{[]string{"ingest"}, r.measureIngest},
 		{[]string{"pages"}, r.measurePages},
 		{[]string{"scale"}, r.measureScale},

@@ -29,7 +29,7 @@ func TestEverySectionRunsOnTheSample(t *testing.T) {
 
 	var out strings.Builder
 	if err := Run(t.Context(), Config{
-		Binary: binary, Repo: repo, Sections: []string{"ingest", "search", "pages", "throughput", "scale", "updates"},
+		Binary: binary, Repo: repo, Sections: strings.Split(allSections, ","), ScalePulls: 260,
 		Queries: 16, GitQueries: 2, Rounds: 1, Load: 20 * time.Millisecond, Seed: 1, Meilisearch: "none",
 	}, &out, io.Discard); err != nil {
 		t.Fatal(err)
@@ -45,12 +45,12 @@ func TestEverySectionRunsOnTheSample(t *testing.T) {
 	}
 	unmeasured := 2 // Meilisearch's median and p95.
 	if peakMemory(os.Getpid()) == 0 {
-		unmeasured += 3
+		unmeasured += 5
 	}
-	if verdicts["not measured"] != unmeasured || verdicts["met"]+verdicts["missed"] != 17-unmeasured {
+	if verdicts["not measured"] != unmeasured || verdicts["met"]+verdicts["missed"] != 30-unmeasured {
 		t.Errorf("verdicts %v in\n%s", verdicts, &out)
 	}
-	for _, want := range []string{"skiff/skiff: 252 pull requests", "| 32 | mergedex |", "| the index takes that in |", "| 16/16 |"} {
+	for _, want := range []string{"skiff/skiff: ", "### Names in diffs", "| 32 | mergedex |", "| the index takes that in |", "| 16/16 |"} {
 		if !strings.Contains(out.String(), want) {
 			t.Errorf("no %q in\n%s", want, &out)
 		}

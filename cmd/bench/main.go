@@ -11,15 +11,18 @@ import (
 	"github.com/alecthomas/kong"
 )
 
+const allSections = "ingest,search,code,pages,throughput,scale,updates"
+
 // Config is what to measure, and for how long.
 type Config struct {
 	Binary      string        `required:"" type:"existingfile" help:"The mergedex binary."`
 	Repo        string        `required:"" type:"existingdir" help:"A git repository. It is only read."`
 	Name        string        `placeholder:"OWNER/NAME" help:"The name to ingest it under. The default is its folder's name, twice."`
-	Sections    []string      `enum:"ingest,search,pages,throughput,scale,updates" default:"ingest,search,pages,throughput,scale,updates" help:"What to measure."`
+	Sections    []string      `enum:"${sections}" default:"${sections}" help:"What to measure."`
 	Queries     int           `default:"240" help:"How many queries to draw."`
-	GitQueries  int           `default:"15" help:"How many of them git log is given too."`
+	GitQueries  int           `default:"15" help:"How many queries git log is given."`
 	Rounds      int           `default:"3" help:"How often each measurement is repeated."`
+	ScalePulls  int           `default:"33000" help:"Pull requests in the smaller of the scale section's two repositories."`
 	Load        time.Duration `default:"4s" help:"How long each throughput run lasts."`
 	Seed        uint64        `default:"1" help:"The seed of the queries."`
 	Meilisearch string        `placeholder:"PATH" help:"The Meilisearch program, or none. The default is from PATH, else from conda-forge through micromamba."`
@@ -29,7 +32,8 @@ type Config struct {
 
 func main() {
 	var given Config
-	parsed := kong.Parse(&given, kong.Description("Measure mergedex beside git, Postgres full-text search and Meilisearch."))
+	parsed := kong.Parse(&given, kong.Vars{"sections": allSections},
+		kong.Description("Measure mergedex beside git, Postgres full-text search and Meilisearch."))
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := Run(ctx, given, os.Stdout, os.Stderr)
 	stop()

@@ -18,12 +18,13 @@ import (
 type product struct {
 	binary, dataDir string
 	port            int
+	noCode          bool
 }
 
 // coldStart is what it took to go from an empty folder to a ready server.
 type coldStart struct {
-	ingest, index                         time.Duration
-	ingestMemory, serverMemory, indexSize int64
+	ingest, index           time.Duration
+	ingestMemory, indexSize int64
 }
 
 func (p product) command(ctx context.Context, args ...string) *exec.Cmd {
@@ -31,7 +32,11 @@ func (p product) command(ctx context.Context, args ...string) *exec.Cmd {
 }
 
 func (p product) ingest(ctx context.Context, from source, name string) *exec.Cmd {
-	return p.command(ctx, "ingest", from.dir, "--repo", name)
+	args := []string{"ingest", from.dir, "--repo", name}
+	if p.noCode {
+		args = append(args, "--no-code")
+	}
+	return p.command(ctx, args...)
 }
 
 func (p product) serve(ctx context.Context, flags ...string) (*server, error) {
@@ -40,21 +45,17 @@ func (p product) serve(ctx context.Context, flags ...string) (*server, error) {
 	})
 }
 
-// startCold ingests the source under each name, then serves it.
-func (p product) startCold(ctx context.Context, from source, names ...string) (coldStart, *server, error) {
-	var start coldStart
-	for _, name := range names {
-		took, err := timed(p.ingest(ctx, from, name), watchFamily(&start.ingestMemory))
-		if err != nil {
-			return start, nil, err
-		}
-		start.ingest += took
+// startCold ingests the source, then serves it.
+func (p product) startCold(ctx context.Context, from source, name string) (start coldStart, _ *server, err error) {
+	start.ingest, err = timed(p.ingest(ctx, from, name), watchFamily(&start.ingestMemory))
+	if err != nil {
+		return start, nil, err
 	}
 	s, err := p.serve(ctx)
 	if err != nil {
 		return start, nil, err
 	}
-	start.index, start.serverMemory = s.readyIn, peakMemory(s.pid)
+	start.index = s.readyIn
 	start.indexSize = folderSize(filepath.Join(p.dataDir, "index"))
 	return start, s, nil
 }
@@ -81,6 +82,9 @@ func searchPath(request client.SearchRequest) string {
 
 func mergedexQuery(q query) string {
 	terms := []string{q.text()}
+	if q.added != "" {
+		terms = append(terms, syntax.Term("added", q.added))
+	}
 	for _, filter := range q.filters {
 		qualifier := filter.facet
 		switch filter.facet {

@@ -27,6 +27,7 @@ type query struct {
 	words   []string
 	phrase  bool
 	filters []filter
+	added   string // A name that a change added to the code.
 }
 
 type filter struct{ facet, value string }

@@ -44,26 +44,39 @@ func (r *record) values(facet string) []string {
 	return wire.NeverNull(slices.DeleteFunc(values, func(value string) bool { return value == "" }))
 }
 
-// readRecords takes the records from mergedex's own database, in order of number.
-func readRecords(ctx context.Context, from product) (records []record, err error) {
+// history is what the benchmark needs of an ingested repository.
+type history struct {
+	records []record // The pull requests, by number.
+	code    *codeSample
+}
+
+// readHistory takes it from mergedex's own database.
+func readHistory(ctx context.Context, from product, seed uint64) (found history, err error) {
 	cluster, err := from.database(ctx)
 	if err != nil {
-		return nil, err
+		return found, err
 	}
 	defer func() { err = errors.Join(err, cluster.Release()) }()
 	db, err := store.Open(ctx, cluster.URL())
 	if err != nil {
-		return nil, err
+		return found, err
 	}
 	defer db.Close()
+	var withCode []change.ID
 	_, err = db.Feed.Changes(ctx, change.Position{}, func(event change.Event, _ int) error {
-		if event.Pull != nil {
-			records = append(records, newRecord(event.Pull))
+		if event.Pull.Number != 0 {
+			found.records = append(found.records, newRecord(event.Pull))
+		}
+		if event.Pull.Stats != nil {
+			withCode = append(withCode, event.ID)
 		}
 		return nil
 	})
-	slices.SortFunc(records, func(a, b record) int { return cmp.Compare(a.Number, b.Number) })
-	return records, err
+	slices.SortFunc(found.records, func(a, b record) int { return cmp.Compare(a.Number, b.Number) })
+	if err == nil && len(withCode) > 0 {
+		found.code, err = sampleCode(ctx, db.Reader, withCode, seed)
+	}
+	return found, err
 }
 
 func newRecord(pull *change.Record) record {

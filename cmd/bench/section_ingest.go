@@ -10,8 +10,9 @@ import (
 )
 
 const (
-	serverMemoryLimit = 500e6
-	ingestMemoryLimit = 1000e6
+	serverMemoryLimit     = 500e6
+	codeServerMemoryLimit = 600e6
+	ingestMemoryLimit     = 1000e6
 	// restartLimit is where "about a second" ends.
 	restartLimit = 1500 * time.Millisecond
 )
@@ -42,18 +43,19 @@ func (r *run) measureIngest(ctx context.Context) error {
 		return err
 	}
 
-	// Later sections compare with the typical cold start.
 	ingestPeak := max(first.ingestMemory, r.first.ingestMemory)
-	r.first = first.coldStart
-	log, diff := first.log, first.diff
-	r.report.within("Empty folder to ready, against git alone", duration(first.ingest+first.index), duration(log+diff), 3)
+	against, limit, serverLimit := "git alone", 3.0, size(serverMemoryLimit)
+	if r.code != nil {
+		against, limit, serverLimit = "`git log --first-parent -m -p`", 5, size(codeServerMemoryLimit)
+	}
+	r.report.within("Empty folder to ready, against "+against, duration(first.ingest+first.index), duration(first.git), limit)
 	r.report.within("Ingest with nothing new, against the first", duration(again), duration(first.ingest), 0.1)
 	r.report.under("Restart with an existing index", duration(restart), duration(restartLimit))
-	r.report.under("Peak memory of the server, its index build included", size(serverPeak), size(serverMemoryLimit))
+	r.report.under("Peak memory of the server, its index build included", size(serverPeak), serverLimit)
 	r.report.under("Peak memory of an ingest with its git processes", size(ingestPeak), size(ingestMemoryLimit))
 	r.report.detail("Empty folder to ready", [][]string{
-		{"mergedex ingest", "mergedex serve, until ready", "git log", "git diff-tree", "Index size"},
-		{duration(first.ingest).text, duration(first.index).text, duration(log).text, duration(diff).text, size(first.indexSize).text},
+		{"mergedex ingest", "mergedex serve, until ready", against, "Index size"},
+		{duration(first.ingest).text, duration(first.index).text, duration(first.git).text, size(first.indexSize).text},
 	})
 	return nil
 }
@@ -61,14 +63,14 @@ func (r *run) measureIngest(ctx context.Context) error {
 // coldRace is a cold start, and git alone straight after it, while the machine is in the same state.
 type coldRace struct {
 	coldStart
-	log, diff time.Duration
+	git time.Duration
 }
 
-func (r coldRace) ratio() float64 { return float64(r.ingest+r.index) / float64(r.log+r.diff) }
+func (r coldRace) ratio() float64 { return float64(r.ingest+r.index) / float64(r.git) }
 
 // raceGit gives the round with the median ratio.
 func (r *run) raceGit(ctx context.Context) (coldRace, error) {
-	scratch := product{binary: r.Binary, dataDir: filepath.Join(r.dir, "cold"), port: r.port(scalePort)}
+	scratch := product{binary: r.Binary, dataDir: filepath.Join(r.dir, "cold"), port: r.port(secondPort)}
 	races := make([]coldRace, r.Rounds)
 	for i := range races {
 		start, server, err := scratch.startCold(ctx, r.source, r.Name)
@@ -77,7 +79,12 @@ func (r *run) raceGit(ctx context.Context) (coldRace, error) {
 		}
 		server.stop()
 		races[i].coldStart = start
-		if races[i].log, races[i].diff, err = r.source.readAlone(ctx, r.records); err != nil {
+		if r.code != nil {
+			races[i].git, err = r.source.readPatches(ctx, r.code.leftOut)
+		} else {
+			races[i].git, err = r.source.readAlone(ctx, r.records)
+		}
+		if err != nil {
 			return coldRace{}, err
 		}
 		if err := os.RemoveAll(scratch.dataDir); err != nil {

@@ -2,38 +2,110 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
-	"strconv"
+	"time"
 )
 
 const (
-	copies    = 10
-	growLimit = 12
+	scaleFactor = 10
+	growLimit   = 12
 	// flatLimit is where "flat" ends.
 	flatLimit = 1.25
 )
 
-// measureScale runs a second server, with the history under ten names, beside the first.
-func (r *run) measureScale(ctx context.Context) error {
-	r.say("ingesting the history under %d names", copies)
-	names := []string{r.Name}
-	for len(names) < copies {
-		names = append(names, r.Name+"-"+strconv.Itoa(len(names)+1))
-	}
-	large := product{binary: r.Binary, dataDir: filepath.Join(r.dir, "data-large"), port: r.port(scalePort)}
-	start, s, err := large.startCold(ctx, r.source, names...)
-	if err != nil {
-		return err
-	}
-	defer s.stop()
+// scaled is a made-up repository of one size, and its server.
+type scaled struct {
+	coldStart
+	repo    *madeUp
+	product product
+	server  *server
 
-	r.say("searching both sizes")
-	servers := []*server{s, r.server}
-	searches, err := race(ctx, []engine{mergedexEngine(s), mergedexEngine(r.server)}, r.queries, r.Rounds)
+	oneMerge       time.Duration // The median, from the start of its ingest until a search finds it.
+	oneMergeMemory int64
+}
+
+// measureScale serves one made-up repository, and beside it one of ten times the size.
+func (r *run) measureScale(ctx context.Context) error {
+	usual, err := r.startScaled(ctx, r.ScalePulls, secondPort)
 	if err != nil {
 		return err
 	}
-	pulls := some(seeded(r.Seed), r.records, pagesTimed)
+	defer usual.server.stop()
+	large, err := r.startScaled(ctx, scaleFactor*r.ScalePulls, thirdPort)
+	if err != nil {
+		return err
+	}
+	defer large.server.stop()
+
+	const label = "Ten times the size: "
+	r.report.note("The scale section's repositories are made up, with %d and %d pull requests.", r.ScalePulls, scaleFactor*r.ScalePulls)
+	r.report.within(label+"first ingest", duration(large.ingest), duration(usual.ingest), growLimit)
+	r.report.within(label+"index build", duration(large.index), duration(usual.index), growLimit)
+	r.report.within(label+"index size", size(large.indexSize), size(usual.indexSize), growLimit)
+	r.report.within(label+"one merge until searchable", duration(large.oneMerge), duration(usual.oneMerge), 3)
+	r.report.within(label+"one merge, against the first ingest", duration(large.oneMerge), duration(large.ingest), 0.04)
+	if err := r.raceSizes(ctx, label, large, usual); err != nil {
+		return err
+	}
+	r.report.under(label+"peak memory of the first ingest, with git", size(large.ingestMemory), size(1600e6))
+	r.report.under(label+"peak memory of one merge's ingest, with git", size(large.oneMergeMemory), size(400e6))
+	r.report.under(label+"peak memory of the server", size(peakMemory(large.server.pid)), size(1200e6))
+	return nil
+}
+
+func (r *run) startScaled(ctx context.Context, pulls, port int) (_ *scaled, err error) {
+	r.say("making and ingesting a repository of %d pull requests", pulls)
+	dir := filepath.Join(r.dir, fmt.Sprint("made-up-", pulls))
+	s := &scaled{product: product{binary: r.Binary, dataDir: dir, port: r.port(port)}}
+	s.repo, err = newMadeUp(ctx, dir+".git", r.records, pulls)
+	if err != nil {
+		return nil, err
+	}
+	s.coldStart, s.server, err = s.product.startCold(ctx, s.repo.source, r.Name)
+	if err != nil {
+		return nil, err
+	}
+	s.oneMerge, err = repeat(r.Rounds, func() (time.Duration, error) { return s.timeOneMerge(ctx, r.Name) })
+	if err != nil {
+		s.server.stop()
+	}
+	return s, err
+}
+
+func (s *scaled) timeOneMerge(ctx context.Context, name string) (time.Duration, error) {
+	number, err := s.repo.addPull(ctx)
+	if err != nil {
+		return 0, err
+	}
+	began := time.Now()
+	if _, err := timed(s.product.ingest(ctx, s.repo.source, name), watchFamily(&s.oneMergeMemory)); err != nil {
+		return 0, err
+	}
+	err = awaitResults(ctx, s.server, fmt.Sprint("pr:", number), 1)
+	return time.Since(began), err
+}
+
+// raceSizes draws its queries and pages from the smaller repository, whose pull requests the larger has too.
+func (r *run) raceSizes(ctx context.Context, label string, large, usual *scaled) error {
+	r.say("searching both sizes")
+	shared, err := readHistory(ctx, usual.product, r.Seed)
+	if err != nil {
+		return err
+	}
+	queries, err := drawQueries(shared.records, r.Queries, r.Seed)
+	if err != nil {
+		return err
+	}
+	searches, err := race(ctx, []engine{mergedexEngine(large.server), mergedexEngine(usual.server)}, queries, r.Rounds)
+	if err != nil {
+		return err
+	}
+	for _, kind := range queryKinds() {
+		slow, quick := searches[0].ofKind(queries, kind.name), searches[1].ofKind(queries, kind.name)
+		r.report.within(label+"search median, "+kind.name, slow.median(), quick.median(), growLimit)
+	}
+	servers, pulls := []*server{large.server, usual.server}, some(seeded(r.Seed), shared.records, pagesTimed)
 	pages, err := interleave(len(servers), len(pulls), r.Rounds, func(contender, at int) error {
 		_, err := servers[contender].get(ctx, pulls[at].Path())
 		return err
@@ -41,13 +113,6 @@ func (r *run) measureScale(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-
-	const label = "Ten times the size: "
-	r.report.within(label+"ingest", duration(start.ingest), duration(r.first.ingest), growLimit)
-	r.report.within(label+"index build", duration(start.index), duration(r.first.index), growLimit)
-	r.report.within(label+"index size", size(start.indexSize), size(r.first.indexSize), growLimit)
-	r.report.within(label+"server memory until ready", size(start.serverMemory), size(r.first.serverMemory), growLimit)
-	r.report.within(label+"search p95", duration(searches[0].times.all().p95()), duration(searches[1].times.all().p95()), growLimit)
 	r.report.within(label+"pull request page median", duration(pages[0].all().median()), duration(pages[1].all().median()), flatLimit)
 	return nil
 }

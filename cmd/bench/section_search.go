@@ -37,7 +37,7 @@ func (r *run) measureAgainstPeers(ctx context.Context) (err error) {
 	if program, missing := findMeilisearch(ctx, r.Meilisearch); missing != nil {
 		r.report.note("Meilisearch was not measured: %v.", missing)
 	} else {
-		meili, err := startMeilisearch(ctx, program, filepath.Join(r.dir, "meilisearch"), r.port(meilisearchPort), r.records)
+		meili, err := startMeilisearch(ctx, program, filepath.Join(r.dir, "meilisearch"), r.port(secondPort), r.records)
 		if err != nil {
 			return err
 		}
@@ -65,25 +65,29 @@ func (r *run) measureSearch(ctx context.Context, engines []engine) error {
 	if err != nil {
 		return err
 	}
-	own := outcomes[ours].times.all()
-	var meili samples
+	own := outcomes[ours]
+	var meili outcome
 	if len(outcomes) > meilisearch {
-		meili = outcomes[meilisearch].times.all()
+		meili = outcomes[meilisearch]
 	}
-	r.report.faster("Search median, against Meilisearch", duration(own.median()), duration(meili.median()), 1.5)
-	r.report.faster("Search p95, against Meilisearch", duration(own.p95()), duration(meili.p95()), 1)
-	r.report.faster("Search p95, against Postgres full-text", duration(own.p95()), duration(outcomes[postgres].times.all().p95()), 10)
+	r.report.faster("Search median, against Meilisearch", own.median(), meili.median(), 2)
+	r.report.faster("Search p95, against Meilisearch", own.p95(), meili.p95(), 2.5)
+	r.report.faster("Search p95, against Postgres full-text", own.p95(), outcomes[postgres].p95(), 10)
 	r.reportByKind(outcomes)
 	r.reportSlowest(outcomes[ours])
 
 	r.say("searching with git log")
-	plain := slices.DeleteFunc(slices.Clone(r.queries), func(q query) bool { return len(q.words) == 0 || len(q.filters) > 0 })
-	pair, err := race(ctx, []engine{engines[ours], r.source.grep()}, plain[:min(len(plain), max(r.GitQueries, 0))], 1)
+	plain := textAlone(r.queries)
+	pair, err := race(ctx, []engine{engines[ours], r.source.grep()}, plain[:min(len(plain), r.GitQueries)], 1)
 	if err != nil {
 		return err
 	}
-	r.report.faster("Search median, against `git log --grep`", duration(pair[0].times.all().median()), duration(pair[1].times.all().median()), 100)
+	r.report.faster("Search median, against `git log --grep`", pair[0].median(), pair[1].median(), 100)
 	return nil
+}
+
+func textAlone(queries []query) []query {
+	return slices.DeleteFunc(slices.Clone(queries), func(q query) bool { return len(q.words) == 0 || len(q.filters) > 0 })
 }
 
 // reportByKind says how many queries each engine found something for, since finding nothing is quick.
@@ -96,15 +100,14 @@ func (r *run) reportByKind(outcomes []outcome) {
 	for _, kind := range append(queryKinds(), queryKind{name: "all"}) {
 		row := []string{kind.name}
 		for _, o := range outcomes {
-			var times samples
-			asked, found := 0, 0
-			for at, q := range r.queries {
-				if q.kind == kind.name || kind.from == nil {
-					times = append(times, o.times[at]...)
-					asked, found = asked+1, found+min(o.totals[at], 1)
-				}
+			if kind.from != nil {
+				o = o.ofKind(r.queries, kind.name)
 			}
-			row = append(row, duration(times.median()).text, duration(times.p95()).text, fmt.Sprintf("%d/%d", found, asked))
+			found := 0
+			for _, total := range o.totals {
+				found += min(total, 1)
+			}
+			row = append(row, o.median().text, o.p95().text, fmt.Sprintf("%d/%d", found, len(o.totals)))
 		}
 		rows = append(rows, row)
 	}

@@ -2,7 +2,7 @@ package main
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"sync/atomic"
 	"time"
 
@@ -11,7 +11,7 @@ import (
 	"github.com/mergedex/mergedex/internal/cli/client"
 )
 
-const catchUpPoll = 50 * time.Millisecond
+const catchUpPoll = 10 * time.Millisecond
 
 // measureUpdates has one client search while the whole history arrives again under a second name.
 func (r *run) measureUpdates(ctx context.Context) error {
@@ -26,7 +26,7 @@ func (r *run) measureUpdates(ctx context.Context) error {
 			_, err := timed(r.product.ingest(ctx, r.source, r.Name+"-copy"), nil)
 			return err
 		}},
-		{"the index takes that in", r.awaitSecondCopy},
+		{"the index takes that in", func(ctx context.Context) error { return awaitResults(ctx, r.server, "", 2*len(r.records)) }},
 	} {
 		var done atomic.Bool
 		var seen load
@@ -48,20 +48,21 @@ func (r *run) measureUpdates(ctx context.Context) error {
 	return nil
 }
 
-func (r *run) awaitSecondCopy(ctx context.Context) error {
+// awaitResults returns once a query has that many results.
+func awaitResults(ctx context.Context, s *server, text string, wanted int) error {
 	for late := after(readyLimit); !late(); {
-		answer, err := r.server.get(ctx, searchPath(client.SearchRequest{Limit: 1}))
+		answer, err := s.get(ctx, searchPath(client.SearchRequest{Query: text, Limit: 1, Strict: true}))
 		if err != nil {
 			return err
 		}
-		if total, err := listTotal(answer); err != nil || total >= 2*len(r.records) {
+		if total, err := listTotal(answer); err != nil || total >= wanted {
 			return err
 		}
 		if err := pause(ctx, catchUpPoll); err != nil {
 			return err
 		}
 	}
-	return errors.New("the index never had the second copy's records")
+	return fmt.Errorf("the query %q never had %d results", text, wanted)
 }
 
 func pause(ctx context.Context, d time.Duration) error {

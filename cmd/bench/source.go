@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"io"
 	"os/exec"
@@ -33,35 +32,39 @@ func (s source) git(ctx context.Context, args ...string) *exec.Cmd {
 	return cmd
 }
 
+func ingestedRefs() []string {
+	refs := []string{"HEAD", "--tags"}
+	for _, branches := range []string{"release-*", "release/*", "*-stable"} {
+		refs = append(refs, "--branches="+branches, "--remotes=origin/"+branches)
+	}
+	return refs
+}
+
 // readAlone times the least that any ingest must do: read every message of the refs
 // that mergedex reads, then the paths that each merged pull request changed.
-func (s source) readAlone(ctx context.Context, records []record) (log, diff time.Duration, err error) {
-	args := []string{"log", "-z", "--format=%H %P%n%an%n%ct%n%B", "HEAD", "--tags"}
-	for _, branches := range []string{"release-*", "release/*", "*-stable"} {
-		args = append(args, "--branches="+branches, "--remotes=origin/"+branches)
+func (s source) readAlone(ctx context.Context, records []record) (time.Duration, error) {
+	began := time.Now()
+	messages, err := s.output(ctx, append([]string{"log", "-z", "--format=%H %P%n%an%n%ct%n%B"}, ingestedRefs()...)...)
+	if err != nil {
+		return 0, err
 	}
-	var messages bytes.Buffer
-	cmd := s.git(ctx, args...)
-	cmd.Stdout = &messages
-	if log, err = timed(cmd, nil); err != nil {
-		return 0, 0, err
-	}
+	log := time.Since(began)
 
 	merges := make(map[string]bool, len(records))
 	for _, record := range records {
 		merges[record.Commit] = true
 	}
 	var pairs strings.Builder
-	for commit := range strings.SplitSeq(messages.String(), "\x00") {
+	for commit := range strings.SplitSeq(string(messages), "\x00") {
 		line, _, _ := strings.Cut(commit, "\n")
 		if hashes := strings.Fields(line); len(hashes) > 1 && merges[hashes[0]] {
 			pairs.WriteString(hashes[0] + " " + hashes[1] + "\n")
 		}
 	}
-	cmd = s.git(ctx, "diff-tree", "--stdin", "-r", "--name-only", "--no-renames")
+	cmd := s.git(ctx, "diff-tree", "--stdin", "-r", "--name-only", "--no-renames")
 	cmd.Stdin = strings.NewReader(pairs.String())
-	diff, err = timed(cmd, nil)
-	return log, diff, err
+	diff, err := timed(cmd, nil)
+	return log + diff, err
 }
 
 // grep is git as a search engine. It has no filters or facets, and reads to the end to learn the total.
@@ -77,12 +80,8 @@ func (s source) grep() engine {
 			for _, term := range terms {
 				args = append(args, "--grep="+term)
 			}
-			var found bytes.Buffer
-			cmd := s.git(ctx, args...)
-			cmd.Stdout = &found
-			_, err := timed(cmd, nil)
-			return found.Bytes(), err
+			return s.output(ctx, args...)
 		},
-		total: func(answer []byte) (int, error) { return bytes.Count(answer, []byte("\n")), nil },
+		total: countLines,
 	}
 }

@@ -65,6 +65,20 @@ type outcome struct {
 	totals []int
 }
 
+func (o outcome) median() quantity { return duration(o.times.all().median()) }
+func (o outcome) p95() quantity    { return duration(o.times.all().p95()) }
+
+// ofKind keeps the queries of one kind.
+func (o outcome) ofKind(queries []query, kind string) outcome {
+	part := outcome{name: o.name}
+	for at, q := range queries {
+		if q.kind == kind {
+			part.times, part.totals = append(part.times, o.times[at]), append(part.totals, o.totals[at])
+		}
+	}
+	return part
+}
+
 // race gives every query to every engine.
 func race(ctx context.Context, engines []engine, queries []query, rounds int) ([]outcome, error) {
 	answers := make([][][]byte, len(engines))
