@@ -1,45 +1,74 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"io"
+	"slices"
+
+	"github.com/alecthomas/kong"
 
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/cli/client"
 	"github.com/mergedex/mergedex/internal/cli/terminal"
 )
 
-// clientCommands ask a running server, and touch no storage.
+const defaultServer = "http://127.0.0.1:8080"
+
+// clientCommands only read. They ask the API, of a running server or of the data folder.
 type clientCommands struct {
-	Search searchCommand `cmd:"" help:"Search the pull requests on a running server."`
-	Show   showCommand   `cmd:"" help:"Show one pull request from a running server."`
-	Notes  notesCommand  `cmd:"" help:"Print the release notes of a range, from a running server."`
+	Search searchCommand `cmd:"" help:"Search the changes."`
+	Show   showCommand   `cmd:"" help:"Show one pull request or commit."`
+	Notes  notesCommand  `cmd:"" help:"Print the release notes of a range."`
 }
 
 // clientFlags are the flags that those commands share.
 type clientFlags struct {
-	Server string `default:"http://127.0.0.1:8080" placeholder:"URL" help:"The server to ask (${default})."`
-	Repo   string `placeholder:"OWNER/NAME" help:"The repository, when the server has several."`
+	Server string `placeholder:"URL" help:"The server to ask. Default: http://127.0.0.1:8080 if one answers there, else the data folder is read."`
+	Repo   string `placeholder:"OWNER/NAME" help:"The repository, when there are several."`
 	JSON   bool   `name:"json" help:"Print the API's JSON, for scripts."`
+	storageFlags
+
+	usualServer string // Tests put it in place of defaultServer.
 }
 
-// connect checks the flags. It sends nothing.
-func (f *clientFlags) connect() (*client.Client, error) {
+// check sends nothing.
+func (f *clientFlags) check() error {
 	if f.Repo != "" && !change.ValidRepoName(f.Repo) {
-		return nil, fmt.Errorf("--repo takes OWNER/NAME, not %q", f.Repo)
+		return fmt.Errorf("--repo takes OWNER/NAME, not %q", f.Repo)
 	}
-	server, err := client.New(f.Server)
-	if err != nil {
-		return nil, fmt.Errorf("--server: %w", err)
+	if _, err := client.New(cmp.Or(f.Server, defaultServer)); err != nil {
+		return fmt.Errorf("--server: %w", err)
 	}
-	return server, nil
+	return nil
+}
+
+// ask chooses where the answers come from. Storage that is named only by a variable does not overrule
+// a running server, since the same variable is often set for that server.
+func (f *clientFlags) ask(ctx context.Context, line *kong.Context, work func(*client.Client) error) error {
+	if hasFlag(line, "data-dir") || hasFlag(line, "database-url") {
+		if hasFlag(line, "server") {
+			return usageError{errors.New("give --server, or --data-dir and --database-url, but not both")}
+		}
+		return f.askStorage(ctx, work)
+	}
+	server, err := client.New(cmp.Or(f.Server, f.usualServer, defaultServer))
+	switch {
+	case err != nil:
+		return err
+	case f.Server != "" || server.Answers(ctx):
+		return work(server)
+	}
+	return f.askStorage(ctx, work)
+}
+
+func hasFlag(line *kong.Context, name string) bool {
+	return slices.ContainsFunc(line.Path, func(step *kong.Path) bool { return step.Flag != nil && step.Flag.Name == name })
 }
 
 func printJSON(out io.Writer, document []byte) error {
-	line, err := terminal.SafeJSON(document)
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintln(out, line)
-	return err
+	return terminal.CopyJSON(out, bytes.NewReader(document))
 }

@@ -22,7 +22,7 @@ const (
 )
 
 type commands struct {
-	Ingest  ingestCommand  `cmd:"" help:"Store a history's pull requests, or bring them up to date."`
+	Ingest  ingestCommand  `cmd:"" help:"Store a history's changes, or bring them up to date."`
 	Serve   serveCommand   `cmd:"" help:"Serve the site and the API."`
 	Parse   parseCommand   `cmd:"" help:"Turn git log output into JSON Lines, and store nothing."`
 	Enrich  enrichCommand  `cmd:"" help:"Add descriptions and labels from GitHub, with the token in GITHUB_TOKEN."`
@@ -44,7 +44,7 @@ func run(args []string) int {
 
 	parser := kong.Must(&commands{}, kong.Name("mergedex"), kong.Description("A searchable merge history."),
 		kong.DefaultEnvars("MERGEDEX"), kong.BindTo(ctx, (*context.Context)(nil)), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
-	command, err := parser.Parse(args)
+	command, err := parser.Parse(wordsLast(parser.Model, args))
 	if err != nil {
 		complain(fmt.Errorf("%w\nRun `mergedex --help` for the commands and their flags", err))
 		return exitUsage

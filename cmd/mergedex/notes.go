@@ -2,68 +2,48 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"io"
 
 	"github.com/alecthomas/kong"
 
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/cli/client"
 	"github.com/mergedex/mergedex/internal/cli/terminal"
-	"github.com/mergedex/mergedex/internal/http/wire"
 )
 
 type notesCommand struct {
-	Range string `arg:"" help:"FROM...TO, each a tag, a branch or a commit."`
+	Range string `arg:"" help:"FROM...TO, each a tag, a branch or a commit. Without FROM it is the whole history; without TO, the default branch."`
 	clientFlags
-	Format string `enum:"markdown,json,relnotes" default:"markdown" help:"markdown, json (the same as --json), or relnotes for relnotes.k8s.io."`
+	Format  string `enum:"markdown,json,relnotes" default:"markdown" help:"markdown, json (the same as --json), or relnotes for relnotes.k8s.io."`
+	Query   string `placeholder:"QUERY" help:"Keep the changes that match, as in 'sig:node -is:bot'."`
+	Commits bool   `help:"Include commits that landed with no pull request in JSON, as Markdown does."`
+
+	span change.Range
 }
 
-func (c *notesCommand) Validate() error {
+func (c *notesCommand) Validate() (err error) {
 	// Kong reports a missing argument itself, and better.
-	if _, _, err := c.ends(); err != nil && c.Range != "" {
+	if c.span, err = change.ParseRange(c.Range); err != nil && c.Range != "" {
 		return err
 	}
-	_, err := c.connect()
-	return err
-}
-
-func (c *notesCommand) ends() (from, to string, err error) {
-	from, to, ok := wire.SplitRange(c.Range)
-	if !ok {
-		return "", "", fmt.Errorf("a range takes the form FROM...TO, such as v1.9.1...v1.9.2, not %q", c.Range)
-	}
-	return from, to, nil
+	return c.check()
 }
 
 func (c *notesCommand) Run(ctx context.Context, streams *kong.Context) error {
-	server, err := c.connect()
-	if err != nil {
-		return err
+	request := client.NotesRequest{Repo: c.Repo, Range: c.span, Format: c.Format, Query: c.Query, Commits: c.Commits}
+	if c.Format == "markdown" && c.JSON {
+		request.Format = "json"
 	}
-	from, to, err := c.ends()
-	if err != nil {
-		return err
+	copySafely := terminal.CopyJSON
+	if request.Format == "markdown" {
+		copySafely = terminal.CopyText
 	}
-	repo := c.Repo
-	if repo == "" {
-		if repo, err = server.OnlyRepo(ctx); err != nil {
-			return err
+	return c.ask(ctx, streams, func(server *client.Client) (err error) {
+		if request.Repo == "" {
+			if request.Repo, err = server.OnlyRepo(ctx); err != nil {
+				return err
+			}
 		}
-	}
-	format := c.Format
-	if format == "markdown" && c.JSON {
-		format = "json"
-	}
-	if format != "markdown" {
-		document, err := server.NotesJSON(ctx, repo, from, to, format)
-		if err != nil {
-			return err
-		}
-		return printJSON(streams.Stdout, document)
-	}
-	text, err := server.NotesMarkdown(ctx, repo, from, to)
-	if err != nil {
-		return err
-	}
-	_, err = io.WriteString(streams.Stdout, terminal.SafeLines(text))
-	return err
+		return server.Notes(ctx, request, func(notes io.Reader) error { return copySafely(streams.Stdout, notes) })
+	})
 }

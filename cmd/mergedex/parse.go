@@ -1,13 +1,14 @@
 package main
 
 import (
-	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 
 	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/cli/terminal"
 	"github.com/mergedex/mergedex/internal/http/wire"
 	"github.com/mergedex/mergedex/internal/source/dump"
 )
@@ -29,20 +30,20 @@ func (c *parseCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	out := bufio.NewWriter(os.Stdout)
-	encoder := json.NewEncoder(out)
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
 	records := 0
 	for _, message := range read.Messages {
 		for _, pull := range dump.Pulls(c.Repo, message) {
 			records++
-			if err := encoder.Encode(wire.NewPull(pull)); err != nil {
+			if err := encoder.Encode(wire.Root("").Pull(pull)); err != nil {
+				return err
+			}
+			if err := terminal.CopyJSON(os.Stdout, &line); err != nil {
 				return err
 			}
 		}
-	}
-	if err := out.Flush(); err != nil {
-		return err
 	}
 	fmt.Fprintf(os.Stderr, "records: %d; commits that belong to no pull request: %d\n", records, read.Unattributed)
 	return nil

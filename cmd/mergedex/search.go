@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -16,27 +17,54 @@ import (
 )
 
 type searchCommand struct {
-	Query []string `arg:"" optional:"" help:"Words, phrases and qualifiers. Put -- before any that starts with a hyphen."`
+	Query []string `arg:"" optional:"" help:"Words, phrases and qualifiers. Put -- before any that starts with two hyphens."`
 	clientFlags
-	Limit  int      `default:"25" placeholder:"N" help:"How many results to print, up to 100 (${default})."`
-	All    bool     `help:"Print every result. With --json, each page is one line."`
-	Strict bool     `help:"Never widen a search that finds too little."`
-	Facets []string `placeholder:"NAME" help:"Count the results by repo, sig, kind, area, author, branch, year, month, release or folder."`
+	Limit   int      `default:"25" placeholder:"N" help:"How many results to print, up to 100 (${default})."`
+	All     bool     `help:"Print every result. With --json, each page is one line."`
+	Commits bool     `help:"Include commits that landed with no pull request in JSON, as the table does."`
+	Strict  bool     `help:"Never widen a search that finds too little."`
+	Facets  []string `placeholder:"NAME" help:"Count the results by repo, sig, kind, area, author, branch, year, month, release or folder."`
+}
+
+// wordsLast lets a query's words stand on both sides of a flag, where kong wants them in one run.
+// It also lets -sig:node through, which kong would read as short flags.
+func wordsLast(model *kong.Application, args []string) []string {
+	at := slices.IndexFunc(model.Children, func(command *kong.Node) bool { return command.Name == "search" })
+	if len(args) == 0 || args[0] != "search" {
+		return args
+	}
+	takesValue := func(arg string) bool {
+		return slices.ContainsFunc(model.Children[at].Flags, func(f *kong.Flag) bool { return arg == "--"+f.Name && !f.IsBool() })
+	}
+	flags, words := []string{"search"}, []string{"--"}
+	for i := 1; i < len(args); i++ {
+		switch arg := args[i]; {
+		case arg == "--":
+			return slices.Concat(flags, words, args[i+1:])
+		case takesValue(arg) && i+1 < len(args):
+			flags = append(flags, arg, args[i+1])
+			i++
+		case strings.HasPrefix(arg, "--") || arg == "-h":
+			flags = append(flags, arg)
+		default:
+			words = append(words, arg)
+		}
+	}
+	return slices.Concat(flags, words)
 }
 
 func (c *searchCommand) Validate() error {
 	if c.Limit < 1 || c.Limit > change.MaxPageSize {
 		return fmt.Errorf("--limit takes a number from 1 to %d; --all prints every result", change.MaxPageSize)
 	}
-	_, err := c.connect()
-	return err
+	return c.check()
 }
 
 func (c *searchCommand) Run(ctx context.Context, streams *kong.Context) error {
-	server, err := c.connect()
-	if err != nil {
-		return err
-	}
+	return c.ask(ctx, streams, func(server *client.Client) error { return c.search(ctx, server, streams) })
+}
+
+func (c *searchCommand) search(ctx context.Context, server *client.Client, streams *kong.Context) error {
 	var found wire.SearchResult
 	for request := c.request(); ; {
 		page, err := server.Search(ctx, request)
@@ -64,7 +92,9 @@ func (c *searchCommand) Run(ctx context.Context, streams *kong.Context) error {
 }
 
 func (c *searchCommand) request() client.SearchRequest {
-	request := client.SearchRequest{Query: strings.Join(c.Query, " "), Limit: c.Limit, Facets: c.Facets, Strict: c.Strict}
+	request := client.SearchRequest{
+		Query: strings.Join(c.Query, " "), Limit: c.Limit, Facets: c.Facets, Strict: c.Strict, Commits: c.Commits || !c.JSON,
+	}
 	if c.Repo != "" {
 		// It goes first, where a stray quote or a trailing NOT in the query cannot take hold of it.
 		request.Query = query.Term("repo", c.Repo) + " " + request.Query
@@ -94,7 +124,7 @@ func remarks(found wire.SearchResult) []string {
 	var lines []string
 	switch {
 	case found.Total == 0:
-		lines = append(lines, "No pull request matches.")
+		lines = append(lines, "No change matches.")
 	case len(found.Items) < found.Total:
 		lines = append(lines, fmt.Sprintf("Showing %d of %d. Use --limit or --all for more.", len(found.Items), found.Total))
 	}

@@ -21,15 +21,14 @@ func (c *showCommand) Validate() error {
 	if _, err := client.ParseTarget(c.Number); err != nil && c.Number != "" {
 		return err
 	}
-	_, err := c.connect()
-	return err
+	return c.check()
 }
 
 func (c *showCommand) Run(ctx context.Context, streams *kong.Context) error {
-	server, err := c.connect()
-	if err != nil {
-		return err
-	}
+	return c.ask(ctx, streams, func(server *client.Client) error { return c.show(ctx, server, streams) })
+}
+
+func (c *showCommand) show(ctx context.Context, server *client.Client, streams *kong.Context) error {
 	target, err := client.ParseTarget(c.Number)
 	if err != nil {
 		return err
@@ -46,6 +45,6 @@ func (c *showCommand) Run(ctx context.Context, streams *kong.Context) error {
 	if c.JSON {
 		return printJSON(streams.Stdout, pull.JSON)
 	}
-	_, err = io.WriteString(streams.Stdout, terminal.Record(pull.Value, server.Address()))
+	_, err = io.WriteString(streams.Stdout, terminal.Record(pull.Value, server.Origin()))
 	return err
 }

@@ -14,8 +14,6 @@ import (
 const (
 	latestChanges  = 15
 	allFacetValues = -1
-	// originalsOnly makes a change and its backports count once. The original is in each release that they reached.
-	originalsOnly = "-is:backport"
 )
 
 // Found is the start of a search's results.
@@ -35,8 +33,12 @@ type Activity struct {
 
 // Activity counts the changes that match a query as typed, with every value of each facet.
 func (c *Catalog) Activity(ctx context.Context, text string) (Activity, error) {
+	return c.activity(ctx, text, true)
+}
+
+func (c *Catalog) activity(ctx context.Context, text string, commits bool) (Activity, error) {
 	result, err := c.Searcher.Search(ctx, search.Request{
-		Query: text, Strict: true, Limit: latestChanges,
+		Query: text, Commits: commits, Strict: true, Limit: latestChanges,
 		Facets: []string{"sig", "kind", "author", "folder", "release", "month"}, FacetLimit: allFacetValues,
 	})
 	releases := FacetValues(result, "release")
@@ -58,8 +60,8 @@ func FacetValues(result search.Result, name string) []search.FacetValue {
 	return nil
 }
 
-func (c *Catalog) find(ctx context.Context, text string, limit int) (Found, error) {
-	result, err := c.Searcher.Search(ctx, search.Request{Query: text, Strict: true, Limit: limit})
+func (c *Catalog) find(ctx context.Context, text string, commits bool, limit int) (Found, error) {
+	result, err := c.Searcher.Search(ctx, search.Request{Query: text, Commits: commits, Strict: true, Limit: limit})
 	return Found{Query: text, Total: result.Total, Hits: result.Hits}, err
 }
 
@@ -67,7 +69,6 @@ func (c *Catalog) find(ctx context.Context, text string, limit int) (Found, erro
 type Group struct {
 	Activity
 	Name           string
-	Backports      Found // Those that are not counted. A group with nothing else counts them instead, and has none here.
 	ActionRequired Found
 }
 
@@ -75,20 +76,13 @@ type Group struct {
 func (c *Catalog) group(ctx context.Context, repo change.Repo, qualifier, name string, commits bool) (Group, error) {
 	const urgentChanges = 4
 	group := Group{Name: name}
-	members := within(repo, query.Term(qualifier, name), pullsOnly(commits))
 	var err error
-	if group.Activity, err = c.Activity(ctx, members+" "+originalsOnly); err == nil {
-		if group.Total > 0 {
-			group.Backports, err = c.find(ctx, members+" is:backport", 1)
-		} else {
-			group.Activity, err = c.Activity(ctx, members)
-		}
-	}
+	group.Activity, err = c.activity(ctx, within(repo, query.Term(qualifier, name), query.Once), commits)
 	if change.IsProblem(err, change.Invalid) || err == nil && group.Total == 0 {
 		err = change.Problemf(change.NotFound, "no change in %s has the %s %.60q", repo.Name, qualifier, name)
 	}
 	if err == nil {
-		group.ActionRequired, err = c.find(ctx, group.Query+" is:action-required", urgentChanges)
+		group.ActionRequired, err = c.find(ctx, group.Query+" is:action-required", commits, urgentChanges)
 	}
 	return group, err
 }
@@ -113,14 +107,14 @@ func (c *Catalog) SIG(ctx context.Context, repo change.Repo, name string, commit
 		return SIG{}, err
 	}
 	group.SIGs = []search.FacetValue{{Value: name, Count: group.Total}}
-	stated, err := c.find(ctx, group.Query+" "+query.Term("stated-sig", name), 1)
+	stated, err := c.find(ctx, group.Query+" "+query.Term("stated-sig", name), commits, 1)
 	return SIG{Group: group, Stated: stated}, err
 }
 
 // SIGs counts the changes of each of a repository's SIGs, the largest first.
 func (c *Catalog) SIGs(ctx context.Context, repo change.Repo, commits bool) ([]search.FacetValue, error) {
 	result, err := c.Searcher.Search(ctx, search.Request{
-		Query: within(repo, pullsOnly(commits), originalsOnly), Strict: true, Limit: 1,
+		Query: within(repo, query.Once), Commits: commits, Strict: true, Limit: 1,
 		Facets: []string{"sig"}, FacetLimit: allFacetValues,
 	})
 	return FacetValues(result, "sig"), err

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/search"
 	"github.com/mergedex/mergedex/internal/search/query"
 )
 
@@ -102,10 +103,9 @@ func (c *Catalog) backportRows(
 	if err != nil {
 		return nil, false, err
 	}
-	text := within(repo, query.Term("base", repo.DefaultBranch), pullsOnly(!request.PullsOnly),
-		parsed.Sorted(query.NewestFirst).String())
+	text := within(repo, query.Term("base", repo.DefaultBranch), parsed.Sorted(query.NewestFirst).String())
 	var ids []change.ID
-	err = c.Searcher.Each(ctx, text, func(found change.Summary) error {
+	err = c.Searcher.Export(ctx, search.Request{Query: text, Commits: !request.PullsOnly}, func(found change.Summary) error {
 		if len(rows) == recentChanges {
 			return errEnough
 		}

@@ -62,14 +62,6 @@ func within(repo change.Repo, terms ...string) string {
 	return strings.Join(append([]string{query.Term("repo", repo.Name)}, terms...), " ")
 }
 
-// pullsOnly is the qualifier that leaves commits out, unless they are wanted.
-func pullsOnly(commits bool) string {
-	if commits {
-		return ""
-	}
-	return "is:pr"
-}
-
 // AsksForCommits reports whether a query has is:commit, which is one way to get commits in JSON, CSV and feeds.
 func AsksForCommits(text string) bool {
 	parsed, _ := query.Parse(text)

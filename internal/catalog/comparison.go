@@ -13,6 +13,9 @@ import (
 
 // Range resolves both ends of a range. For an unknown end, NearRanges gives what may have been meant.
 func (c *Catalog) Range(ctx context.Context, repo change.Repo, span change.Range) (*compare.Range, error) {
+	if span.To == change.Head && repo.DefaultBranch != "" {
+		span.To = repo.DefaultBranch
+	}
 	return c.Comparer.Range(ctx, repo, span.From, span.To)
 }
 
@@ -66,11 +69,15 @@ type RangeCounts struct{ SIGs, Kinds, Folders []search.FacetValue }
 func (c *Catalog) RangeCounts(ctx context.Context, changes *compare.Range, text string) (RangeCounts, error) {
 	const mostValues = 30
 	result, err := c.Searcher.Search(ctx, search.Request{
-		Query:  within(changes.Repo, query.Term("range", changes.From+".."+changes.To), text),
+		Query: inRange(changes, text), Commits: true,
 		Strict: true, Limit: 1, Facets: []string{"sig", "kind", "folder"}, FacetLimit: mostValues,
 	})
 	if change.IsProblem(err, change.Unavailable) {
 		return RangeCounts{}, nil
 	}
 	return RangeCounts{FacetValues(result, "sig"), FacetValues(result, "kind"), FacetValues(result, "folder")}, err
+}
+
+func inRange(changes *compare.Range, text string) string {
+	return within(changes.Repo, query.Term("range", changes.From+".."+changes.To), text)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/search"
 	"github.com/mergedex/mergedex/internal/search/query"
 )
 
@@ -45,7 +46,7 @@ type Advisory struct {
 func (c *Catalog) Advisory(ctx context.Context, repo change.Repo, id string) (Advisory, error) {
 	advisory := Advisory{ID: id, Query: within(repo, query.Term("advisory", id))}
 	var fixes []change.Summary
-	err := c.Searcher.Each(ctx, advisory.Query, func(found change.Summary) error {
+	err := c.Searcher.Export(ctx, search.Request{Query: advisory.Query, Commits: true}, func(found change.Summary) error {
 		advisory.ID = spelling(found.Advisories, advisory.ID)
 		advisory.Changes = append(advisory.Changes, found)
 		if !found.HasLink(change.Reverts) {

@@ -35,6 +35,17 @@ func (c *Catalog) Notes(ctx context.Context, changes *compare.Range, request Not
 	return c.Comparer.Notes(ctx, changes)
 }
 
+// EachNotesPart writes every part in turn. It holds one part at a time, and no slot while each takes it.
+func (c *Catalog) EachNotesPart(
+	ctx context.Context, changes *compare.Range, request NotesRequest, each func(*notes.Notes) error,
+) error {
+	written, err := c.Notes(ctx, changes, request)
+	if err != nil {
+		return err
+	}
+	return each(written)
+}
+
 func (c *Catalog) awaitNotesSlot(ctx context.Context) error {
 	waiting, cancel := context.WithTimeout(ctx, longestNotesWait)
 	defer cancel()

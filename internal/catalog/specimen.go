@@ -39,9 +39,9 @@ func (c *Catalog) Specimen(ctx context.Context, repos []change.Repo) (Specimen, 
 			break
 		}
 	}
-	filters := []string{"is:pr " + originalsOnly, "is:pr has:sig", "has:issue", "is:batched", "is:backport", "has:advisory"}
+	filters := []string{"is:pr -is:backport", "is:pr has:sig", "has:issue", "is:batched", "is:backport", "has:advisory"}
 	for _, filter := range filters {
-		some, err := c.find(ctx, within(repo, filter), 5)
+		some, err := c.find(ctx, within(repo, filter), false, 5)
 		if err != nil && !change.IsProblem(err, change.Unavailable) && !change.IsProblem(err, change.Invalid) {
 			return found, err
 		}

@@ -151,3 +151,8 @@ func (n *Notes) Entries() []Entry {
 	}
 	return entries
 }
+
+// Absorb takes in all of an older part but its sections.
+func (n *Notes) Absorb(older *Notes) {
+	n.ActionRequired, n.Reverted = append(n.ActionRequired, older.ActionRequired...), append(n.Reverted, older.Reverted...)
+}

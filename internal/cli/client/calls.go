@@ -2,7 +2,7 @@ package client
 
 import (
 	"context"
-	"encoding/json"
+	"io"
 	"net/url"
 	"strconv"
 	"strings"
@@ -13,11 +13,12 @@ import (
 
 // SearchRequest asks for one page of results.
 type SearchRequest struct {
-	Query  string
-	Limit  int
-	Cursor string
-	Facets []string
-	Strict bool
+	Query   string
+	Limit   int
+	Cursor  string
+	Facets  []string
+	Strict  bool
+	Commits bool
 }
 
 // Params is the request as the API takes it.
@@ -31,6 +32,9 @@ func (r SearchRequest) Params() url.Values {
 	}
 	if r.Strict {
 		params.Set("strict", "true")
+	}
+	if r.Commits {
+		params.Set("commits", "true")
 	}
 	return params
 }
@@ -66,20 +70,22 @@ func (c *Client) Pull(ctx context.Context, target Target) (Answer[wire.Pull], er
 	return getJSON[wire.Pull](ctx, c, repoPath(target.Repo)+path, nil)
 }
 
-// NotesMarkdown gets the release notes of a range as Markdown.
-func (c *Client) NotesMarkdown(ctx context.Context, repo, from, to string) (string, error) {
-	text, err := c.get(ctx, notesPath(repo, from, to), url.Values{"format": {"markdown"}}, "text/markdown")
-	return string(text), err
+// NotesRequest asks for the release notes of a range.
+type NotesRequest struct {
+	Repo          string
+	Range         change.Range
+	Format, Query string
+	Commits       bool
 }
 
-// NotesJSON gets them in the format "json" or "relnotes".
-func (c *Client) NotesJSON(ctx context.Context, repo, from, to, format string) ([]byte, error) {
-	answer, err := getJSON[json.RawMessage](ctx, c, notesPath(repo, from, to), url.Values{"format": {format}})
-	return answer.JSON, err
+// Notes hands over the notes as they arrive, since those of a long history may not fit in memory.
+func (c *Client) Notes(ctx context.Context, request NotesRequest, read func(io.Reader) error) error {
+	mediaType := "application/json"
+	if request.Format == "markdown" {
+		mediaType = "text/markdown"
+	}
+	params := url.Values{"format": {request.Format}, "q": {request.Query}, "commits": {strconv.FormatBool(request.Commits)}}
+	return c.get(ctx, repoPath(request.Repo)+"/release-notes/"+wire.EscapeRef(request.Range.String()), params, mediaType, read)
 }
 
 func repoPath(repo string) string { return "/repos/" + wire.EscapeRef(repo) }
-
-func notesPath(repo, from, to string) string {
-	return repoPath(repo) + "/release-notes/" + wire.EscapeRef(from) + "..." + wire.EscapeRef(to)
-}

@@ -1,12 +1,14 @@
-// Package client asks a running mergedex server over its API.
+// Package client asks the API, of a running server or within the process.
 package client
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"strings"
@@ -17,13 +19,16 @@ import (
 
 const (
 	timeout        = time.Minute
+	probeTimeout   = 10 * time.Second
 	maxAnswerBytes = 256 << 20
 )
 
 // Client talks to one server.
 type Client struct {
-	base *url.URL
-	http *http.Client
+	base   *url.URL
+	http   *http.Client
+	place  string       // Where the answers come from, for messages.
+	server *http.Server // Nil unless InProcess.
 }
 
 // Answer is a decoded answer, with the JSON that it came as. The JSON keeps fields that only a newer server knows.
@@ -44,14 +49,32 @@ func New(server string) (*Client, error) {
 	}
 	base.Path = strings.TrimSuffix(strings.TrimSuffix(base.Path, "/"), wire.Prefix)
 	base.RawPath, base.RawQuery, base.Fragment = "", "", ""
-	return &Client{base: base, http: &http.Client{Timeout: timeout}}, nil
+	public := *base
+	public.User = nil
+	// Only the start of an answer has a time limit, since long notes are streamed.
+	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, ResponseHeaderTimeout: timeout,
+		DialContext: (&net.Dialer{Timeout: timeout}).DialContext}
+	return &Client{base: base, place: public.String(), http: &http.Client{Transport: transport}}, nil
 }
 
-// Address is the server's URL, without any user name or password.
-func (c *Client) Address() string {
-	public := *c.base
-	public.User = nil
-	return public.String()
+// Address is the server's URL without any user name or password, or the place of an InProcess client.
+func (c *Client) Address() string { return c.place }
+
+// Origin is what makes a record's url absolute. It is empty when no server has the pages.
+func (c *Client) Origin() string {
+	if c.server != nil {
+		return ""
+	}
+	return c.base.Scheme + "://" + c.base.Host
+}
+
+// Answers reports whether a mergedex server is there, even one that is busy.
+func (c *Client) Answers(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	repos, err := getJSON[wire.List[wire.Repo]](ctx, c, "/repos", url.Values{"limit": {"1"}})
+	_, refused := errors.AsType[*ProblemError](err)
+	return refused || err == nil && repos.Value.Items != nil
 }
 
 // ProblemError is a request that the server refused.
@@ -66,46 +89,59 @@ func (e *ProblemError) Error() string {
 
 func getJSON[T any](ctx context.Context, c *Client, path string, query url.Values) (Answer[T], error) {
 	var answer Answer[T]
-	var err error
-	if answer.JSON, err = c.get(ctx, path, query, "application/json"); err != nil {
+	err := c.get(ctx, path, query, "application/json", func(body io.Reader) (err error) {
+		answer.JSON, err = io.ReadAll(io.LimitReader(body, maxAnswerBytes))
+		return err
+	})
+	if err != nil {
 		return answer, err
 	}
 	if err := json.Unmarshal(answer.JSON, &answer.Value); err != nil {
-		return answer, fmt.Errorf("the answer from %s cannot be read: %w", c.Address(), err)
+		return answer, fmt.Errorf("the answer from %s cannot be read: %w", c.place, err)
 	}
 	return answer, nil
 }
 
-func (c *Client) get(ctx context.Context, path string, query url.Values, mediaType string) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.base.String()+wire.Prefix+path+"?"+query.Encode(), http.NoBody)
+func (c *Client) get(ctx context.Context, path string, query url.Values, mediaType string, read func(io.Reader) error) error {
+	address := c.base.String() + wire.Prefix + path + "?" + query.Encode()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, http.NoBody)
 	if err != nil {
-		return nil, withoutURL(err)
+		return withoutURL(err)
 	}
 	response, err := c.http.Do(request)
 	if err != nil {
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		return nil, fmt.Errorf("no server answers at %s (%w); start one with `mergedex serve`, or name another with --server", c.Address(), withoutURL(err))
+		return cmp.Or(ctx.Err(), fmt.Errorf(
+			"no server answers at %s (%w); start one with `mergedex serve`, or name another with --server",
+			c.place, withoutURL(err)))
 	}
 	defer response.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes+1))
-	if err != nil {
-		return nil, fmt.Errorf("the answer from %s broke off: %w", c.Address(), err)
-	}
-	if len(body) > maxAnswerBytes {
-		return nil, fmt.Errorf("the answer from %s is over %d MiB", c.Address(), maxAnswerBytes>>20)
-	}
+	body := answerBody{response.Body, c.place}
 	contentType := response.Header.Get("Content-Type")
 	if response.StatusCode == http.StatusOK && strings.HasPrefix(contentType, mediaType) {
-		return body, nil
+		return read(body)
 	}
 	refusal := &ProblemError{}
-	if strings.HasPrefix(contentType, wire.ProblemMediaType) && json.Unmarshal(body, &refusal.Problem) == nil && refusal.Detail != "" {
-		return nil, refusal
+	if strings.HasPrefix(contentType, wire.ProblemMediaType) {
+		if json.NewDecoder(io.LimitReader(body, maxAnswerBytes)).Decode(&refusal.Problem) == nil && refusal.Detail != "" {
+			return refusal
+		}
 	}
-	return nil, fmt.Errorf("%s answered %d %s, but not as a mergedex server does; check --server",
-		c.Address(), response.StatusCode, http.StatusText(response.StatusCode))
+	return fmt.Errorf("%s answered %d %s, but not as a mergedex server does; check --server",
+		c.place, response.StatusCode, http.StatusText(response.StatusCode))
+}
+
+// answerBody tells a failure to read the answer from a failure to print it.
+type answerBody struct {
+	io.Reader
+	place string
+}
+
+func (b answerBody) Read(buffer []byte) (int, error) {
+	read, err := b.Reader.Read(buffer)
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = fmt.Errorf("the answer from %s broke off: %w", b.place, err)
+	}
+	return read, err
 }
 
 func withoutURL(err error) error {

@@ -48,8 +48,11 @@ func TestOtherServersAreExplainedWithoutThePassword(t *testing.T) {
 		"no server answers at":        func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
 		"404 Not Found, but not as a": http.NotFound,
 		"200 OK, but not as a":        func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "<html>") },
-		"broke off":                   func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Length", "10") },
-		"cannot be read":              func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Type", "application/json") },
+		"broke off": func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "application/json")
+			w.Header().Set("Content-Length", "10")
+		},
+		"cannot be read": func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Type", "application/json") },
 	} {
 		server := httptest.NewServer(handler)
 		c, err := New(strings.Replace(server.URL, "://", "://ana:secret@", 1))

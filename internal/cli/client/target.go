@@ -11,7 +11,7 @@ import (
 	"github.com/mergedex/mergedex/internal/http/wire"
 )
 
-// Target names a pull request by its number, or by a commit that it brought.
+// Target names a change by its number, or by a commit that it brought.
 type Target struct {
 	Repo   string // Empty when it was not given.
 	Number int
@@ -20,7 +20,7 @@ type Target struct {
 
 var (
 	commitHash = regexp.MustCompile(`^[0-9a-fA-F]{7,64}$`)
-	pullURL    = regexp.MustCompile(`^https?://[^/]+/([^/]+/[^/]+)/(?:-/)?(pulls?|merge_requests|commit)/(\w+)(?:[/?#].*)?$`)
+	pullURL    = regexp.MustCompile(`^https?://(?:[^/]+/)+?([^/]+/[^/]+)/(?:-/)?(pulls?|merge_requests|commit)/(\w+)(?:[/?#].*)?$`)
 )
 
 // ParseTarget reads 412, #412, OWNER/NAME#412, a commit's hash, or the URL of a pull request or a commit.
@@ -56,7 +56,9 @@ func (c *Client) RepoOf(ctx context.Context, target Target) (string, error) {
 	if target.Commit != "" {
 		qualifier, name = "commit:", target.Commit
 	}
-	found, err := c.Search(ctx, SearchRequest{Query: qualifier + name, Limit: 1, Facets: []string{"repo"}, Strict: true})
+	found, err := c.Search(ctx, SearchRequest{
+		Query: qualifier + name, Limit: 1, Facets: []string{"repo"}, Strict: true, Commits: true,
+	})
 	if err != nil {
 		return "", err
 	}

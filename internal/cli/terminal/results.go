@@ -2,11 +2,13 @@ package terminal
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/http/wire"
 )
 
@@ -16,7 +18,7 @@ const (
 	widestShipped = 24
 )
 
-// Results is a table of pull requests. It names their repositories only if they differ.
+// Results is a table of changes, each with the changed lines that match. It names their repositories only if they differ.
 func Results(hits []wire.Hit, maxWidth int) string {
 	if len(hits) == 0 {
 		return ""
@@ -24,9 +26,9 @@ func Results(hits []wire.Hit, maxWidth int) string {
 	mixed := slices.ContainsFunc(hits, func(hit wire.Hit) bool { return hit.Repo != hits[0].Repo })
 	rows := [][]string{{"PR", "MERGED", "AUTHOR", "SHIPPED", "TITLE"}}
 	for _, hit := range hits {
-		name, author, shipped := numberOf(hit.Summary), cmp.Or(wire.Value(hit.Author), unknown), shippedVersions(hit.Summary)
+		name, author, shipped := labelOf(hit.Summary), authorOf(hit.Summary), shippedVersions(hit.Summary)
 		if mixed {
-			name = hit.Repo + name
+			name = fullLabelOf(hit.Summary)
 		}
 		if maxWidth > 0 {
 			author, shipped = cut(author, widestAuthor), cut(shipped, min(widestShipped, maxWidth/6+1))
@@ -35,7 +37,13 @@ func Results(hits []wire.Hit, maxWidth int) string {
 		if hit.Reverted {
 			title = "[reverted] " + title
 		}
+		if hit.Near {
+			title = "[near match] " + title
+		}
 		rows = append(rows, []string{name, formatTime(hit.MergedAt, time.DateOnly), author, shipped, title})
+		for _, line := range hit.Lines {
+			rows = append(rows, []string{"", "", "", "", matchedLine(line)})
+		}
 	}
 	return Table(rows, maxWidth)
 }
@@ -49,11 +57,34 @@ func Facets(names []string, facets map[string][]wire.Count) string {
 	return Table(rows, 0)
 }
 
-func numberOf(pull wire.Summary) string {
-	if pull.Number == nil {
-		return "@" + wire.Value(pull.Entry)
+func matchedLine(line wire.MatchedLine) string {
+	sign := "-"
+	if line.Added {
+		sign = "+"
 	}
-	return number(*pull.Number)
+	return fmt.Sprintf("  %s:%d: %s%s", line.Path, line.Number, sign, strings.TrimSpace(line.Text))
+}
+
+func labelOf(record wire.Summary) string {
+	if record.Number == nil && record.Entry != nil {
+		return "@" + *record.Entry
+	}
+	return label(wire.Name{Number: record.Number, Commit: record.Commit})
+}
+
+func fullLabelOf(record wire.Summary) string {
+	if record.Number == nil && record.Entry == nil {
+		return record.Repo + "@" + labelOf(record)
+	}
+	return record.Repo + labelOf(record)
+}
+
+func label(name wire.Name) string {
+	return change.Name{Number: wire.Value(name.Number), Commit: wire.Value(name.Commit)}.Label(change.GitHub)
+}
+
+func authorOf(record wire.Summary) string {
+	return cmp.Or(wire.Value(record.Author), wire.Value(record.AuthorName), unknown)
 }
 
 func number(n int) string { return "#" + strconv.Itoa(n) }
@@ -64,7 +95,9 @@ func titleOf(pull wire.Summary) string { return cmp.Or(wire.Value(pull.Title), "
 func shippedVersions(pull wire.Summary) string {
 	var versions []string
 	for _, shipment := range pull.ShippedIn {
-		if !shipment.Reverted {
+		if shipment.RemovedIn != nil && !shipment.Reverted {
+			versions = append(versions, shipment.Version+"(removed)")
+		} else if !shipment.Reverted {
 			versions = append(versions, shipment.Version)
 		}
 	}

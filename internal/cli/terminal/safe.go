@@ -2,9 +2,10 @@
 package terminal
 
 import (
-	"bytes"
-	"encoding/json"
+	"bufio"
+	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"unicode"
 )
@@ -41,20 +42,32 @@ func visible(r rune) rune {
 	return r
 }
 
-// SafeJSON puts a JSON document on one line. It escapes what JSON allows in a string
-// but a terminal would obey, so the value is unchanged.
-func SafeJSON(document []byte) (string, error) {
-	var compact bytes.Buffer
-	if err := json.Compact(&compact, document); err != nil {
-		return "", err
-	}
-	var safe strings.Builder
-	for _, r := range compact.String() {
-		if obeyed(r) {
-			fmt.Fprintf(&safe, `\u%04x`, r)
-		} else {
-			safe.WriteRune(r)
+// CopyText is SafeLines for a stream.
+func CopyText(out io.Writer, text io.Reader) error {
+	return copyShowing(out, text, func(rune) string { return string(unicode.ReplacementChar) })
+}
+
+// CopyJSON escapes what JSON allows in a string but a terminal would obey, so the values are unchanged.
+func CopyJSON(out io.Writer, documents io.Reader) error {
+	return copyShowing(out, documents, func(r rune) string { return fmt.Sprintf(`\u%04x`, r) })
+}
+
+func copyShowing(out io.Writer, text io.Reader, show func(obeyed rune) string) error {
+	in, buffered := bufio.NewReader(text), bufio.NewWriter(out)
+	for {
+		r, _, err := in.ReadRune()
+		switch {
+		case errors.Is(err, io.EOF):
+			return buffered.Flush()
+		case err != nil:
+			return errors.Join(err, buffered.Flush())
+		case r == '\n' || r == '\t' || !obeyed(r):
+			_, err = buffered.WriteRune(r)
+		case r != '\r':
+			_, err = buffered.WriteString(show(r))
+		}
+		if err != nil {
+			return err
 		}
 	}
-	return safe.String(), nil
 }

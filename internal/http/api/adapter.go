@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"net/http"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
 	"github.com/go-chi/chi/v5"
 
+	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/http/wire"
 )
 
@@ -16,6 +18,9 @@ const (
 	tagTail   = "{tag}"
 	rangeTail = "{from}...{to}"
 )
+
+// startOfHistory stands for an empty {from}, which huma would refuse. No ref can have this name.
+const startOfHistory = ".."
 
 // adapter puts huma's operations on a chi router.
 type adapter struct{ router chi.Router }
@@ -43,13 +48,13 @@ func (a adapter) Handle(op *huma.Operation, handle func(huma.Context)) {
 
 func withRange(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		from, to, ok := wire.SplitRange(r.PathValue("*"))
-		if !ok {
-			WriteProblem(w, http.StatusBadRequest, "a range takes the form FROM...TO, with two tags, branches or commits")
+		span, err := change.ParseRange(r.PathValue("*"))
+		if err != nil {
+			refuse(w, http.StatusBadRequest, err.Error())
 			return
 		}
-		r.SetPathValue("from", from)
-		r.SetPathValue("to", to)
+		r.SetPathValue("from", cmp.Or(span.From, startOfHistory))
+		r.SetPathValue("to", span.To)
 		next(w, r)
 	}
 }

@@ -2,9 +2,9 @@
 package api
 
 import (
+	"cmp"
 	"log/slog"
 	"net/http"
-	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/go-chi/chi/v5"
@@ -28,24 +28,27 @@ type Config struct {
 }
 
 // handlers holds one method for each operation.
-type handlers struct{ Config }
+type handlers struct {
+	*catalog.Catalog
+	origin  string // The scheme and host of the site, if they are known.
+	root    wire.Root
+	version string
+	log     *slog.Logger
+}
 
-// New returns the handler of every path under /api/v1.
+// New returns the handler of every path under /api/v1. Under a sub-path, it expects that to be stripped.
 func New(config Config) http.Handler {
-	if config.Log == nil {
-		config.Log = slog.Default()
-	}
 	if config.Catalog == nil {
 		config.Catalog = catalog.New(config.Reader, config.Searcher, config.Comparer)
 	}
-	config.Reader, config.Searcher, config.Comparer = config.Catalog.Reader, config.Catalog.Searcher, config.Catalog.Comparer
-	config.BaseURL = strings.TrimSuffix(config.BaseURL, "/")
+	h := &handlers{Catalog: config.Catalog, version: config.Version, log: cmp.Or(config.Log, slog.Default())}
+	h.origin, h.root = wire.SplitBaseURL(config.BaseURL)
 	router := chi.NewRouter()
 	router.Use(allowAnyOrigin, readOnly, cleanURL)
 	router.NotFound(func(w http.ResponseWriter, _ *http.Request) {
-		WriteProblem(w, http.StatusNotFound, "the API has no such path; "+wire.Prefix+"/openapi.json lists them all")
+		refuse(w, http.StatusNotFound, "the API has no such path; "+h.root.Path(wire.Prefix)+"/openapi.json lists them all")
 	})
-	spec := describe(router, &handlers{config})
+	spec := describe(router, h)
 	router.Get(wire.Prefix+"/openapi.json", serveOpenAPI(spec.OpenAPI()))
 	return router
 }
@@ -59,7 +62,7 @@ type registry struct {
 
 // describe routes every operation, in the order in which the reference lists them.
 func describe(router chi.Router, h *handlers) *registry {
-	r := &registry{API: huma.NewAPI(humaConfig(h.Config), adapter{router}), handlers: h}
+	r := &registry{API: huma.NewAPI(h.humaConfig(), adapter{router}), handlers: h}
 	h.routeSearch(r)
 	h.routeExport(r)
 	h.routeRepos(r)
@@ -70,6 +73,7 @@ func describe(router chi.Router, h *handlers) *registry {
 	h.routeReleases(r)
 	h.routeCompare(r)
 	h.routeNotes(r)
+	h.routeBackports(r)
 	correctSchemas(r.OpenAPI().Components.Schemas)
 	return r
 }

@@ -3,9 +3,15 @@ package api
 import (
 	"context"
 
+	"github.com/mergedex/mergedex/internal/catalog"
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/http/wire"
 )
+
+type batchListParams struct {
+	RepoParams
+	PageParams
+}
 
 type batchParams struct {
 	RepoParams
@@ -13,32 +19,27 @@ type batchParams struct {
 }
 
 func (h *handlers) routeBatches(r *registry) {
-	get(r, operation{
-		id: "list-batches", path: repoPath + "/batches", example: repoPath + "/batches?limit=5",
+	getInRepo(r, operation{
+		id: "list-batches", path: "/batches", example: "/batches?limit=5",
 		summary:     "List batches",
-		description: "The groups of pull requests that were tested together, newest first.",
+		description: "The groups of pull requests that the merge queue tested, newest first.",
 	}, h.listBatches)
-	get(r, operation{
-		id: "get-batch", path: repoPath + "/batches/{id}", example: repoPath + "/batches/{batch}",
+	getInRepo(r, operation{
+		id: "get-batch", path: "/batches/{id}", example: "/batches/{batch}",
 		summary:     "Get a batch",
-		description: "Its members' records, in the order listed.",
+		description: "Its members' records in the order listed, the order in which they merged, and its neighbours.",
 	}, h.getBatch)
 }
 
-func (h *handlers) listBatches(ctx context.Context, in *repoListParams) (wire.List[wire.Batch], error) {
-	repo, err := h.repo(ctx, in.RepoParams)
-	if err != nil {
-		return wire.List[wire.Batch]{}, err
-	}
-	page, err := h.Reader.Batches(ctx, repo, in.Cursor, in.Limit)
-	return newList(page, func(batch change.MergedBatch) wire.Batch { return wire.NewBatch(repo.Name, batch) }), err
+func (h *handlers) listBatches(ctx context.Context, repo change.Repo, in *batchListParams) (wire.List[wire.Batch], error) {
+	page, err := h.Batches(ctx, repo, in.paging())
+	return newList(page.Page, func(batch change.MergedBatch) wire.Batch { return h.root.Batch(repo.Name, batch) }), err
 }
 
-func (h *handlers) getBatch(ctx context.Context, in *batchParams) (wire.Batch, error) {
-	repo, err := h.repo(ctx, in.RepoParams)
-	if err != nil {
-		return wire.Batch{}, err
-	}
-	batch, err := h.Reader.Batch(ctx, repo, in.ID)
-	return wire.NewBatch(repo.Name, batch), err
+func (h *handlers) getBatch(ctx context.Context, repo change.Repo, in *batchParams) (wire.LinkedBatch, error) {
+	batch, err := h.Batch(ctx, repo, in.ID)
+	return wire.LinkedBatch{
+		Batch: h.root.Batch(repo.Name, batch.MergedBatch), MergeOrder: catalog.MergeOrder(batch.MergedBatch),
+		Previous: wire.Known(batch.Previous.ID()), Next: wire.Known(batch.Next.ID()),
+	}, err
 }

@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"strings"
 
 	"github.com/mergedex/mergedex/internal/catalog/compare"
 	"github.com/mergedex/mergedex/internal/change"
@@ -12,15 +11,16 @@ import (
 type compareParams struct {
 	RangeParams
 	Query string `query:"q" doc:"A search that narrows the list, such as sig:node or path:pkg/proxy. It is never widened."`
+	TypeParams
 	PageParams
 }
 
 func (h *handlers) routeCompare(r *registry) {
 	get(r, operation{
-		id: "compare", path: repoPath + "/compare/" + rangeTail, example: repoPath + "/compare/{range}?q=kind:bug",
-		summary: "List the pull requests between two refs",
+		id: "compare", path: repoPath + "/compare/" + rangeTail, example: repoPath + "/compare/{range}?limit=5",
+		summary: "List the changes between two refs",
 		description: "What TO has merged and FROM has not, latest arrival first. " +
-			"Across branches, already_had marks a change that FROM had as a backport.",
+			"Across branches, had_as marks a change that FROM had as a backport.",
 	}, h.compare)
 }
 
@@ -29,24 +29,21 @@ func (h *handlers) compare(ctx context.Context, in *compareParams) (wire.Compari
 	if err != nil {
 		return wire.Comparison{}, err
 	}
-	if strings.TrimSpace(in.Query) != "" {
-		matching, err := h.Searcher.Matching(ctx, in.Query)
-		if err != nil {
-			return wire.Comparison{}, err
-		}
-		changes = changes.Only(matching)
+	if changes, err = h.Narrow(ctx, changes, in.Query); err != nil {
+		return wire.Comparison{}, err
 	}
-	page, err := h.Comparer.List(ctx, changes, in.Cursor, in.Limit)
-	list := newList(page, func(pull change.Summary) wire.Change {
-		return wire.Change{Summary: wire.NewSummary(pull), AlreadyHad: wire.Known(changes.AlreadyHad[pull.ID()])}
+	page, err := h.List(ctx, changes, in.paging())
+	list := newList(page.Page, func(listed change.Summary) wire.Change {
+		had := change.Name{Number: changes.AlreadyHad[listed.ID()]}
+		return wire.Change{Summary: h.root.Summary(listed), AlreadyHad: wire.Known(had.Number), HadAs: wire.KnownName(had)}
 	})
 	return wire.Comparison{List: list, Repo: changes.Repo.Name, From: changes.From, To: changes.To}, err
 }
 
 func (h *handlers) resolveRange(ctx context.Context, in RangeParams) (*compare.Range, error) {
-	repo, err := h.repo(ctx, in.RepoParams)
+	repo, err := h.Reader.Repo(ctx, in.fullName())
 	if err != nil {
 		return nil, err
 	}
-	return h.Comparer.Range(ctx, repo, in.From, in.To)
+	return h.Range(ctx, repo, in.span())
 }

@@ -18,7 +18,7 @@ type csvColumn struct {
 }
 
 // csvColumns is the layout of the file. Scripts count columns, so new ones go at the end.
-func csvColumns(baseURL string) []csvColumn {
+func csvColumns(origin string) []csvColumn {
 	type pull = wire.Summary
 	return []csvColumn{
 		{"repo", func(p *pull) string { return p.Repo }},
@@ -46,13 +46,23 @@ func csvColumns(baseURL string) []csvColumn {
 		{"reverted_by", func(p *pull) string { return spaced(p.RevertedBy, strconv.Itoa) }},
 		{"first_release", func(p *pull) string { return wire.Value(p.FirstRelease) }},
 		{"shipped_in", shippedVersions},
-		{"url", func(p *pull) string { return baseURL + p.URL }},
+		{"url", func(p *pull) string { return origin + p.URL }},
 		{"upstream_url", func(p *pull) string { return wire.Value(p.UpstreamURL) }},
+		{"type", func(p *pull) string { return p.Type }},
+		{"author_name", func(p *pull) string { return wire.Value(p.AuthorName) }},
+		{"bot", func(p *pull) string { return strconv.FormatBool(p.Bot) }},
+		{"breaking", func(p *pull) string { return strconv.FormatBool(p.Breaking) }},
+		{"advisories", func(p *pull) string { return strings.Join(p.Advisories, " ") }},
+		{"kind_source", func(p *pull) string { return wire.Value(p.KindSource) }},
+		{"release_note_source", func(p *pull) string { return wire.Value(p.ReleaseNote).Source }},
+		{"imported", func(p *pull) string { return strconv.FormatBool(p.Imported) }},
+		{"removed_in", removedVersions},
+		{"component_releases", func(p *pull) string { return strings.Join(p.ComponentReleases, " ") }},
 	}
 }
 
-func csvFormat(baseURL string) exportFormat {
-	columns := csvColumns(baseURL)
+func csvFormat(origin string) exportFormat {
+	columns := csvColumns(origin)
 	return exportFormat{
 		mediaType: "text/csv; charset=utf-8; header=present",
 		head:      csvRow(wire.Map(columns, func(c csvColumn) string { return c.name })),
@@ -96,6 +106,16 @@ func shippedVersions(pull *wire.Summary) string {
 	for _, shipment := range pull.ShippedIn {
 		if !shipment.Reverted {
 			versions = append(versions, shipment.Version)
+		}
+	}
+	return strings.Join(versions, " ")
+}
+
+func removedVersions(pull *wire.Summary) string {
+	var versions []string
+	for _, shipment := range pull.ShippedIn {
+		if shipment.RemovedIn != nil {
+			versions = append(versions, *shipment.RemovedIn)
 		}
 	}
 	return strings.Join(versions, " ")

@@ -1,124 +1,92 @@
 package api
 
 import (
-	"cmp"
 	"context"
 	"net/url"
 	"slices"
-	"strings"
 
+	"github.com/mergedex/mergedex/internal/catalog"
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/http/wire"
 	"github.com/mergedex/mergedex/internal/search"
-	"github.com/mergedex/mergedex/internal/search/query"
 )
 
 const (
 	latestInSummary = 5
 	topInSummary    = 20
-	allFacetValues  = -1
 )
 
 type sigParams struct {
 	RepoParams
 	SIG string `path:"sig" doc:"The SIG's name, or an alias of it."`
+	TypeParams
 }
 
 type authorParams struct {
 	RepoParams
-	Login string `path:"login" doc:"The author's login."`
+	Login string `path:"login" doc:"The author's login, or the name of someone with no known login."`
+	TypeParams
 }
 
 func (h *handlers) routeGroups(r *registry) {
-	get(r, operation{
-		id: "list-sigs", path: repoPath + "/sigs", example: repoPath + "/sigs",
+	getInRepo(r, operation{
+		id: "list-sigs", path: "/sigs", example: "/sigs",
 		summary:     "List SIGs",
-		description: "Each with its number of pull requests, the largest first.",
+		description: "Each with its number of changes, the largest first. A change and its backports count once.",
 	}, h.listSIGs)
-	get(r, operation{
-		id: "get-sig", path: repoPath + "/sigs/{sig}", example: repoPath + "/sigs/{sig}",
+	getInRepo(r, operation{
+		id: "get-sig", path: "/sigs/{sig}", example: "/sigs/{sig}",
 		summary:     "Summarise a SIG",
-		description: "Its pull requests counted by month, release, kind, author and folder, and the newest of them.",
+		description: "Its changes counted by month, release, kind, author and folder, and the newest of them.",
 	}, h.getSIG)
-	get(r, operation{
-		id: "get-author", path: repoPath + "/authors/{login}", example: repoPath + "/authors/{author}",
+	getInRepo(r, operation{
+		id: "get-author", path: "/authors/{login}", example: "/authors/{author}",
 		summary:     "Summarise an author",
-		description: "Their pull requests counted by month, release, kind, SIG and folder, and the newest of them.",
+		description: "Their changes counted by month, release, kind, SIG and folder, and the newest of them.",
 	}, h.getAuthor)
 }
 
-func (h *handlers) listSIGs(ctx context.Context, in *repoListParams) (wire.List[wire.Group], error) {
-	repo, err := h.repo(ctx, in.RepoParams)
+func (h *handlers) listSIGs(ctx context.Context, repo change.Repo, in *repoListParams) (wire.List[wire.Group], error) {
+	counts, err := h.SIGs(ctx, repo, in.Commits)
 	if err != nil {
 		return wire.List[wire.Group]{}, err
 	}
-	result, err := h.Searcher.Search(ctx, search.Request{
-		Query: query.Term("repo", repo.Name), Limit: 1, Facets: []string{"sig"}, FacetLimit: allFacetValues, Strict: true,
-	})
-	if err != nil {
-		return wire.List[wire.Group]{}, err
-	}
-	sigs := wire.Map(facetCounts(result, "sig"), func(sig wire.Count) wire.Group { return newGroup(repo, "sig", sig) })
+	sigs := wire.Map(counts, func(sig search.FacetValue) wire.Group { return h.newGroup(repo, "sig", sig.Value, sig.Count) })
 	return pageOf(sigs, in.PageParams, func(sig wire.Group) string { return sig.Name })
 }
 
-func (h *handlers) getSIG(ctx context.Context, in *sigParams) (wire.GroupSummary, error) {
-	name := in.SIG
-	if canonical, ok := change.CanonicalSIG(name); ok {
-		name = canonical
-	}
-	return h.summarise(ctx, in.RepoParams, "sig", name)
+func (h *handlers) getSIG(ctx context.Context, repo change.Repo, in *sigParams) (wire.GroupSummary, error) {
+	sig, err := h.SIG(ctx, repo, in.SIG, in.Commits)
+	return h.newGroupSummary(repo, "sig", sig.Group), err
 }
 
-func (h *handlers) getAuthor(ctx context.Context, in *authorParams) (wire.GroupSummary, error) {
-	return h.summarise(ctx, in.RepoParams, "author", in.Login)
+func (h *handlers) getAuthor(ctx context.Context, repo change.Repo, in *authorParams) (wire.GroupSummary, error) {
+	author, err := h.Author(ctx, repo, in.Login, in.Commits)
+	summary := h.newGroupSummary(repo, "author", author.Group)
+	summary.FullName, summary.Bot = wire.Known(author.Person.Name), author.Bot
+	return summary, err
 }
 
-// summarise counts the pull requests with one value of a qualifier, which also names its facet and its page.
-func (h *handlers) summarise(ctx context.Context, in RepoParams, qualifier, name string) (wire.GroupSummary, error) {
-	repo, err := h.repo(ctx, in)
-	if err != nil {
-		return wire.GroupSummary{}, err
-	}
-	q := query.Term("repo", repo.Name) + " " + query.Term(qualifier, name)
-	all, err := h.Searcher.Search(ctx, search.Request{
-		Query: q, Limit: latestInSummary, Strict: true,
-		Facets: []string{"sig", "kind", "author", "folder", "release", "month"}, FacetLimit: allFacetValues,
-	})
-	if change.IsProblem(err, change.Invalid) || err == nil && all.Total == 0 {
-		err = change.Problemf(change.NotFound, "no pull request in %s has the %s %.60q", repo.Name, qualifier, name)
-	}
-	if err != nil {
-		return wire.GroupSummary{}, err
-	}
-	urgent, err := h.Searcher.Search(ctx, search.Request{Query: q + " is:action-required", Limit: 1, Strict: true})
-	if err != nil {
-		return wire.GroupSummary{}, err
-	}
-
-	counts := func(facet string) []wire.Count {
-		if facet != qualifier {
-			return facetCounts(all, facet)
-		}
-		// A facet ignores its own filter, so its other values count pull requests outside this group.
-		return []wire.Count{{Value: name, Count: all.Total}}
-	}
-	if at := slices.IndexFunc(all.Hits, func(hit search.Hit) bool { return strings.EqualFold(hit.Author, name) }); qualifier == "author" && at >= 0 {
-		name = all.Hits[at].Author
-	}
-	months := counts("month")
-	slices.SortFunc(months, func(a, b wire.Count) int { return cmp.Compare(a.Value, b.Value) })
+func (h *handlers) newGroupSummary(repo change.Repo, page string, group catalog.Group) wire.GroupSummary {
+	months := newCounts(group.Months)
+	slices.Reverse(months)
+	latest := head(group.Hits, latestInSummary)
 	return wire.GroupSummary{
-		Group: newGroup(repo, qualifier, wire.Count{Value: name, Count: all.Total}),
-		Query: q, ActionRequired: urgent.Total,
-		SIGs: counts("sig"), Kinds: counts("kind"), Authors: top(counts("author")), Folders: top(counts("folder")),
-		Releases: counts("release"), Months: months,
-		Latest: wire.Map(all.Hits, func(hit search.Hit) wire.Summary { return wire.NewSummary(hit.Summary) }),
-	}, nil
+		Group: h.newGroup(repo, page, group.Name, group.Total),
+		Query: group.Query, ActionRequired: group.ActionRequired.Total,
+		SIGs: newCounts(group.SIGs), Kinds: newCounts(group.Kinds), Releases: newCounts(group.Releases), Months: months,
+		Authors: newCounts(head(group.Authors, topInSummary)), Folders: newCounts(head(group.Folders, topInSummary)),
+		Latest: wire.Map(latest, func(hit search.Hit) wire.Summary { return h.root.Summary(hit.Summary) }),
+	}
 }
 
-func newGroup(repo change.Repo, page string, group wire.Count) wire.Group {
-	return wire.Group{Repo: repo.Name, Name: group.Value, URL: "/" + repo.Name + "/" + page + "/" + url.PathEscape(group.Value), Total: group.Count}
+func (h *handlers) newGroup(repo change.Repo, page, name string, total int) wire.Group {
+	path := "/" + repo.Name + "/" + page + "/" + url.PathEscape(name)
+	return wire.Group{Repo: repo.Name, Name: name, URL: h.root.Path(path), Total: total}
 }
 
-func top(counts []wire.Count) []wire.Count { return counts[:min(len(counts), topInSummary)] }
+func newCounts(values []search.FacetValue) []wire.Count {
+	return wire.Map(values, func(v search.FacetValue) wire.Count { return wire.Count{Value: v.Value, Count: v.Count} })
+}
+
+func head[T any](items []T, most int) []T { return items[:min(len(items), most)] }

@@ -1,10 +1,9 @@
 package api
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
+	"github.com/mergedex/mergedex/internal/catalog"
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/http/wire"
 )
@@ -12,15 +11,28 @@ import (
 type issueParams struct {
 	RepoParams
 	Number string `path:"number" doc:"The issue's number."`
+	TypeParams
+}
+
+type advisoryParams struct {
+	RepoParams
+	ID string `path:"id" doc:"A CVE or GHSA id."`
+	TypeParams
 }
 
 func (h *handlers) routeIssues(r *registry) {
 	get(r, operation{
 		id: "get-issue", path: repoPath + "/issues/{number}", example: repoPath + "/issues/{issue}",
 		summary: "Get what fixes and mentions an issue",
-		description: "Pull requests from every ingested repository, and the versions that shipped a fix. " +
-			"The lists are empty for an issue that nothing refers to.",
+		description: "Changes from every ingested repository, and the versions that shipped a fix, whether that was " +
+			"a pull request or a commit. The lists are empty for an issue that nothing refers to.",
 	}, h.getIssue)
+	getInRepo(r, operation{
+		id: "get-advisory", path: "/advisories/{id}", example: "/advisories/{advisory}?commits=true",
+		summary: "Get the changes that name an advisory",
+		description: "With the first fixed version of each release line, whether the fix was a pull request or a commit. " +
+			"Security fixes often land with no pull request, so ask for commits.",
+	}, h.getAdvisory)
 }
 
 func (h *handlers) getIssue(ctx context.Context, in *issueParams) (wire.Issue, error) {
@@ -28,34 +40,40 @@ func (h *handlers) getIssue(ctx context.Context, in *issueParams) (wire.Issue, e
 	if err != nil {
 		return wire.Issue{}, err
 	}
-	referrers, err := h.Reader.Referrers(ctx, change.Ref{Repo: in.fullName(), Number: number})
-	if err != nil {
-		return wire.Issue{}, err
-	}
-	repo, err := h.repo(ctx, in.RepoParams)
-	// A repository need not be ingested for others to fix its issues.
-	if change.IsProblem(err, change.NotFound) && len(referrers.FixedBy)+len(referrers.MentionedBy) > 0 {
-		repo, err = change.Repo{Name: in.fullName()}, nil
-	}
+	issue, err := h.Issue(ctx, change.Ref{Repo: in.fullName(), Number: number})
 	return wire.Issue{
-		Repo: repo.Name, Number: number, UpstreamURL: wire.Known(repo.IssueURL(number)),
-		FixedBy: wire.Map(referrers.FixedBy, wire.NewSummary), MentionedBy: wire.Map(referrers.MentionedBy, wire.NewSummary),
-		FixedIn: fixedIn(referrers.FixedBy),
+		Repo: issue.Ref.Repo, Number: number, UpstreamURL: wire.Known(wire.Value(issue.Repo).IssueURL(number)),
+		FixedBy: h.listed(issue.FixedBy, in.TypeParams), MentionedBy: h.listed(issue.MentionedBy, in.TypeParams),
+		FixedIn: newFixes(issue.Resolutions...),
 	}, err
 }
 
-// fixedIn lists each version once, under the earliest pull request that shipped in it.
-func fixedIn(newestFirst []change.Summary) []wire.Fix {
+func (h *handlers) getAdvisory(ctx context.Context, repo change.Repo, in *advisoryParams) (wire.Advisory, error) {
+	advisory, err := h.Advisory(ctx, repo, in.ID)
+	return wire.Advisory{
+		Repo: repo.Name, ID: advisory.ID,
+		Changes: h.listed(advisory.Changes, in.TypeParams), FixedIn: newFixes(advisory.Resolution),
+	}, err
+}
+
+func (h *handlers) listed(changes []change.Summary, types TypeParams) []wire.Summary {
+	if !types.Commits {
+		changes = catalog.Pulls(changes)
+	}
+	return wire.Map(changes, h.root.Summary)
+}
+
+func newFixes(resolutions ...catalog.Resolution) []wire.Fix {
 	fixes := []wire.Fix{}
-	for _, pull := range slices.Backward(newestFirst) {
-		for _, shipment := range pull.ShippedIn {
-			if !shipment.Reverted {
-				fixes = append(fixes, wire.Fix{Repo: pull.Repo, Version: shipment.Version, Pull: wire.Known(pull.Number), Via: wire.Known(shipment.Via)})
-			}
+	for _, resolution := range resolutions {
+		for _, fixed := range resolution.Versions {
+			fixes = append(fixes, wire.Fix{
+				Repo: resolution.Repo, Version: fixed.Version,
+				Pull: wire.Known(fixed.By.Number), Commit: wire.Known(fixed.By.Commit),
+				Via: wire.Known(fixed.Carrier.Number), Carrier: wire.KnownName(fixed.Carrier),
+				Partial: fixed.Partial, RemovedIn: wire.Known(fixed.RemovedIn),
+			})
 		}
 	}
-	slices.SortStableFunc(fixes, func(a, b wire.Fix) int {
-		return cmp.Or(cmp.Compare(a.Repo, b.Repo), change.CompareVersions(a.Version, b.Version))
-	})
-	return slices.CompactFunc(fixes, func(a, b wire.Fix) bool { return a.Repo == b.Repo && a.Version == b.Version })
+	return fixes
 }

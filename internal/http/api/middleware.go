@@ -10,21 +10,16 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/http/problem"
 )
 
 const allowedMethods = "GET, HEAD, OPTIONS"
 
 func allowAnyOrigin(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		setCommonHeaders(w.Header())
+		problem.AllowAnyOrigin(w.Header())
 		next.ServeHTTP(w, r)
 	})
-}
-
-func setCommonHeaders(header http.Header) {
-	header.Set("Access-Control-Allow-Origin", "*")
-	header.Set("Access-Control-Expose-Headers", "*")
-	header.Set("X-Content-Type-Options", "nosniff")
 }
 
 // readOnly routes HEAD as GET, answers a CORS preflight, and refuses every other method.
@@ -45,7 +40,7 @@ func readOnly(next http.Handler) http.Handler {
 			w.WriteHeader(http.StatusNoContent)
 		default:
 			header.Set("Allow", allowedMethods)
-			WriteProblem(w, http.StatusMethodNotAllowed, "the API is read-only; use GET")
+			refuse(w, http.StatusMethodNotAllowed, "the API is read-only; use GET")
 		}
 	})
 }
@@ -54,12 +49,12 @@ func readOnly(next http.Handler) http.Handler {
 func cleanURL(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if change.CleanText(r.URL.Path) != r.URL.Path {
-			WriteProblem(w, http.StatusNotFound, "no name holds a NUL or invalid UTF-8, as this path does")
+			refuse(w, http.StatusNotFound, "no name holds a NUL or invalid UTF-8, as this path does")
 			return
 		}
 		query, err := cleanQuery(r.URL.RawQuery)
 		if err != nil {
-			WriteProblem(w, http.StatusBadRequest, err.Error())
+			refuse(w, http.StatusBadRequest, err.Error())
 			return
 		}
 		cleaned := r.WithContext(r.Context())

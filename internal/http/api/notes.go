@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"io"
 	"net/http"
 	"net/url"
@@ -9,27 +10,37 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"github.com/mergedex/mergedex/internal/catalog"
 	"github.com/mergedex/mergedex/internal/catalog/notes"
+	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/http/wire"
 )
 
 type notesParams struct {
 	RangeParams
-	Format string `query:"format" enum:"json,markdown,relnotes" default:"json" doc:"json (the default), markdown, or relnotes for the JSON that relnotes.k8s.io loads."`
+	Query string `query:"q" doc:"A search that narrows the notes, such as sig:node. It is never widened."`
+	TypeParams
+	Format   string `query:"format" enum:"json,markdown,relnotes" default:"json" doc:"json (the default), markdown or relnotes."`
+	Download bool   `query:"download" doc:"true makes a browser save the answer as a file."`
 }
 
-// relnotes is keyed by pull request number.
+// relnotes is keyed by a pull request's number, or by a commit's hash.
 type relnotes map[string]wire.Relnote
 
+// eachPart hands over the parts of the notes in turn. Most have one.
+type eachPart func(func(*notes.Notes) error) error
+
 func (h *handlers) routeNotes(r *registry) {
+	asJSON := &huma.Schema{AnyOf: []*huma.Schema{mediaOf[wire.Notes](r).Schema, mediaOf[relnotes](r).Schema}}
 	getRaw(r, operation{
 		id: "get-release-notes", path: repoPath + "/release-notes/" + rangeTail,
 		example: repoPath + "/release-notes/{range}?format=markdown",
 		summary: "Get the release notes of a range",
-		description: "What requires action first, then by kind and SIG. Each change appears once, a backport under " +
-			"its original's number. Changes reverted within the range are listed apart.",
+		description: "Breaking changes and security first, then features and fixes, maintenance, dependencies and " +
+			"contributors. Each change appears once, a backport under its original. Markdown always has commits too. " +
+			"relnotes is the JSON that relnotes.k8s.io loads, and holds only the changes that have a note.",
 	}, formats{
-		jsonMediaType:   {Schema: &huma.Schema{AnyOf: []*huma.Schema{mediaOf[wire.Notes](r).Schema, mediaOf[relnotes](r).Schema}}},
+		jsonMediaType:   {Schema: asJSON},
 		"text/markdown": {Schema: &huma.Schema{Type: huma.TypeString}},
 	}, h.releaseNotes)
 }
@@ -39,62 +50,98 @@ func (h *handlers) releaseNotes(w http.ResponseWriter, r *http.Request, in *note
 	if err != nil {
 		return err
 	}
-	written, err := h.Comparer.Notes(r.Context(), changes)
+	request := catalog.NotesRequest{Query: in.Query, PullsOnly: in.Format != "markdown" && !in.commits(in.Query)}
+	parts := func(each func(*notes.Notes) error) error { return h.EachNotesPart(r.Context(), changes, request, each) }
+
+	file := &stream{w: w, download: in.Download, brokenTail: "\nerror: these notes failed part-way and are incomplete\n"}
+	name := notes.Notes{Repo: changes.Repo, From: changes.From, To: changes.To}
+	write := h.writeNotesJSON
+	file.mediaType, file.fileName = jsonMediaType, name.FileName("json")
+	switch in.Format {
+	case "markdown":
+		file.mediaType, file.fileName, write = "text/markdown; charset=utf-8", name.FileName("md"), writeMarkdown
+	case "relnotes":
+		file.fileName, write = name.FileName("relnotes.json"), h.writeRelnotes
+	}
+	return h.send(r, file, func(out io.Writer) error { return write(out, parts) })
+}
+
+func writeMarkdown(out io.Writer, parts eachPart) error {
+	return parts(func(part *notes.Notes) error {
+		text := part.Markdown()
+		if part.Part > 1 {
+			text = "\n" + text
+		}
+		_, err := io.WriteString(out, text)
+		return err
+	})
+}
+
+// writeNotesJSON writes a wire.Notes. The sections go out as they come, and the short lists at the end.
+func (h *handlers) writeNotesJSON(out io.Writer, parts eachPart) error {
+	document := &jsonStream{out: out}
+	var whole *notes.Notes
+	err := parts(func(part *notes.Notes) error {
+		if whole == nil {
+			whole = part
+			document.open("", "{")
+			document.put("repo", part.Repo.Name)
+			document.put("from", part.From)
+			document.put("to", part.To)
+			document.open("sections", "[")
+		} else {
+			whole.Absorb(part)
+		}
+		for _, section := range part.Sections {
+			document.put("", h.root.NoteSection(section))
+		}
+		part.Sections = nil
+		return document.err
+	})
 	if err != nil {
 		return err
 	}
-	switch in.Format {
-	case "markdown":
-		w.Header().Set("Content-Type", "text/markdown; charset=utf-8")
-		_, err = io.WriteString(unfailing{w}, written.Markdown())
+	document.close("]")
+	document.put("action_required", wire.Map(whole.ActionRequired, h.root.NoteEntry))
+	document.put("reverted", wire.Map(whole.Reverted, h.root.NoteEntry))
+	document.put("dependencies", wire.Map(whole.Dependencies, wire.NewNoteDependency))
+	document.put("contributors", wire.Map(whole.Contributors, wire.NewContributor))
+	document.close("}\n")
+	return document.err
+}
+
+func (h *handlers) writeRelnotes(out io.Writer, parts eachPart) error {
+	document := &jsonStream{out: out}
+	document.open("", "{")
+	err := parts(func(part *notes.Notes) error {
+		for _, entry := range part.Entries() {
+			key := entry.Pull.Commit
+			if entry.Pull.Number != 0 {
+				key = strconv.Itoa(entry.Pull.Number)
+			}
+			if !entry.FromTitle {
+				document.put(key, h.newRelnote(&entry))
+			}
+		}
+		return document.err
+	})
+	if err != nil {
 		return err
-	case "relnotes":
-		w.Header().Set("Content-Type", jsonMediaType)
-		return writeJSON(w, newRelnotes(written, h.BaseURL))
-	default:
-		w.Header().Set("Content-Type", jsonMediaType)
-		return writeJSON(w, newNotes(written))
 	}
+	document.close("}\n")
+	return document.err
 }
 
-func newNotes(written *notes.Notes) wire.Notes {
-	newGroup := func(group notes.Group) wire.NoteGroup {
-		return wire.NoteGroup{SIG: wire.Known(group.SIG), Entries: wire.Map(group.Entries, newNoteEntry)}
+func (h *handlers) newRelnote(entry *notes.Entry) wire.Relnote {
+	pull := &entry.Pull
+	note := wire.Relnote{
+		Commit: pull.Commit, Text: entry.Text, Markdown: entry.Markdown(), Author: pull.Author,
+		PRURL: cmp.Or(pull.PullURL(pull.Number), h.origin+h.root.Path(pull.Path())), PRNumber: pull.Number,
+		SIGs: wire.Map(pull.SIGs, func(sig change.SIG) string { return sig.Name }), Kinds: pull.Kinds, Areas: pull.Areas,
+		Feature: slices.Contains(pull.Kinds, "feature"), ActionRequired: entry.ActionRequired,
 	}
-	return wire.Notes{
-		Repo: written.Repo.Name, From: written.From, To: written.To,
-		ActionRequired: wire.Map(written.ActionRequired, newNoteEntry),
-		Sections: wire.Map(written.Sections, func(section notes.Section) wire.NoteSection {
-			return wire.NoteSection{Kind: wire.Known(section.Kind), Title: section.Title, Groups: wire.Map(section.Groups, newGroup)}
-		}),
-		Reverted: wire.Map(written.Reverted, newNoteEntry),
+	if site := pull.SiteURL(); site != "" && pull.Author != "" {
+		note.AuthorURL = site + "/" + url.PathEscape(pull.Author)
 	}
-}
-
-func newNoteEntry(entry notes.Entry) wire.NoteEntry {
-	return wire.NoteEntry{
-		Text: entry.Text, FromTitle: entry.FromTitle, ActionRequired: entry.ActionRequired,
-		Via: wire.NeverNull(entry.Via), Pull: wire.NewSummary(entry.Pull),
-	}
-}
-
-func newRelnotes(written *notes.Notes, baseURL string) relnotes {
-	byNumber := relnotes{}
-	for _, entry := range written.Entries() {
-		pull := entry.Pull
-		note := wire.Relnote{
-			Commit: pull.Commit, Text: entry.Text, Markdown: entry.Markdown(), Author: pull.Author,
-			PRURL: pull.PullURL(pull.Number), PRNumber: pull.Number,
-			SIGs: wire.Map(pull.SIGs, sigName), Kinds: pull.Kinds, Areas: pull.Areas,
-			Feature: slices.Contains(pull.Kinds, "feature"), ActionRequired: entry.ActionRequired,
-		}
-		if note.PRURL == "" {
-			note.PRURL = baseURL + pull.Path()
-		}
-		if site := pull.SiteURL(); site != "" && pull.Author != "" {
-			note.AuthorURL = site + "/" + url.PathEscape(pull.Author)
-		}
-		byNumber[strconv.Itoa(pull.Number)] = note
-	}
-	return byNumber
+	return note
 }

@@ -3,7 +3,6 @@ package api
 import (
 	"cmp"
 	"encoding/json"
-	"io"
 	"net/http"
 	"reflect"
 	"strings"
@@ -19,34 +18,22 @@ const (
 )
 
 // humaConfig leaves out huma's own documentation page, which loads scripts from other hosts.
-func humaConfig(config Config) huma.Config {
+func (h *handlers) humaConfig() huma.Config {
 	format := huma.Format{Marshal: writeJSON, Unmarshal: json.Unmarshal}
 	return huma.Config{
 		OpenAPI: &huma.OpenAPI{
 			OpenAPI: "3.1.0",
 			Info: &huma.Info{
-				Title: "mergedex", Version: cmp.Or(config.Version, "unknown"),
+				Title: "mergedex", Version: cmp.Or(h.version, "unknown"),
 				Description: "A searchable merge history. Read-only, and open to any origin. " +
 					"What is unknown is null. Later versions may add fields, but never rename or remove one.",
 			},
-			Servers:    []*huma.Server{{URL: config.BaseURL + wire.Prefix}},
+			Servers:    []*huma.Server{{URL: h.origin + h.root.Path(wire.Prefix)}},
 			Components: &huma.Components{Schemas: huma.NewMapRegistry(schemaPrefix, huma.DefaultSchemaNamer)},
 		},
 		Formats:      map[string]huma.Format{jsonMediaType: format, "json": format},
 		Transformers: []huma.Transformer{explainValidation},
 	}
-}
-
-// writeJSON does not report a failed write: the client has gone, and huma would panic.
-func writeJSON(w io.Writer, value any) error {
-	return json.NewEncoder(unfailing{w}).Encode(value)
-}
-
-type unfailing struct{ io.Writer }
-
-func (u unfailing) Write(data []byte) (int, error) {
-	_, _ = u.Writer.Write(data)
-	return len(data), nil
 }
 
 func serveOpenAPI(spec *huma.OpenAPI) http.HandlerFunc {

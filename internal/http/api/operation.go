@@ -9,6 +9,8 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
 	"github.com/go-chi/chi/v5"
 
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/http/problem"
 	"github.com/mergedex/mergedex/internal/http/reference"
 	"github.com/mergedex/mergedex/internal/http/wire"
 )
@@ -37,9 +39,24 @@ func get[In, Out any](r *registry, op operation, handle func(context.Context, *I
 	register(r, op, nil, func(ctx context.Context, in *In) (*reply[Out], error) {
 		out, err := handle(ctx, in)
 		if err != nil {
-			return nil, r.handlers.explain(ctx, err)
+			return nil, r.handlers.refusal(ctx, err)
 		}
 		return &reply[Out]{Body: out}, nil
+	})
+}
+
+// inRepo is parameters that name a repository.
+type inRepo interface{ fullName() string }
+
+// getInRepo is get for an operation on an ingested repository. Its paths are relative to that.
+func getInRepo[In inRepo, Out any](r *registry, op operation, handle func(context.Context, change.Repo, *In) (Out, error)) {
+	op.path, op.example = repoPath+op.path, repoPath+op.example
+	get(r, op, func(ctx context.Context, in *In) (out Out, err error) {
+		repo, err := r.handlers.Reader.Repo(ctx, (*in).fullName())
+		if err != nil {
+			return out, err
+		}
+		return handle(ctx, repo, in)
 	})
 }
 
@@ -49,7 +66,7 @@ func getRaw[In any](r *registry, op operation, content formats, handle func(http
 		return &huma.StreamResponse{Body: func(ctx huma.Context) {
 			request, w := humachi.Unwrap(ctx)
 			if err := handle(w, request, in); err != nil {
-				r.handlers.explain(request.Context(), err).write(w)
+				problem.Write(w, problem.Explain(request.Context(), r.handlers.log, err))
 			}
 		}}, nil
 	})

@@ -1,10 +1,11 @@
 package api
 
 import (
-	"context"
 	"encoding/base64"
 	"slices"
+	"strings"
 
+	"github.com/mergedex/mergedex/internal/catalog"
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/http/wire"
 )
@@ -25,22 +26,33 @@ type PageParams struct {
 	Cursor string `query:"cursor" doc:"The next_cursor of the page before."`
 }
 
+// TypeParams chooses the types of change in a list.
+type TypeParams struct {
+	Commits bool `query:"commits" doc:"true includes the commits that landed with no pull request."`
+}
+
 // RangeParams names two points in a repository's history.
 type RangeParams struct {
 	RepoParams
-	From string `path:"from" doc:"The older tag, branch or commit. Its own history is left out."`
-	To   string `path:"to" doc:"The newer tag, branch or commit."`
+	From string `path:"from" doc:"The older tag, branch or commit. Leave it out for the start of the history."`
+	To   string `path:"to" doc:"The newer tag, branch or commit. Leave it out for the default branch."`
 }
 
 type repoListParams struct {
 	RepoParams
+	TypeParams
 	PageParams
 }
 
 func (p RepoParams) fullName() string { return p.Owner + "/" + p.Name }
 
-func (h *handlers) repo(ctx context.Context, in RepoParams) (change.Repo, error) {
-	return h.Reader.Repo(ctx, in.fullName())
+func (p PageParams) paging() catalog.Paging { return catalog.Paging{Cursor: p.Cursor, Limit: p.Limit} }
+
+// commits reports whether the parameter or the query asks for them.
+func (p TypeParams) commits(query string) bool { return p.Commits || catalog.AsksForCommits(query) }
+
+func (p RangeParams) span() change.Range {
+	return change.Range{From: strings.TrimPrefix(p.From, startOfHistory), To: p.To}
 }
 
 func parseNumber(text string) (int, error) {

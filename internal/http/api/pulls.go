@@ -23,52 +23,46 @@ type entryParams struct {
 }
 
 func (h *handlers) routePulls(r *registry) {
-	get(r, operation{
-		id: "get-pull", path: repoPath + "/pulls/{number}", example: repoPath + "/pulls/{pull}",
+	getInRepo(r, operation{
+		id: "get-pull", path: "/pulls/{number}", example: "/pulls/{pull}",
 		summary:     "Get a pull request",
 		description: "The whole record: description, note, SIGs with their evidence, backports, reverts, releases, paths and commits.",
 	}, h.getPull)
-	get(r, operation{
-		id: "get-pull-by-commit", path: repoPath + "/commits/{sha}", example: repoPath + "/commits/{commit}",
-		summary:     "Get the pull request that brought a commit",
-		description: "The commit may be the merge, a copy of it, or one of the pull request's own.",
+	getInRepo(r, operation{
+		id: "get-pull-by-commit", path: "/commits/{sha}", example: "/commits/{commit}",
+		summary:     "Get the change that brought a commit",
+		description: "Any commit that was read: a merge, a copy of it, one of a pull request's own, or one that landed with none.",
 	}, h.getPullByCommit)
-	get(r, operation{
-		id: "get-pull-by-entry", path: repoPath + "/entries/{hash}", example: repoPath + "/entries/{entry}",
+	getInRepo(r, operation{
+		id: "get-pull-by-entry", path: "/entries/{hash}", example: "/entries/{entry}",
 		summary:     "Get a record whose number was unknown",
 		description: "Such records come from text dumps. The address keeps working once the number is learnt.",
 	}, h.getPullByEntry)
 }
 
-func (h *handlers) getPull(ctx context.Context, in *pullParams) (wire.Pull, error) {
-	number, err := parseNumber(in.Number)
-	if err != nil {
-		return wire.Pull{}, err
-	}
-	pull, err := h.Reader.Pull(ctx, change.NumberID(in.fullName(), number))
-	if change.IsProblem(err, change.NotFound) {
-		// The repository is looked up only now, to name the true cause at no cost to the usual case.
-		if _, repoErr := h.repo(ctx, in.RepoParams); repoErr != nil {
-			err = repoErr
-		}
-	}
-	return wire.NewPull(pull), err
+func (h *handlers) getPull(ctx context.Context, repo change.Repo, in *pullParams) (wire.Pull, error) {
+	record, err := in.record(ctx, h, repo)
+	return h.root.Pull(record), err
 }
 
-func (h *handlers) getPullByCommit(ctx context.Context, in *commitParams) (wire.Pull, error) {
-	repo, err := h.repo(ctx, in.RepoParams)
-	if err != nil {
-		return wire.Pull{}, err
-	}
-	pull, err := h.Reader.PullByCommit(ctx, repo, in.SHA)
-	return wire.NewPull(pull), err
+func (h *handlers) getPullByCommit(ctx context.Context, repo change.Repo, in *commitParams) (wire.Pull, error) {
+	record, err := in.record(ctx, h, repo)
+	return h.root.Pull(record), err
 }
 
-func (h *handlers) getPullByEntry(ctx context.Context, in *entryParams) (wire.Pull, error) {
-	repo, err := h.repo(ctx, in.RepoParams)
+func (h *handlers) getPullByEntry(ctx context.Context, repo change.Repo, in *entryParams) (wire.Pull, error) {
+	record, err := h.Change(ctx, repo, change.Name{Entry: in.Hash})
+	return h.root.Pull(record), err
+}
+
+func (p pullParams) record(ctx context.Context, h *handlers, repo change.Repo) (change.Record, error) {
+	number, err := parseNumber(p.Number)
 	if err != nil {
-		return wire.Pull{}, err
+		return change.Record{}, err
 	}
-	pull, err := h.Reader.PullByEntry(ctx, repo, in.Hash)
-	return wire.NewPull(pull), err
+	return h.Change(ctx, repo, change.Name{Number: number})
+}
+
+func (p commitParams) record(ctx context.Context, h *handlers, repo change.Repo) (change.Record, error) {
+	return h.Change(ctx, repo, change.Name{Commit: p.SHA})
 }

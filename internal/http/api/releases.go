@@ -1,106 +1,78 @@
 package api
 
 import (
-	"cmp"
 	"context"
-	"slices"
+	"net/http"
 
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/http/wire"
 )
 
-// summariesAtOnce bounds the memory that counting a large release takes.
-const summariesAtOnce = 2000
-
 type releaseParams struct {
 	RepoParams
 	Tag string `path:"tag" doc:"The release's tag."`
+	TypeParams
+}
+
+type latestReleaseParams struct {
+	RepoParams
+	TypeParams
 }
 
 func (h *handlers) routeReleases(r *registry) {
-	get(r, operation{
-		id: "list-releases", path: repoPath + "/releases", example: repoPath + "/releases",
+	getInRepo(r, operation{
+		id: "list-releases", path: "/releases", example: "/releases",
 		summary:     "List releases",
 		description: "The tags that are versions, the highest first.",
 	}, h.listReleases)
-	get(r, operation{
-		id: "get-release", path: repoPath + "/releases/" + tagTail, example: repoPath + "/releases/{tag}",
+	getRaw(r, operation{
+		id: "get-latest-release", path: repoPath + "/releases/latest",
+		example:     repoPath + "/releases/latest",
+		summary:     "Find the latest release",
+		description: "Redirects to the highest stable version of the main series.",
+	}, formats{jsonMediaType: mediaOf[wire.ReleaseSummary](r)}, h.latestRelease)
+	getInRepo(r, operation{
+		id: "get-release", path: "/releases/" + tagTail, example: "/releases/{tag}",
 		summary:     "Summarise a release",
-		description: "The pull requests since the previous release, counted by SIG, kind and author.",
+		description: "The changes since the previous release, counted by SIG, kind and author.",
 	}, h.getRelease)
 }
 
-func (h *handlers) listReleases(ctx context.Context, in *repoListParams) (wire.List[wire.Release], error) {
-	repo, err := h.repo(ctx, in.RepoParams)
-	if err != nil {
-		return wire.List[wire.Release]{}, err
-	}
+func (h *handlers) listReleases(ctx context.Context, repo change.Repo, in *repoListParams) (wire.List[wire.Release], error) {
 	releases, err := h.Reader.Releases(ctx, repo)
 	if err != nil {
 		return wire.List[wire.Release]{}, err
 	}
-	items := wire.Map(releases, func(release change.Release) wire.Release { return wire.NewRelease(repo.Name, release) })
+	items := wire.Map(releases, func(r change.Release) wire.Release { return h.root.Release(repo.Name, r, in.Commits) })
 	return pageOf(items, in.PageParams, func(release wire.Release) string { return release.Tag })
 }
 
-func (h *handlers) getRelease(ctx context.Context, in *releaseParams) (wire.ReleaseSummary, error) {
-	repo, err := h.repo(ctx, in.RepoParams)
+func (h *handlers) latestRelease(w http.ResponseWriter, r *http.Request, in *latestReleaseParams) error {
+	repo, err := h.Reader.Repo(r.Context(), in.fullName())
+	if err != nil {
+		return err
+	}
+	latest, err := h.LatestRelease(r.Context(), repo)
+	if err != nil {
+		return err
+	}
+	path := wire.Prefix + "/repos/" + repo.Name + "/releases/" + wire.EscapeRef(latest.Tag)
+	if in.Commits {
+		path += "?commits=true"
+	}
+	http.Redirect(w, r, h.root.Path(path), http.StatusFound)
+	return nil
+}
+
+func (h *handlers) getRelease(ctx context.Context, repo change.Repo, in *releaseParams) (wire.ReleaseSummary, error) {
+	release, err := h.Release(ctx, repo, in.Tag)
 	if err != nil {
 		return wire.ReleaseSummary{}, err
 	}
-	release, changes, err := h.Comparer.Release(ctx, repo, in.Tag)
-	if err != nil {
-		return wire.ReleaseSummary{}, err
-	}
-	summary := wire.ReleaseSummary{Release: wire.NewRelease(repo.Name, release)}
-	sigs, kinds, authors := tally{}, tally{}, tally{}
-	for ids := range slices.Chunk(changes.IDs, summariesAtOnce) {
-		pulls, err := h.Reader.Summaries(ctx, ids)
-		if err != nil {
-			return wire.ReleaseSummary{}, err
-		}
-		for _, pull := range pulls {
-			sigs.add(wire.Map(pull.SIGs, sigName)...)
-			kinds.add(pull.Kinds...)
-			authors.add(pull.Author)
-			countRoles(&summary, pull)
-		}
-	}
-	summary.SIGs, summary.Kinds, summary.Authors = sigs.counts(), kinds.counts(), authors.counts()
-	return summary, nil
-}
-
-func countRoles(summary *wire.ReleaseSummary, pull change.Summary) {
-	if pull.Note != nil && pull.Note.ActionRequired {
-		summary.ActionRequired++
-	}
-	if len(pull.CherryPickOf) > 0 {
-		summary.Backports++
-	}
-	if len(pull.Reverts) > 0 {
-		summary.Reverts++
-	}
-}
-
-func sigName(sig change.SIG) string { return sig.Name }
-
-// tally counts how often each known value occurs.
-type tally map[string]int
-
-func (t tally) add(values ...string) {
-	for _, value := range values {
-		if value != "" {
-			t[value]++
-		}
-	}
-}
-
-// counts gives the most frequent first.
-func (t tally) counts() []wire.Count {
-	counts := make([]wire.Count, 0, len(t))
-	for value, count := range t {
-		counts = append(counts, wire.Count{Value: value, Count: count})
-	}
-	slices.SortFunc(counts, func(a, b wire.Count) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Value, b.Value)) })
-	return counts
+	figures, err := h.ReleaseFigures(ctx, release.Range, in.Commits)
+	return wire.ReleaseSummary{
+		Release:        h.root.Release(repo.Name, release.Release, in.Commits),
+		ActionRequired: figures.ActionRequired, Backports: figures.Backports, Reverts: figures.Reverts,
+		SIGs: newCounts(figures.SIGs), Kinds: newCounts(figures.Kinds), Authors: newCounts(figures.Authors),
+	}, err
 }

@@ -15,7 +15,7 @@ func (h *handlers) routeRepos(r *registry) {
 	get(r, operation{
 		id: "get-repo", path: repoPath, example: repoPath,
 		summary:     "Get a repository",
-		description: "Its size and how fresh it is.",
+		description: "Its size, its main series of tags, its release lines and how fresh it is.",
 	}, h.getRepo)
 }
 
@@ -24,10 +24,10 @@ func (h *handlers) listRepos(ctx context.Context, in *PageParams) (wire.List[wir
 	if err != nil {
 		return wire.List[wire.Repo]{}, err
 	}
-	return pageOf(wire.Map(repos, wire.NewRepo), *in, func(repo wire.Repo) string { return repo.Name })
+	return pageOf(wire.Map(repos, h.root.Repo), *in, func(repo wire.Repo) string { return repo.Name })
 }
 
 func (h *handlers) getRepo(ctx context.Context, in *RepoParams) (wire.Repo, error) {
-	repo, err := h.repo(ctx, *in)
-	return wire.NewRepo(repo), err
+	repo, err := h.Reader.Repo(ctx, in.fullName())
+	return h.root.Repo(repo), err
 }

@@ -5,12 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mergedex/mergedex/internal/catalog"
 	"github.com/mergedex/mergedex/internal/http/wire"
 	"github.com/mergedex/mergedex/internal/search"
 )
 
 type searchParams struct {
 	Query string `query:"q" doc:"Words, phrases and qualifiers, as in the search box. Empty lists everything, newest first."`
+	TypeParams
 	PageParams
 	Facets     string `query:"facets" doc:"What to count, separated by commas: repo, sig, kind, area, author, branch, year, month, release, folder."`
 	FacetLimit int    `query:"facet_limit" minimum:"-1" doc:"The most values to give for each facet; -1 gives all."`
@@ -19,16 +21,17 @@ type searchParams struct {
 
 type suggestParams struct {
 	Query string `query:"q" doc:"What has been typed so far."`
+	TypeParams
 }
 
 func (h *handlers) routeSearch(r *registry) {
 	get(r, operation{
-		id: "search", path: "/search", example: "/search?q=kind:bug&facets=sig,year&limit=5",
-		summary:     "Search pull requests",
-		description: "Finds pull requests in every repository, with snippets, an exact total and facet counts.",
+		id: "search", path: "/search", example: "/search?q=is:pr&facets=kind,year&limit=5",
+		summary:     "Search changes",
+		description: "Finds changes in every repository, with snippets, an exact total and facet counts.",
 	}, h.search)
 	get(r, operation{
-		id: "suggest", path: "/suggest", example: "/suggest?q=sig:",
+		id: "suggest", path: "/suggest", example: "/suggest?q=author:",
 		summary:     "Complete a query",
 		description: "Completes the last word of a query: qualifiers, their values, and titles.",
 	}, h.suggest)
@@ -37,20 +40,25 @@ func (h *handlers) routeSearch(r *registry) {
 func (h *handlers) search(ctx context.Context, in *searchParams) (wire.SearchResult, error) {
 	facets := facetNames(in.Facets)
 	result, err := h.Searcher.Search(ctx, search.Request{
-		Query: in.Query, Limit: in.Limit, Cursor: in.Cursor, Facets: facets, FacetLimit: in.FacetLimit, Strict: in.Strict,
+		Query: in.Query, Commits: in.Commits, Limit: in.Limit, Cursor: in.Cursor,
+		Facets: facets, FacetLimit: in.FacetLimit, Strict: in.Strict,
 	})
 	if err != nil {
 		return wire.SearchResult{}, err
 	}
 	counts := make(map[string][]wire.Count, len(facets))
 	for _, name := range facets {
-		counts[name] = facetCounts(result, name)
+		counts[name] = newCounts(catalog.FacetValues(result, name))
 	}
 	return wire.SearchResult{
-		List:   wire.List[wire.Hit]{Total: result.Total, Items: wire.Map(result.Hits, newHit), NextCursor: wire.Known(result.NextCursor)},
+		List: wire.List[wire.Hit]{
+			Total: result.Total, Items: wire.Map(result.Hits, h.newHit), NextCursor: wire.Known(result.NextCursor),
+		},
 		Facets: counts, Relaxed: result.Relaxed, Exact: result.Exact,
-		Corrected: wire.Known(result.Corrected), Jump: wire.Known(result.Jump),
-		Hints: wire.Map(result.Hints, func(hint search.Hint) wire.Hint { return wire.Hint{Text: hint.Text, Query: wire.Known(hint.Query)} }),
+		Corrected: wire.Known(result.Corrected), Jump: wire.Known(h.root.Path(result.Jump)),
+		Hints: wire.Map(result.Hints, func(hint search.Hint) wire.Hint {
+			return wire.Hint{Text: hint.Text, Query: wire.Known(hint.Query)}
+		}),
 	}, nil
 }
 
@@ -60,32 +68,36 @@ func facetNames(list string) []string {
 	return slices.Compact(names)
 }
 
-func facetCounts(result search.Result, name string) []wire.Count {
-	for _, facet := range result.Facets {
-		if facet.Name == name {
-			return wire.Map(facet.Values, func(v search.FacetValue) wire.Count { return wire.Count{Value: v.Value, Count: v.Count} })
-		}
+func (h *handlers) newHit(hit search.Hit) wire.Hit {
+	return wire.Hit{
+		Summary: h.root.Summary(hit.Summary), Snippet: plainText(hit.Snippet), Near: hit.Near,
+		Highlights: wire.Highlights{Title: wire.Map(hit.TitleSpans, newSpan), Snippet: wire.Map(hit.Snippet, newSpan)},
+		Lines: wire.Map(hit.Lines, func(line search.Line) wire.MatchedLine {
+			return wire.MatchedLine{
+				Path: line.Path, Number: line.Number, Added: line.Added,
+				Text: plainText(line.Spans), Highlights: wire.Map(line.Spans, newSpan),
+			}
+		}),
 	}
-	return []wire.Count{}
 }
 
-func newHit(hit search.Hit) wire.Hit {
-	var snippet strings.Builder
-	for _, span := range hit.Snippet {
-		snippet.WriteString(span.Text)
+func plainText(spans []search.Span) string {
+	var text strings.Builder
+	for _, span := range spans {
+		text.WriteString(span.Text)
 	}
-	return wire.Hit{
-		Summary: wire.NewSummary(hit.Summary), Snippet: snippet.String(),
-		Highlights: wire.Highlights{Title: wire.Map(hit.TitleSpans, newSpan), Snippet: wire.Map(hit.Snippet, newSpan)},
-	}
+	return text.String()
 }
 
 func newSpan(span search.Span) wire.Span { return wire.Span{Text: span.Text, Match: span.Match} }
 
 func (h *handlers) suggest(ctx context.Context, in *suggestParams) (wire.List[wire.Suggestion], error) {
-	suggestions, err := h.Searcher.Suggest(ctx, in.Query)
+	suggestions, err := h.Searcher.Complete(ctx, search.Request{Query: in.Query, Commits: in.Commits})
 	items := wire.Map(suggestions, func(s search.Suggestion) wire.Suggestion {
-		return wire.Suggestion{Kind: s.Kind, Label: s.Label, Detail: wire.Known(s.Detail), Query: wire.Known(s.Query), URL: wire.Known(s.Path)}
+		return wire.Suggestion{
+			Kind: s.Kind, Label: s.Label, Detail: wire.Known(s.Detail),
+			Query: wire.Known(s.Query), URL: wire.Known(h.root.Path(s.Path)),
+		}
 	})
 	return wire.List[wire.Suggestion]{Total: len(items), Items: items}, err
 }

@@ -7,7 +7,7 @@ type List[T any] struct {
 	NextCursor *string `json:"next_cursor" doc:"Pass it as cursor to get the next page. Null on the last page."`
 }
 
-// Count is how many pull requests have one value.
+// Count is how many changes have one value.
 type Count struct {
 	Value string `json:"value"`
 	Count int    `json:"count"`

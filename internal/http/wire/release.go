@@ -11,24 +11,32 @@ type Release struct {
 	Repo       string     `json:"repo"`
 	Tag        string     `json:"tag"`
 	URL        string     `json:"url"`
+	Series     string     `json:"series" doc:"The tag's prefix, such as v or client/."`
+	Component  bool       `json:"component" doc:"It is not of the repository's main series."`
+	Twins      []string   `json:"twins" doc:"Other tags for the same release."`
 	Line       string     `json:"line" doc:"Such as 1.9."`
 	Prerelease bool       `json:"prerelease"`
 	Commit     string     `json:"commit"`
 	Date       *time.Time `json:"date" doc:"Of the tagged commit."`
 	Previous   *string    `json:"previous" doc:"The tag that its changes are counted from."`
-	Total      int        `json:"total" doc:"How many pull requests were merged since then."`
+	Total      int        `json:"total" doc:"The pull requests since then, and with commits=true the commits too."`
 }
 
-// NewRelease converts a release of the named repository.
-func NewRelease(repo string, release change.Release) Release {
+// Release converts a release of the named repository.
+func (r Root) Release(repo string, release change.Release, commits bool) Release {
+	total := release.Pulls
+	if commits {
+		total = max(release.Changes, total) // Older versions stored only the pull requests.
+	}
 	return Release{
-		Repo: repo, Tag: release.Tag, URL: "/" + repo + "/releases/tag/" + EscapeRef(release.Tag),
+		Repo: repo, Tag: release.Tag, URL: r.Path("/" + repo + "/releases/tag/" + EscapeRef(release.Tag)),
+		Series: release.Series, Component: release.Component, Twins: NeverNull(release.Twins),
 		Line: release.Line, Prerelease: release.Prerelease, Commit: release.Commit,
-		Date: KnownTime(release.Time), Previous: Known(release.Previous), Total: release.Pulls,
+		Date: KnownTime(release.Time), Previous: Known(release.Previous), Total: total,
 	}
 }
 
-// ReleaseSummary counts the pull requests of a release.
+// ReleaseSummary counts the changes of a release. A change and its backports count once.
 type ReleaseSummary struct {
 	Release
 	ActionRequired int     `json:"action_required" doc:"How many have a note that requires action."`
@@ -39,64 +47,55 @@ type ReleaseSummary struct {
 	Authors        []Count `json:"authors"`
 }
 
-// Comparison is one page of the pull requests between two refs.
+// Comparison is one page of the changes between two refs.
 type Comparison struct {
 	List[Change]
 	Repo string `json:"repo"`
-	From string `json:"from"`
+	From string `json:"from" doc:"Empty for the start of the history."`
 	To   string `json:"to"`
 }
 
-// Change is a pull request between two refs.
+// Change is a change between two refs.
 type Change struct {
 	Summary
-	AlreadyHad *int `json:"already_had" doc:"The pull request by which the older side already had this change."`
+	AlreadyHad *int  `json:"already_had" doc:"The number of had_as."`
+	HadAs      *Name `json:"had_as" doc:"The change by which the older side already had this one."`
 }
 
-// Notes is the release notes of a range.
-type Notes struct {
-	Repo           string        `json:"repo"`
-	From           string        `json:"from"`
-	To             string        `json:"to"`
-	ActionRequired []NoteEntry   `json:"action_required"`
-	Sections       []NoteSection `json:"sections" doc:"The other changes, by kind."`
-	Reverted       []NoteEntry   `json:"reverted" doc:"Changes that were merged and undone within the range."`
+// Line is a release line with a branch of its own.
+type Line struct {
+	Name       string  `json:"name" doc:"Such as 1.9."`
+	Branch     string  `json:"branch"`
+	Latest     *string `json:"latest" doc:"Its newest version."`
+	Maintained bool    `json:"maintained"`
 }
 
-// NoteSection is the notes of one kind.
-type NoteSection struct {
-	Kind   *string     `json:"kind" doc:"Null for changes of no known kind, and no-release-note for those that have only a title."`
-	Title  string      `json:"title"`
-	Groups []NoteGroup `json:"groups"`
+// NewLine converts a line.
+func NewLine(line change.Line) Line {
+	return Line{Name: line.Name, Branch: line.Branch, Latest: Known(line.Latest), Maintained: line.Maintained}
 }
 
-// NoteGroup is the notes of one SIG within a section.
-type NoteGroup struct {
-	SIG     *string     `json:"sig"`
-	Entries []NoteEntry `json:"entries"`
+// BackportTable is one page of the default branch's newest changes, against release lines.
+type BackportTable struct {
+	List[BackportRow]
+	Lines []Line `json:"lines" doc:"Newest first."`
+	Gaps  int    `json:"gaps" doc:"How many rows are gaps. They come first."`
+	Older bool   `json:"older" doc:"More changes match than the newest 1,000, of which the table is made."`
 }
 
-// NoteEntry is one change in release notes.
-type NoteEntry struct {
-	Text           string  `json:"text" doc:"Markdown."`
-	FromTitle      bool    `json:"from_title" doc:"It has no note, so its title stands in."`
-	ActionRequired bool    `json:"action_required"`
-	Via            []int   `json:"via" doc:"The backports that brought it into the range."`
-	Pull           Summary `json:"pull" doc:"The original."`
+// BackportRow is a change with what became of it on each line.
+type BackportRow struct {
+	Summary
+	Gap   bool         `json:"gap" doc:"It was backported to one of the lines, and no backport was found on another."`
+	Lines []LineStatus `json:"lines"`
 }
 
-// Relnote is one change in the format that relnotes.k8s.io loads, which leaves out what is unset.
-type Relnote struct {
-	Commit         string   `json:"commit"`
-	Text           string   `json:"text"`
-	Markdown       string   `json:"markdown"`
-	Author         string   `json:"author"`
-	AuthorURL      string   `json:"author_url"`
-	PRURL          string   `json:"pr_url"`
-	PRNumber       int      `json:"pr_number"`
-	SIGs           []string `json:"sigs,omitempty"`
-	Kinds          []string `json:"kinds,omitempty"`
-	Areas          []string `json:"areas,omitempty"`
-	Feature        bool     `json:"feature,omitempty"`
-	ActionRequired bool     `json:"action_required,omitempty"`
+// LineStatus is a change on one release line.
+type LineStatus struct {
+	Line    string  `json:"line"`
+	Status  string  `json:"status" doc:"shipped, merged, reverted or not-found."`
+	Version *string `json:"version" doc:"The first version of the line to hold it."`
+	Carrier *Name   `json:"carrier" doc:"The backport; null when the line has the change itself."`
+	Partial bool    `json:"partial"`
+	Command *string `json:"command" doc:"The git command that picks it, where no backport was found."`
 }

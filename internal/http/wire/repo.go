@@ -11,10 +11,15 @@ type Repo struct {
 	Name          string     `json:"name" doc:"OWNER/NAME."`
 	URL           string     `json:"url"`
 	UpstreamURL   *string    `json:"upstream_url"`
-	Forge         *string    `json:"forge" doc:"github, gitlab or gitea."`
+	Forge         *string    `json:"forge" doc:"github, gitlab, gitea, gerrit, azure or bitbucket."`
 	DefaultBranch *string    `json:"default_branch"`
 	Sample        bool       `json:"sample" doc:"It is the built-in, made-up project."`
 	Counts        RepoCounts `json:"counts"`
+	MainSeries    *string    `json:"main_series" doc:"The prefix of the tags that first_release and shipped_in name."`
+	SeriesReason  *string    `json:"series_reason" doc:"Why that series was chosen."`
+	Lines         []Line     `json:"lines" doc:"The release lines that have a branch, newest first."`
+	Code          bool       `json:"code" doc:"Diffs were read."`
+	FormerNames   []string   `json:"former_names" doc:"Names whose references count as its own."`
 	SyncedAt      *time.Time `json:"synced_at" doc:"When it was last ingested without error."`
 	SyncFailing   bool       `json:"sync_failing" doc:"The latest attempt to sync it failed."`
 }
@@ -22,6 +27,7 @@ type Repo struct {
 // RepoCounts sizes a repository.
 type RepoCounts struct {
 	Pulls        int `json:"pulls"`
+	Changes      int `json:"changes" doc:"Pull requests, and the commits that landed with none."`
 	Batches      int `json:"batches"`
 	SIGs         int `json:"sigs"`
 	Releases     int `json:"releases"`
@@ -29,16 +35,23 @@ type RepoCounts struct {
 	Unattributed int `json:"unattributed" doc:"Commits that belong to no pull request."`
 }
 
-// NewRepo converts a repository.
-func NewRepo(repo change.Repo) Repo {
-	counts := repo.Counts
+// Repo converts a repository.
+func (r Root) Repo(repo change.Repo) Repo {
+	counts, traits := repo.Counts, repo.Traits
+	var mainSeries *string
+	if traits.SeriesReason != "" {
+		mainSeries = &traits.MainSeries // An empty prefix is a series too.
+	}
 	return Repo{
-		Name: repo.Name, URL: "/" + repo.Name, UpstreamURL: Known(repo.WebURL), Forge: Known(string(repo.Forge)),
+		Name: repo.Name, URL: r.Path("/" + repo.Name), UpstreamURL: Known(repo.WebURL), Forge: Known(string(repo.Forge)),
 		DefaultBranch: Known(repo.DefaultBranch), Sample: repo.Sample,
 		Counts: RepoCounts{
-			Pulls: counts.Pulls, Batches: counts.Batches, SIGs: counts.SIGs, Releases: counts.Releases,
+			Pulls: counts.Pulls, Changes: max(counts.Changes, counts.Pulls),
+			Batches: counts.Batches, SIGs: counts.SIGs, Releases: counts.Releases,
 			Commits: counts.Commits, Unattributed: counts.Unattributed,
 		},
+		MainSeries: mainSeries, SeriesReason: Known(traits.SeriesReason), Lines: Map(traits.Lines, NewLine),
+		Code: traits.Code, FormerNames: NeverNull(traits.FormerNames),
 		SyncedAt: KnownTime(repo.SyncedAt), SyncFailing: repo.LastError != "",
 	}
 }
@@ -51,31 +64,21 @@ type Batch struct {
 	Pulls    []Summary  `json:"pulls" doc:"In listed order. A member that never merged here is absent."`
 }
 
-// NewBatch converts a batch of the named repository.
-func NewBatch(repo string, batch change.MergedBatch) Batch {
+// LinkedBatch is a batch with its place in the merge queue.
+type LinkedBatch struct {
+	Batch
+	MergeOrder []int   `json:"merge_order" doc:"The members as they merged. Those with no known time follow, as listed."`
+	Previous   *string `json:"previous" doc:"The id of the batch that merged before it."`
+	Next       *string `json:"next"`
+}
+
+// Batch converts a batch of the named repository.
+func (r Root) Batch(repo string, batch change.MergedBatch) Batch {
 	ref := newBatchRef(batch.Members)
 	return Batch{
-		BatchRef: ref, URL: "/" + repo + "/batch/" + ref.ID,
-		MergedAt: KnownTime(batch.MergedAt), Pulls: Map(batch.Pulls, NewSummary),
+		BatchRef: ref, URL: r.Path("/" + repo + "/batch/" + ref.ID),
+		MergedAt: KnownTime(batch.MergedAt), Pulls: Map(batch.Pulls, r.Summary),
 	}
-}
-
-// Issue is what refers to an issue, from every ingested repository.
-type Issue struct {
-	Repo        string    `json:"repo"`
-	Number      int       `json:"number"`
-	UpstreamURL *string   `json:"upstream_url"`
-	FixedBy     []Summary `json:"fixed_by" doc:"Newest first."`
-	MentionedBy []Summary `json:"mentioned_by" doc:"Newest first."`
-	FixedIn     []Fix     `json:"fixed_in" doc:"The versions that shipped a fix, lowest first within each repository."`
-}
-
-// Fix is a version that shipped a fix for an issue.
-type Fix struct {
-	Repo    string `json:"repo"`
-	Version string `json:"version"`
-	Pull    *int   `json:"pull" doc:"The pull request that claims the fix."`
-	Via     *int   `json:"via" doc:"The backport that brought it to this version."`
 }
 
 // Group is a SIG or an author, with the number of its pull requests.
@@ -83,13 +86,15 @@ type Group struct {
 	Repo  string `json:"repo"`
 	Name  string `json:"name"`
 	URL   string `json:"url"`
-	Total int    `json:"total" doc:"How many pull requests it has."`
+	Total int    `json:"total" doc:"How many it has. A change and its backports count once."`
 }
 
 // GroupSummary counts the pull requests of a SIG or an author.
 type GroupSummary struct {
 	Group
 	Query          string    `json:"query" doc:"The search that lists them."`
+	FullName       *string   `json:"full_name" doc:"An author's name."`
+	Bot            bool      `json:"bot"`
 	ActionRequired int       `json:"action_required" doc:"How many have a note that requires action."`
 	SIGs           []Count   `json:"sigs"`
 	Kinds          []Count   `json:"kinds"`

@@ -14,8 +14,19 @@ type SearchResult struct {
 // Hit is a record that a search found.
 type Hit struct {
 	Summary
-	Snippet    string     `json:"snippet" doc:"The passage that matched best, as plain text."`
-	Highlights Highlights `json:"highlights"`
+	Snippet    string        `json:"snippet" doc:"The passage that matched best, as plain text."`
+	Highlights Highlights    `json:"highlights"`
+	Near       bool          `json:"near" doc:"It was found only by widening the search."`
+	Lines      []MatchedLine `json:"lines" doc:"Changed lines that match."`
+}
+
+// MatchedLine is a line of a diff that a search found.
+type MatchedLine struct {
+	Path       string `json:"path"`
+	Number     int    `json:"number" doc:"In the new file if the line was added, else in the old."`
+	Added      bool   `json:"added" doc:"Otherwise it was removed."`
+	Text       string `json:"text"`
+	Highlights []Span `json:"highlights"`
 }
 
 // Highlights is the title and the snippet, cut where matches begin and end.

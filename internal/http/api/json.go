@@ -1,0 +1,58 @@
+package api
+
+import (
+	"encoding/json"
+	"io"
+	"strconv"
+)
+
+// encodeJSON writes a value on one line.
+func encodeJSON(w io.Writer, value any) error { return json.NewEncoder(w).Encode(value) }
+
+// writeJSON does not report a failed write: the client has gone, and huma would panic.
+func writeJSON(w io.Writer, value any) error { return encodeJSON(unfailing{w}, value) }
+
+type unfailing struct{ io.Writer }
+
+func (u unfailing) Write(data []byte) (int, error) {
+	_, _ = u.Writer.Write(data)
+	return len(data), nil
+}
+
+// jsonStream writes a document member by member. An item of an array has no name. It keeps its first error.
+type jsonStream struct {
+	out       io.Writer
+	separator string
+	err       error
+}
+
+func (s *jsonStream) open(name, bracket string) {
+	s.member(name, []byte(bracket))
+	s.separator = ""
+}
+
+func (s *jsonStream) put(name string, value any) {
+	encoded, err := json.Marshal(value)
+	if s.err == nil {
+		s.err = err
+	}
+	s.member(name, encoded)
+}
+
+func (s *jsonStream) close(bracket string) {
+	s.separator = ""
+	s.member("", []byte(bracket))
+}
+
+func (s *jsonStream) member(name string, value []byte) {
+	lead := s.separator
+	if name != "" {
+		lead += strconv.Quote(name) + ":"
+	}
+	for _, part := range [][]byte{[]byte(lead), value} {
+		if s.err == nil {
+			_, s.err = s.out.Write(part)
+		}
+	}
+	s.separator = ","
+}
