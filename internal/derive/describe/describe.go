@@ -6,52 +6,100 @@
 package describe
 
 import (
+	"runtime"
 	"slices"
+	"sync"
 
 	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/derive/changelog"
 	"github.com/mergedex/mergedex/internal/derive/ownership"
+	"github.com/mergedex/mergedex/internal/derive/people"
 )
 
-// Version rises when the same input would give other records.
-const Version = 4
+// Version rises when the same input would give other records, by a rule of this package or of one that it uses.
+const Version = 5
 
 // Subject is a change to describe.
 type Subject struct {
 	*change.Record
 	Landing *change.Commit   // Nil for a dump's record.
 	Own     []*change.Commit // What it brought, oldest first. For a squash or a pushed commit, just Landing.
-	// Picked are the direct originals that it backports, and Reverted what it reverts. Learn does not read them.
+	// Picked are the direct originals that it backports, and Reverted what it reverts.
 	Picked, Reverted []*Subject
 }
 
-// Knowledge is what depends on a history as a whole.
-type Knowledge struct{}
+func (s *Subject) isBackport() bool { return len(s.Picked) > 0 || s.HasLink(change.BackportOf) }
 
-// Learn reads the settled changes, in any order, and leaves them as they are.
-func Learn(repo string, files []change.File, settled []*Subject) (knowledge *Knowledge, warnings []string) {
-	return &Knowledge{}, nil
+func (s *Subject) work() people.Work {
+	return people.Work{Record: s.Record, Own: s.Own, Backport: s.isBackport()}
 }
 
-// MarshalBinary gives the form to store.
-func (k *Knowledge) MarshalBinary() ([]byte, error) { return []byte{}, nil }
-
-// UnmarshalBinary reads what MarshalBinary wrote.
-func (k *Knowledge) UnmarshalBinary([]byte) error { return nil }
-
-// FormerNames lists the repository's earlier names.
-func (k *Knowledge) FormerNames() []string { return nil }
-
-// Describe fills in the subjects, which must include all that they pick and revert.
+// Describe fills in the subjects, which must be fresh and include all that they pick and revert.
 func (k *Knowledge) Describe(files []change.File, subjects []*Subject) (warnings []string) {
-	records := make([]*change.Record, len(subjects))
-	for i, s := range subjects {
-		records[i] = s.Record
+	if len(subjects) == 0 {
+		return nil
 	}
-	return ownership.Assign(records, files)
+	entries := changelog.NewIndex(relevantChangelogs(files, subjects), k.isOwnName)
+	const smallestShare = 500
+	shares := slices.Collect(slices.Chunk(subjects, max(smallestShare, len(subjects)/runtime.GOMAXPROCS(0)+1)))
+	warned := make([][]string, len(shares))
+	var workers sync.WaitGroup
+	for i, share := range shares {
+		workers.Go(func() {
+			sigs := k.learnt.SIGs.NewAssigner()
+			for _, s := range share {
+				warned[i] = append(warned[i], k.describe(s, entries, sigs)...)
+			}
+		})
+	}
+	workers.Wait()
+	inherit(subjects)
+	return slices.Concat(warned...)
 }
 
-// Affected says what a change of the files reaches: all, when Knowledge must be learnt again, or else the changes
-// whose changelog entries differ. A commit's hash may be abbreviated.
-func Affected(repo string, before, after []change.File) (all bool, numbers []int, commits []string) {
-	return !slices.Equal(before, after), nil, nil
+func (k *Knowledge) describe(s *Subject, index *changelog.Index, sigs *ownership.Assigner) (warnings []string) {
+	markSources(s.Record)
+	entries := index.Find(s.Record)
+	addChangelogNote(s.Record, entries)
+	readOwnCommits(s)
+	warnings = k.settleReferences(s.Record)
+	addAdvisories(s, entries)
+	k.addKinds(s, entries)
+	k.learnt.People.Credit(s.work())
+	sigs.Assign(s.Record, len(s.Picked)+len(s.Reverted) > 0)
+	return warnings
+}
+
+// Alone adds to records what their messages give with no history: kinds, advisories, bots and the sources of each value.
+func Alone(repo string, records []*change.Record) (warnings []string) {
+	subjects := make([]*Subject, len(records))
+	for i, record := range records {
+		subjects[i] = &Subject{Record: record}
+	}
+	knowledge, _ := Learn(repo, nil, nil)
+	return knowledge.Describe(nil, subjects)
+}
+
+// markSources credits the message with what a record has before anything is added.
+func markSources(record *change.Record) {
+	if record.Body != "" && record.BodySource == "" {
+		record.BodySource = change.InMessage
+	}
+	if record.Note != nil && record.Note.Source == "" {
+		record.Note = new(*record.Note) // The statement that made the record shares it.
+		record.Note.Source = change.InMessage
+	}
+	if len(record.Kinds) > 0 && record.KindSource == "" {
+		record.KindSource = change.KindDeclared
+	}
+}
+
+// appendNew adds what a list lacks. It never writes into the list's array, which a statement may share.
+func appendNew[T comparable](list []T, more ...T) []T {
+	for _, item := range more {
+		if !slices.Contains(list, item) {
+			list = append(slices.Clip(list), item)
+		}
+	}
+	return list
 }

@@ -107,6 +107,10 @@ func readFence(text string) block {
 	}
 	fence := block{fenced: true, info: rest[:infoEnd]}
 	start := min(len(text), len(marks)+infoEnd+1)
+	// The label may have slipped to the next line.
+	if next, _ := cutLine(text[start:]); strings.TrimSpace(fence.info) == "" && isNoteLabel(next) {
+		fence.info, start = next, min(len(text), start+len(next)+1)
+	}
 	offset := start
 	for line := range strings.Lines(text[start:]) {
 		if textEnd, rawEnd, closes := closesFence(line, marks); closes {
@@ -117,6 +121,11 @@ func readFence(text string) block {
 	}
 	fence.text, fence.raw = text[start:], text
 	return fence
+}
+
+func isNoteLabel(line string) bool {
+	_, rest, labelled := cutNoteLabel(line)
+	return labelled && rest == "" && strings.Contains(strings.ToLower(line), "note")
 }
 
 // closesFence gives where in a line a block's text ends, and where the block does.

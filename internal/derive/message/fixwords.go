@@ -40,6 +40,14 @@ func claimsFix(c citation) bool {
 	return !namesAnotherFix(before, verb, isNoun) && !isHedged(before[verb+1:])
 }
 
+// implementVerbs close an issue on GitLab alone.
+var implementVerbs = words("implement implements implemented implementing")
+
+func claimsToImplement(c citation) bool {
+	verb := findVerb(c.before, implementVerbs, fixFillers)
+	return verb >= 0 && !c.MergeRequest && !isHedged(c.before[verb+1:])
+}
+
 var (
 	problemNouns = words("issue issues bug flake")
 	reportVerbs  = words("described reported identified")

@@ -14,7 +14,11 @@ func readIssues(s *change.Statement, cited []citation) {
 		seen[c.Key()] = true
 		return append(list, c.Ref)
 	}
-	for c := range claimed(cited, claimsFix) {
+	claims := claimsFix
+	if s.Forge == change.GitLab {
+		claims = func(c citation) bool { return claimsFix(c) || claimsToImplement(c) }
+	}
+	for c := range claimed(cited, claims) {
 		// A rollup lists its members' titles; their claims are their own.
 		if !c.copied && !s.Rollup && !isSelf(s, c) && !fixesOnlyPart(c) && (!c.bare || isBareIssue(s, c)) {
 			s.Fixes = keep(s.Fixes, c)

@@ -9,7 +9,7 @@ import (
 )
 
 // Version is raised whenever a message would be read differently, so that the next ingest derives every record again.
-const Version = 1
+const Version = 2
 
 // Parse reads a whole commit message. It gives nil if the message merges no pull request.
 func Parse(repo, text string) []change.Statement {
@@ -44,7 +44,7 @@ func readDescription(repo string, s *change.Statement) {
 	blocks := splitBlocks(s.Body)
 	readCommands(s, blocks)
 	readTeams(repo, s, blocks)
-	s.Note = findNote(blocks)
+	readNote(s, blocks)
 
 	cited := findCitations(repo, s, blocks)
 	readIssues(s, cited)

@@ -1,34 +1,46 @@
 package message
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/mergedex/mergedex/internal/change"
 )
 
-// findNote gives the text of the labelled fences or, with none, what stands under a "Release note" heading.
-func findNote(blocks []block) *change.Note {
+// readNote takes the text of the labelled fences or, with none, what stands under a "Release note" heading
+// or on a "changelog:" line.
+func readNote(s *change.Statement, blocks []block) {
+	if hasCommand(blocks, "release-note-none") {
+		s.NoNoteNeeded = true
+		return
+	}
 	var texts []string
-	labelled, action := false, false
+	labelled, action, declined := false, false, false
 	for _, b := range blocks {
 		suffix, firstLine, isNote := cutNoteLabel(b.info)
 		if !isNote {
 			continue
 		}
 		labelled = true
-		if text := fenceText(firstLine, b); !isNoNote(text) && (suffix != "none" || len(strings.Fields(text)) > 1) {
-			texts = add(texts, text)
-			action = action || suffix == "action-required"
+		text := fenceText(firstLine, b)
+		if isNoNote(text) || suffix == "none" && len(strings.Fields(text)) <= 1 {
+			declined = declined || suffix == "none" || declinesNote(text)
+			continue
 		}
+		texts = add(texts, text)
+		action = action || suffix == "action-required"
 	}
 	text := strings.Join(texts, "\n\n")
 	if !labelled {
-		text = noteUnderHeading(blocks)
+		text = cmp.Or(noteUnderHeading(blocks), changelogNote(s.Title, blocks))
 	}
 	if isNoNote(text) {
-		return nil
+		s.NoNoteNeeded = declined || declinesNote(text)
+		return
 	}
-	return &change.Note{Text: text, ActionRequired: action || saysActionRequired(text) || commandsAction(blocks)}
+	action = action || saysActionRequired(text) || hasCommand(blocks, "release-note-action-required")
+	s.Note = &change.Note{Text: text, ActionRequired: action}
 }
 
 // cutNoteLabel reads a fence's label in any spelling: "release-note", "Release notes:", "dev-release-note",
@@ -146,7 +158,11 @@ func bareNote(text string) string {
 	if span, _, closed := strings.Cut(strings.TrimPrefix(text, "`"), "`"); closed && text[0] == '`' && len(span)+len("``.") >= len(text) {
 		text = strings.TrimSpace(span)
 	}
-	if firstLine, _ := cutLine(text); isNoNote(firstLine) || isRemark(text) {
+	firstLine, _ := cutLine(text)
+	if isNoNote(firstLine) {
+		return firstLine
+	}
+	if isRemark(text) {
 		return ""
 	}
 	return text
@@ -174,9 +190,12 @@ func cutNoteHeading(line string) (rest string, ok bool) {
 	return rest, rest == "" || marks != "" && !strings.HasPrefix(rest, "http")
 }
 
-func commandsAction(blocks []block) bool {
+func hasCommand(blocks []block, wanted string) bool {
+	if !slices.ContainsFunc(blocks, func(b block) bool { return b.spoken() && strings.Contains(b.text, wanted) }) {
+		return false
+	}
 	for name := range commands(blocks) {
-		if name == "release-note-action-required" {
+		if name == wanted {
 			return true
 		}
 	}

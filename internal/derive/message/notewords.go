@@ -33,6 +33,12 @@ func isNoNote(text string) bool {
 	return letters == "" || noNotes[letters] || letters[0] == 'n' && change.OneSlipApart(letters, "none") || isRemarkInFence(text)
 }
 
+// declinesNote reports whether a text that is no note says that none is needed, and is not just unwritten.
+func declinesNote(text string) bool {
+	first, _ := cutWhile(strings.ToLower(strings.TrimLeft(text, "`\"'*_-( ")), isLetter)
+	return strings.HasPrefix(first, "n")
+}
+
 // isRemark reports whether unfenced text under the heading talks about the note, or about something else, and is not one.
 func isRemark(text string) bool {
 	lower := strings.ToLower(text)

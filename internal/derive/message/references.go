@@ -104,7 +104,7 @@ func addressReference(text string, at int) (Reference, bool) {
 	reference := Reference{Start: at, End: len(text) - len(after) - len(address) + len(trimmed)}
 	host, path, _ := strings.Cut(trimmed, "/")
 	reference.Host = strings.TrimPrefix(strings.ToLower(host), "www.")
-	for _, section := range [...]string{"/issues/", "/pull/", "/pulls/", "/merge_requests/"} {
+	for _, section := range [...]string{"/issues/", "/work_items/", "/pull/", "/pulls/", "/merge_requests/"} {
 		repo, tail, found := strings.Cut(path, section)
 		if !found {
 			continue
@@ -113,7 +113,7 @@ func addressReference(text string, at int) (Reference, bool) {
 		repo, isGitLab := strings.CutSuffix(repo, "/-")
 		number, ok := change.ParseNumber(digits)
 		reference.Ref = change.Ref{Repo: repo, Number: number, MergeRequest: section == "/merge_requests/"}
-		reference.Pull = section != "/issues/"
+		reference.Pull = section != "/issues/" && section != "/work_items/"
 		reference.Deep = strings.Trim(tail, "/") != ""
 		name, rest := cutWhile(repo, isPathByte)
 		return reference, ok && (change.ValidRepoName(repo) || isGitLab && rest == "" && strings.Contains(name, "/") && isProjectPath(name))

@@ -7,11 +7,11 @@ import (
 	"strings"
 )
 
-// file is a path that some pull request changed.
+// file is a path that some change changed.
 type file struct {
 	path   string
 	folder *folder
-	sort   fileSort
+	origin origin
 	claims []claim
 	words  []string // Of its name, without folder or extension.
 }
@@ -23,36 +23,35 @@ type folder struct {
 	words  []string
 }
 
-// fileSort ranks files by how much they tell of a change's subject, most first.
-type fileSort int
+// origin says how a file came to be. The earlier in this list, the more it tells of a change's subject.
+type origin int
 
 const (
-	written fileSort = iota
+	written origin = iota
 	generated
 	vendored
 )
 
 // layout works each path out once, since a history changes the same files again and again.
 type layout struct {
-	owners  tree
-	moves   moves
+	model   *Model
 	files   map[string]*file
 	folders map[string]*folder
 }
 
-func newLayout(owners tree, moved moves) *layout {
-	return &layout{owners: owners, moves: moved, files: map[string]*file{}, folders: map[string]*folder{}}
+func newLayout(model *Model) *layout {
+	return &layout{model: model, files: map[string]*file{}, folders: map[string]*folder{}}
 }
 
-// telling gives the files of the most telling sort among the paths.
-func (l *layout) telling(paths []string) []*file {
+// mostTelling gives the written files among the paths or, with none, the generated or else the vendored ones.
+func (l *layout) mostTelling(paths []string) []*file {
 	files := make([]*file, len(paths))
 	best := vendored
 	for i, name := range paths {
 		files[i] = l.file(name)
-		best = min(best, files[i].sort)
+		best = min(best, files[i].origin)
 	}
-	files = slices.DeleteFunc(files, func(f *file) bool { return f.sort != best })
+	files = slices.DeleteFunc(files, func(f *file) bool { return f.origin != best })
 	slices.SortFunc(files, func(a, b *file) int { return cmp.Compare(a.path, b.path) })
 	return files
 }
@@ -62,10 +61,13 @@ func (l *layout) file(name string) *file {
 		return known
 	}
 	was := parent(name)
-	now := l.moves.latest(was)
-	f := &file{path: name, folder: l.folder(now), sort: sortOf(name), words: words(strings.TrimSuffix(path.Base(name), path.Ext(name))), claims: l.owners.claims(name)}
+	now := l.model.Moves.latest(was)
+	f := &file{
+		path: name, folder: l.folder(now), origin: originOf(name), claims: l.claims(name),
+		words: words(strings.TrimSuffix(path.Base(name), path.Ext(name))),
+	}
 	if now != was {
-		if claims := l.owners.claims(path.Join(now, path.Base(name))); len(claims) > 0 {
+		if claims := l.claims(path.Join(now, path.Base(name))); len(claims) > 0 {
 			for i, moved := range claims {
 				if !slices.Contains(f.claims, moved) {
 					claims[i].evidence += " (moved from " + was + ")"
@@ -76,6 +78,13 @@ func (l *layout) file(name string) *file {
 	}
 	l.files[name] = f
 	return f
+}
+
+func (l *layout) claims(name string) []claim {
+	if len(l.model.Owners) == 0 {
+		return l.model.Codeowners.claims(name)
+	}
+	return l.model.Owners.claims(name)
 }
 
 func (l *layout) folder(name string) *folder {
@@ -90,7 +99,7 @@ func (l *layout) folder(name string) *folder {
 	return f
 }
 
-func sortOf(name string) fileSort {
+func originOf(name string) origin {
 	for segment := range strings.SplitSeq(parent(name), "/") {
 		switch segment {
 		case "vendor", "Godeps", "third_party", "node_modules", "_vendor":

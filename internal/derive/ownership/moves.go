@@ -50,7 +50,8 @@ type folderLife struct {
 func newTimeline(pulls []*change.Record) timeline {
 	t := timeline{onTrunk(pulls), map[string]*change.Record{}, map[string]*change.Record{}, map[string]*folderLife{}}
 	slices.SortFunc(t.pulls, func(a, b *change.Record) int {
-		return cmp.Or(a.MergedAt.Compare(b.MergedAt), a.Number-b.Number, cmp.Compare(a.Entry, b.Entry))
+		return cmp.Or(a.MergedAt.Compare(b.MergedAt), a.Number-b.Number, cmp.Compare(a.Commit, b.Commit),
+			cmp.Compare(a.Entry, b.Entry))
 	})
 	for _, pull := range t.pulls {
 		for _, name := range pull.Paths {
@@ -65,7 +66,7 @@ func newTimeline(pulls []*change.Record) timeline {
 				t.firstOfFile[name] = pull
 				life.files++
 			}
-			if path.Base(name) == "OWNERS" {
+			if path.Base(name) == ownersName {
 				t.lastOfOwners[folder] = pull
 			}
 		}
@@ -79,6 +80,7 @@ func (t timeline) outlivedOwners(folder string) bool {
 	return last != nil && t.folders[folder].last != last
 }
 
+// moves looks at each merge that is the last to touch a folder, for where the files of the same names first appear.
 func (t timeline) moves(owners tree) moves {
 	found := moves{}
 	for _, pull := range t.pulls {
@@ -87,7 +89,7 @@ func (t timeline) moves(owners tree) moves {
 			folder, base := parent(name), path.Base(name)
 			switch {
 			case t.firstOfFile[name] == pull:
-				if sortOf(name) == written {
+				if originOf(name) == written {
 					arrived[base] = append(arrived[base], folder)
 				}
 			case folder != "" && t.folders[folder].last == pull:
@@ -96,7 +98,7 @@ func (t timeline) moves(owners tree) moves {
 		}
 		for folder, names := range left {
 			// A folder is still there if its OWNERS file is, or if most of its files were not touched.
-			if file, has := owners[folder]; (has && !file.gone) || 3*len(names) < t.folders[folder].files {
+			if file, has := owners[folder]; (has && !file.Gone) || 3*len(names) < t.folders[folder].files {
 				continue
 			}
 			if to, ok := destination(folder, names, arrived); ok {

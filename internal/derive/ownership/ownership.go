@@ -1,19 +1,17 @@
-// Package ownership gives pull requests the SIGs that their messages leave out.
+// Package ownership gives changes the SIGs that their messages leave out: from the OWNERS or CODEOWNERS files
+// above their paths, and failing those by likeness to other changes.
 package ownership
 
 import (
-	"cmp"
 	"maps"
+	"path"
 	"slices"
 
 	"github.com/mergedex/mergedex/internal/change"
 )
 
-// Version rises when the same input would give other SIGs.
-const Version = 3
-
 const (
-	// maxSIGs is the most that OWNERS files give a pull request, and the number at which inference stops.
+	// maxSIGs is the most that OWNERS files give a change, and the number at which inference stops.
 	maxSIGs = 3
 	// maxFolders is the most that a change on one subject is taken to touch.
 	maxFolders = 12
@@ -21,132 +19,80 @@ const (
 	minorPart = 4
 )
 
-// Assign adds SIGs from OWNERS files, and inferred ones, to the pull requests of one repository.
-// The result does not depend on the order of either list. It warns of the OWNERS files that it cannot read.
-func Assign(pulls []*change.Record, files []change.File) (warnings []string) {
-	owners, warnings := newTree(files)
-	for _, pull := range pulls {
-		pull.SIGs = statedSIGs(pull)
+// IsFile reports whether a path is an OWNERS or a CODEOWNERS file.
+func IsFile(name string) bool {
+	return path.Base(name) == ownersName || slices.Contains(codeownersPaths, name)
+}
+
+// Model is what a repository's files and history say about SIGs. Its fields are exported to be stored.
+type Model struct {
+	Owners     tree
+	Codeowners codeowners
+	Moves      moves
+	Names      []string // The SIGs that may be inferred, sorted.
+	// Stated counts the SIGs that people named. Placed also counts those from OWNERS files, so it knows far more
+	// clues, but only repeats those files where they apply.
+	Stated, Placed counts
+}
+
+// Learn reads the files, and the changes in any order. Backports and reverts would count their originals twice,
+// so they only help to follow folders. It warns of the files that it cannot read.
+func Learn(files []change.File, originals, repeats []*change.Record) (model *Model, warnings []string) {
+	model = &Model{}
+	model.Owners, warnings = newTree(files)
+	if !model.Owners.namesSIGs() {
+		model.Owners, model.Codeowners = nil, parseCodeowners(files)
 	}
-	if !owners.namesSIGs() && !slices.ContainsFunc(pulls, func(pull *change.Record) bool { return len(pull.SIGs) > 0 }) {
-		return warnings
+	if len(model.Owners) == 0 && len(model.Codeowners.Rules) == 0 &&
+		!slices.ContainsFunc(originals, func(record *change.Record) bool { return len(record.SIGs) > 0 }) {
+		return model, warnings
 	}
-	past := newTimeline(pulls)
+	past := newTimeline(slices.Concat(originals, repeats))
 	// A deleted OWNERS file speaks for a folder that went with it, not for one that lived on without it.
-	maps.DeleteFunc(owners, func(folder string, file ownersFile) bool { return file.gone && past.outlivedOwners(folder) })
-	paths := newLayout(owners, past.moves(owners))
-	changes := make([]*subject, len(pulls))
-	for i, pull := range pulls {
-		changes[i] = newChange(pull, paths)
-		changes[i].applyOwners()
-	}
-	learnt, relatives := learn(changes, paths), newFamily(changes)
-	for _, c := range changes {
-		if len(c.stated) == 0 && len(relatives.originals(c)) == 0 {
-			learnt.infer(c)
-		}
-	}
-	relatives.inherit()
-	return warnings
+	maps.DeleteFunc(model.Owners, func(folder string, file ownersFile) bool { return file.Gone && past.outlivedOwners(folder) })
+	model.Moves = past.moves(model.Owners)
+	model.count(originals)
+	return model, warnings
 }
 
-func statedSIGs(pull *change.Record) []change.SIG {
-	var stated []change.SIG
-	for _, sig := range pull.SIGs {
-		if sig.Source.Stated() {
-			stated = append(stated, sig)
-		}
-	}
-	return stated
+// Assigner applies a Model. It keeps what it has worked out about paths, so each goroutine needs its own.
+type Assigner struct {
+	model          *Model
+	layout         *layout
+	stated, placed *scorer
 }
 
-// subject is a pull request with the clues to its subject. The lists are sorted and have no repeats.
-type subject struct {
-	*change.Record
-	files                 []*file // Without generated and vendored ones, unless there are no others.
-	folders               []*folder
-	titleWords, pathWords []string
-	stated                []string
-	original              bool // Neither a backport nor a revert.
-}
-
-func newChange(pull *change.Record, paths *layout) *subject {
-	c := &subject{
-		Record: pull, files: paths.telling(pull.Paths), titleWords: words(pull.Title),
-		original: len(pull.CherryPickOf)+len(pull.Reverts) == 0,
-	}
-	for _, sig := range pull.SIGs {
-		c.stated = append(c.stated, sig.Name)
-	}
-	for _, f := range c.files {
-		c.folders = append(c.folders, f.folder)
-	}
-	c.folders = slices.Compact(c.folders)
-	slices.SortFunc(c.folders, func(a, b *folder) int { return cmp.Compare(a.path, b.path) })
-	c.folders = slices.Compact(c.folders)
-	if !c.sweeping() {
-		for _, f := range c.folders {
-			c.pathWords = append(c.pathWords, f.words...)
-		}
-		for _, f := range c.files {
-			c.pathWords = append(c.pathWords, f.words...)
-		}
-		slices.Sort(c.pathWords)
-		c.pathWords = slices.Compact(c.pathWords)
-	}
-	return c
-}
-
-func (c *subject) sweeping() bool { return len(c.folders) > maxFolders }
-
-// labelled reports whether GitHub's labels have settled its SIGs. One that is also declared has that source.
-func (c *subject) labelled() bool {
-	return slices.ContainsFunc(c.SIGs, func(s change.SIG) bool { return s.Source == change.Labelled }) ||
-		slices.ContainsFunc(c.Labels, func(label string) bool {
-			_, ok := labelSIG(label)
-			return ok
-		})
-}
-
-func (c *subject) has(name string) bool {
-	return slices.ContainsFunc(c.SIGs, func(s change.SIG) bool { return s.Name == name })
-}
-
-func (c *subject) add(name string, source change.SIGSource, evidence string) {
-	if !c.has(name) {
-		c.SIGs = append(c.SIGs, change.SIG{Name: name, Source: source, Evidence: evidence})
+// NewAssigner makes an Assigner.
+func (m *Model) NewAssigner() *Assigner {
+	return &Assigner{
+		model: m, layout: newLayout(m), stated: newScorer(&m.Stated, len(m.Names)), placed: newScorer(&m.Placed, len(m.Names)),
 	}
 }
 
-// applyOwners adds the union of its files' claims, the SIG with most files first, less those that it only brushes.
-func (c *subject) applyOwners() {
+// Assign adds SIGs to a record. One that has originals gets none by inference, as it inherits theirs.
+func (a *Assigner) Assign(record *change.Record, hasOriginals bool) {
+	if len(a.model.Owners) == 0 && len(a.model.Codeowners.Rules) == 0 && len(a.model.Names) == 0 {
+		return
+	}
+	c := newCandidate(record, a.layout)
+	stated := len(c.sigs) > 0
+	c.applyOwners()
+	if !stated && !hasOriginals && len(a.model.Names) > 0 {
+		a.infer(c)
+	}
+	record.SIGs = c.sigs
+}
+
+// Inherit gives a backport or a revert the SIGs of one of its originals. A pick of many stops at a few SIGs.
+func Inherit(record *change.Record, sigs []change.SIG, evidence string, oneOfMany bool) {
+	c := candidate{record: record, sigs: slices.Clip(record.SIGs)}
 	if c.labelled() {
 		return
 	}
-	type share struct {
-		claim
-		files int
-	}
-	var shares []*share
-	bySIG := map[string]*share{}
-	for _, f := range c.files {
-		for _, claim := range f.claims {
-			if bySIG[claim.sig] == nil {
-				bySIG[claim.sig] = &share{claim: claim}
-				shares = append(shares, bySIG[claim.sig])
-			}
-			bySIG[claim.sig].files++
+	for _, sig := range sigs {
+		if !oneOfMany || len(c.sigs) < maxSIGs {
+			c.add(sig.Name, change.Inferred, evidence)
 		}
 	}
-	slices.SortStableFunc(shares, func(a, b *share) int { return b.files - a.files })
-	for _, s := range shares[:min(len(shares), maxSIGs)] {
-		// With too many SIGs to list, each is measured against the whole change.
-		whole := shares[0].files
-		if len(shares) > maxSIGs {
-			whole = len(c.files)
-		}
-		if s.files*minorPart >= whole {
-			c.add(s.sig, change.Owners, s.evidence)
-		}
-	}
+	record.SIGs = c.sigs
 }

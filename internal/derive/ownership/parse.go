@@ -23,15 +23,25 @@ const (
 
 // ownersFile is what one OWNERS file says about SIGs.
 type ownersFile struct {
-	rules    []rule
-	noParent bool
-	gone     bool // Deleted from the default branch.
+	Rules    []rule
+	NoParent bool
+	Gone     bool // Deleted from the default branch.
 }
 
 // rule is one list of labels.
 type rule struct {
-	pattern *regexp.Regexp // Nil matches every path.
-	sigs    []string       // Empty when every label is of another sort, which still counts for no_parent_owners.
+	Pattern *filter  // Nil matches every path.
+	SIGs    []string // Empty when every label is of another sort, which still counts for no_parent_owners.
+}
+
+// filter is a pattern that can be stored.
+type filter struct{ *regexp.Regexp }
+
+func (f *filter) MarshalBinary() ([]byte, error) { return []byte(f.String()), nil }
+
+func (f *filter) UnmarshalBinary(pattern []byte) (err error) {
+	f.Regexp, err = regexp.Compile(string(pattern))
+	return err
 }
 
 // parseOwners walks the YAML nodes rather than decode them: aliases are then never expanded,
@@ -53,15 +63,15 @@ func parseOwners(content string) (ownersFile, error) {
 	}
 	var file ownersFile
 	if option := field(field(root, "options"), "no_parent_owners"); !isNull(option) {
-		if option.Kind != yaml.ScalarNode || option.Decode(&file.noParent) != nil {
+		if option.Kind != yaml.ScalarNode || option.Decode(&file.NoParent) != nil {
 			return ownersFile{}, fmt.Errorf("line %d: no_parent_owners must be true or false", option.Line)
 		}
 	}
 	var err error
 	if hasLists(root) {
-		file.rules, err = parseRule(".*", root)
+		file.Rules, err = parseRule(".*", root)
 	} else {
-		file.rules, err = parseFilters(field(root, "filters"))
+		file.Rules, err = parseFilters(field(root, "filters"))
 	}
 	if err != nil {
 		return ownersFile{}, err
@@ -113,19 +123,19 @@ func parseRule(pattern string, lists *yaml.Node) ([]rule, error) {
 	var parsed rule
 	if pattern != ".*" {
 		var err error
-		if parsed.pattern, err = compileFilter(pattern); err != nil {
+		if parsed.Pattern, err = compileFilter(pattern); err != nil {
 			return nil, fmt.Errorf("line %d: the filter %.80q %w", lists.Line, pattern, err)
 		}
 	}
 	for _, label := range labels.Content {
-		if name, ok := labelSIG(resolve(label).Value); ok && !slices.Contains(parsed.sigs, name) {
-			parsed.sigs = append(parsed.sigs, name)
+		if name, ok := labelSIG(resolve(label).Value); ok && !slices.Contains(parsed.SIGs, name) {
+			parsed.SIGs = append(parsed.SIGs, name)
 		}
 	}
 	return []rule{parsed}, nil
 }
 
-func compileFilter(pattern string) (*regexp.Regexp, error) {
+func compileFilter(pattern string) (*filter, error) {
 	if len(pattern) > maxPatternBytes {
 		return nil, fmt.Errorf("is longer than %d bytes", maxPatternBytes)
 	}
@@ -137,7 +147,8 @@ func compileFilter(pattern string) (*regexp.Regexp, error) {
 	if program, err := syntax.Compile(parsed.Simplify()); err != nil || len(program.Inst) > 2*maxPatternBytes {
 		return nil, errors.New("is too complex")
 	}
-	return regexp.Compile(pattern)
+	compiled := &filter{}
+	return compiled, compiled.UnmarshalBinary([]byte(pattern))
 }
 
 func labelSIG(label string) (string, bool) {

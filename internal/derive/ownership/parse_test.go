@@ -53,7 +53,7 @@ func TestAliasesAreNeverExpanded(t *testing.T) {
 		"base: &base {labels: [sig/auth]}\n<<: *base",
 	} {
 		file, err := parseOwners(content)
-		if err != nil || len(file.rules) != 1 || !slices.Equal(file.rules[0].sigs, []string{"auth"}) {
+		if err != nil || len(file.Rules) != 1 || !slices.Equal(file.Rules[0].SIGs, []string{"auth"}) {
 			t.Errorf("parseOwners(%.40q) = %v, %v, want the SIG auth", content, file, err)
 		}
 	}
@@ -121,7 +121,8 @@ func FuzzOwners(f *testing.F) {
 // misbehaviour describes what Assign did wrong with one OWNERS file and one path below it.
 func misbehaviour(content, path string) string {
 	pull := &change.Record{Summary: change.Summary{Title: path}, Detail: change.Detail{Paths: []string{"a/" + path}}}
-	warnings := Assign([]*change.Record{pull}, []change.File{{Path: "a/OWNERS", Content: content}})
+	model, warnings := Learn([]change.File{{Path: "a/OWNERS", Content: content}}, []*change.Record{pull}, nil)
+	model.NewAssigner().Assign(pull, false)
 	if len(pull.SIGs) > maxSIGs || (len(warnings) > 0 && len(pull.SIGs) > 0) {
 		return fmt.Sprintf("SIGs %v with warnings %q", pull.SIGs, warnings)
 	}

@@ -23,28 +23,25 @@ var platforms = []struct {
 }
 
 // namePlatform adds the SIG of a platform that the title or most of the paths name, if the repository has that SIG.
-func (m *model) namePlatform(c *subject) {
+func (m *Model) namePlatform(c *candidate, found clues) {
 	for _, platform := range platforms {
-		if _, known := slices.BinarySearch(m.names, platform.sig); !known {
+		if _, known := slices.BinarySearch(m.Names, platform.sig); !known {
 			continue
 		}
 		for _, word := range platform.words {
 			switch {
-			case len(c.SIGs) >= maxSIGs:
+			case len(c.sigs) >= maxSIGs:
 				return
-			case slices.Contains(c.titleWords, word):
+			case slices.Contains(found.titleWords, word):
 				c.add(platform.sig, change.Inferred, fmt.Sprintf("%q in the title", word))
-			case c.mostPathsHave(word):
+			case slices.Contains(found.pathWords, word) && c.mostPathsHave(word):
 				c.add(platform.sig, change.Inferred, fmt.Sprintf("%q in the changed paths", word))
 			}
 		}
 	}
 }
 
-func (c *subject) mostPathsHave(word string) bool {
-	if _, found := slices.BinarySearch(c.pathWords, word); !found {
-		return false
-	}
+func (c *candidate) mostPathsHave(word string) bool {
 	named := 0
 	for _, f := range c.files {
 		if slices.Contains(f.words, word) || slices.Contains(f.folder.words, word) {

@@ -9,6 +9,8 @@ import (
 	"github.com/mergedex/mergedex/internal/change"
 )
 
+const ownersName = "OWNERS"
+
 // maxWarnings keeps a repository whose OWNERS files are of another dialect from filling the screen.
 const maxWarnings = 10
 
@@ -32,7 +34,7 @@ func newTree(files []change.File) (tree, []string) {
 		parsed, err := parseOwners(file.Content)
 		switch {
 		case err == nil:
-			parsed.gone = file.Gone
+			parsed.Gone = file.Gone
 			owners[folder] = parsed
 		case !file.Gone: // Nobody can mend a deleted file.
 			warnings = append(warnings, fmt.Sprintf("%q is ignored: %v", file.Path, err))
@@ -51,18 +53,18 @@ func (t tree) claims(path string) []claim {
 	for folder := parent(path); ; folder = parent(folder) {
 		file := t[folder]
 		relative := strings.TrimPrefix(path[len(folder):], "/")
-		for _, rule := range file.rules {
-			if rule.pattern != nil && !rule.pattern.MatchString(relative) {
+		for _, rule := range file.Rules {
+			if rule.Pattern != nil && !rule.Pattern.MatchString(relative) {
 				continue
 			}
 			labelled = true
-			for _, sig := range rule.sigs {
+			for _, sig := range rule.SIGs {
 				if !slices.ContainsFunc(claims, func(c claim) bool { return c.sig == sig }) {
 					claims = append(claims, claim{sig, ownersPath(folder)})
 				}
 			}
 		}
-		if folder == "" || (labelled && file.noParent) {
+		if folder == "" || (labelled && file.NoParent) {
 			return claims
 		}
 	}
@@ -70,7 +72,7 @@ func (t tree) claims(path string) []claim {
 
 func (t tree) namesSIGs() bool {
 	for _, file := range t {
-		if slices.ContainsFunc(file.rules, func(r rule) bool { return len(r.sigs) > 0 }) {
+		if slices.ContainsFunc(file.Rules, func(r rule) bool { return len(r.SIGs) > 0 }) {
 			return true
 		}
 	}
@@ -82,5 +84,5 @@ func parent(path string) string {
 }
 
 func ownersPath(folder string) string {
-	return strings.TrimPrefix(folder+"/OWNERS", "/")
+	return strings.TrimPrefix(folder+"/"+ownersName, "/")
 }

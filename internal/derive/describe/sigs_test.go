@@ -1,42 +1,21 @@
-package ownership_test
+package describe_test
 
 import (
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/mergedex/mergedex/internal/change"
-	"github.com/mergedex/mergedex/internal/derive/ownership"
+	"github.com/mergedex/mergedex/internal/derive/describe"
 )
 
-// project builds the input of Assign, one merge an hour.
-type project struct {
-	pulls []*change.Record
-	files []change.File
-}
+func (p *project) own(folder, sig string) { p.file(folder+"/OWNERS", "labels: [sig/"+sig+"]") }
 
-func (p *project) owners(path, content string) {
-	p.files = append(p.files, change.File{Path: path, Content: content})
-}
-
-func (p *project) own(folder, sig string) { p.owners(folder+"/OWNERS", "labels: [sig/"+sig+"]") }
-
-func (p *project) merge(title string, paths ...string) *change.Record {
-	number := len(p.pulls) + 1
-	pull := &change.Record{
-		Summary: change.Summary{Number: number, Title: title, Branch: "master", MergedAt: time.Unix(int64(number)*3600, 0)},
-		Detail:  change.Detail{Paths: paths},
-	}
-	p.pulls = append(p.pulls, pull)
-	return pull
-}
-
-// taught has three SIGs, each declared on eight merges with a folder, a title word and an author of its own.
-func taught() *project {
+// withDeclaredSIGs has three SIGs, each declared on eight merges with a folder, a title word and an author of its own.
+func withDeclaredSIGs() *project {
 	p := &project{}
 	for i := range 8 {
 		for _, part := range [][4]string{
@@ -49,15 +28,8 @@ func taught() *project {
 	return p
 }
 
-func (p *project) assign(t *testing.T) {
-	t.Helper()
-	if warnings := ownership.Assign(p.pulls, p.files); len(warnings) > 0 {
-		t.Fatalf("warnings: %q", warnings)
-	}
-}
-
 // wantSIGs takes each SIG as "name source evidence".
-func wantSIGs(t *testing.T, pull *change.Record, want ...string) {
+func wantSIGs(t *testing.T, pull *describe.Subject, want ...string) {
 	t.Helper()
 	var got []string
 	for _, sig := range pull.SIGs {
@@ -91,9 +63,9 @@ func TestOwnersApplyAsInProw(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			p := &project{}
 			p.own("a", "node")
-			p.owners("a/b/OWNERS", test.inner)
+			p.file("a/b/OWNERS", test.inner)
 			pull := p.merge("Change", test.path)
-			p.assign(t)
+			p.describe(t)
 			wantSIGs(t, pull, test.want...)
 		})
 	}
@@ -101,10 +73,10 @@ func TestOwnersApplyAsInProw(t *testing.T) {
 
 func TestRootOwnersCoverEveryPath(t *testing.T) {
 	p := &project{}
-	p.owners("OWNERS", "labels: [sig/release]")
-	p.owners("CODEOWNERS", "* @ana")
+	p.file("OWNERS", "labels: [sig/release]")
+	p.file("CODEOWNERS", "* @ana")
 	top, deep := p.merge("Top", "Makefile"), p.merge("Deep", "a/b/c.go")
-	p.assign(t)
+	p.describe(t)
 	wantSIGs(t, top, "release owners OWNERS")
 	wantSIGs(t, deep, "release owners OWNERS")
 }
@@ -112,18 +84,18 @@ func TestRootOwnersCoverEveryPath(t *testing.T) {
 func TestBrokenOwnersFilesAreWarnings(t *testing.T) {
 	p := &project{}
 	p.own("a", "node")
-	p.owners("a/b/OWNERS", "labels: [sig/auth")
+	p.file("a/b/OWNERS", "labels: [sig/auth")
 	p.files = append(p.files, change.File{Path: "old/OWNERS", Content: "[", Gone: true})
 	pull := p.merge("Change", "a/b/x.go")
-	if warnings := ownership.Assign(p.pulls, p.files); len(warnings) != 1 || !strings.Contains(warnings[0], "a/b/OWNERS") {
+	if warnings := describeAll(t, p.files, p.pulls); len(warnings) != 1 || !strings.Contains(warnings[0], "a/b/OWNERS") {
 		t.Errorf("warnings = %q, want one for a/b/OWNERS", warnings)
 	}
 	wantSIGs(t, pull, "node owners a/OWNERS")
 
 	for i := range 49 {
-		p.owners(fmt.Sprintf("c%d/OWNERS", i), "ana\nbo\n")
+		p.file(fmt.Sprintf("c%d/OWNERS", i), "ana\nbo\n")
 	}
-	if warnings := ownership.Assign(p.pulls, p.files); len(warnings) != 11 || warnings[10] != "40 more OWNERS files are ignored" {
+	if warnings := describeAll(t, p.files, p.pulls); len(warnings) != 11 || warnings[10] != "40 more OWNERS files are ignored" {
 		t.Errorf("warnings = %q, want ten and a count", warnings)
 	}
 }
@@ -143,7 +115,7 @@ func TestWideChangesDoNotSpray(t *testing.T) {
 	brush := p.merge("Brush", append(five, "node/x.go")...)
 	regenerated := p.merge("Field", append(generated, "node/x.go")...)
 	onlyGenerated := p.merge("Regenerate", "apps/zz_generated.go")
-	p.assign(t)
+	p.describe(t)
 	wantSIGs(t, union, "auth owners auth/OWNERS", "cli owners cli/OWNERS", "node owners node/OWNERS")
 	wantSIGs(t, sweep)
 	wantSIGs(t, centred, "auth owners auth/OWNERS")
@@ -160,7 +132,7 @@ func TestMovedFoldersTakeTheirNewOwners(t *testing.T) {
 	p.merge("Move again", "lib/fit/fit.go", "lib/fit/rank.go", "pkg/placer/fit.go", "pkg/placer/rank.go")
 	onBranch := p.merge("Fix on a branch", "plugin/fit/fit.go")
 	onBranch.Branch = "release-1.0"
-	p.assign(t)
+	p.describe(t)
 	wantSIGs(t, early, "scheduling owners pkg/placer/OWNERS (moved from plugin/fit)")
 	wantSIGs(t, onBranch, "scheduling owners pkg/placer/OWNERS (moved from plugin/fit)")
 }
@@ -173,7 +145,7 @@ func TestACopyIsNotAMove(t *testing.T) {
 	living := p.merge("Living", "old/sub/c.go", "old/sub/d.go")
 	p.merge("Copy", "old/a.go", "old/b.go", "new/a.go", "new/b.go", "old/sub/c.go", "old/sub/d.go", "new/sub/c.go", "new/sub/d.go")
 	p.merge("Later", "old/sub/c.go")
-	p.assign(t)
+	p.describe(t)
 	wantSIGs(t, owned, "node owners old/OWNERS")
 	wantSIGs(t, living, "node owners old/OWNERS")
 }
@@ -185,13 +157,13 @@ func TestDeletedOwnersSpeakOnlyForDeletedFolders(t *testing.T) {
 	old := p.merge("Old", "gone/x.go")
 	p.merge("Delete", "gone/x.go", "gone/OWNERS", "kept/OWNERS")
 	later := p.merge("Later", "kept/x.go")
-	p.assign(t)
+	p.describe(t)
 	wantSIGs(t, old, "apps owners gone/OWNERS")
 	wantSIGs(t, later)
 }
 
 func TestInference(t *testing.T) {
-	p := taught()
+	p := withDeclaredSIGs()
 	p.own("cmd", "cli")
 	byFolder := p.merge("Tidy", "lib/disk/deep/new.go")
 	noPaths := p.merge("Speed up sendHeartbeat")
@@ -201,7 +173,7 @@ func TestInference(t *testing.T) {
 	noClue := p.merge("Fix a typo", "lib/misc/x.go")
 	onlyAuthor := p.merge("Bump the year", "LICENSE")
 	onlyAuthor.Author = "cy"
-	p.assign(t)
+	p.describe(t)
 	wantSIGs(t, byFolder, "storage inferred like other changes in lib/disk/deep")
 	wantSIGs(t, noPaths, `node inferred like other changes with "heartbeat" in the title, or by ana`)
 	wantSIGs(t, besideOwners, "cli owners cmd/OWNERS", `storage inferred like other changes with "mount" in the title, or by bo`)
@@ -210,16 +182,16 @@ func TestInference(t *testing.T) {
 }
 
 func TestStatedSIGsStopInference(t *testing.T) {
-	p := taught()
+	p := withDeclaredSIGs()
 	p.own("cmd", "cli")
 	declared, labelled, same := p.merge("Fix mount", "cmd/a.go"), p.merge("Fix mount", "cmd/b.go"), p.merge("Fix mount", "cmd/c.go")
 	declared.SIGs = []change.SIG{{Name: "auth", Source: change.Declared}}
 	labelled.SIGs = []change.SIG{{Name: "auth", Source: change.Labelled}}
-	labelled.CherryPickOf = []int{1}
+	labelled.Picked = p.pulls[:1]
 	same.SIGs = []change.SIG{{Name: "cli", Source: change.Declared}}
 	both := p.merge("Fix mount", "cmd/d.go")
 	both.SIGs, both.Labels = declared.SIGs, []string{"lgtm", "sig/auth"}
-	p.assign(t)
+	p.describe(t)
 	wantSIGs(t, both, "auth declared")
 	wantSIGs(t, declared, "auth declared", "cli owners cmd/OWNERS")
 	wantSIGs(t, labelled, "auth label")
@@ -227,14 +199,14 @@ func TestStatedSIGsStopInference(t *testing.T) {
 }
 
 func TestPlatformsNeedTheirSIGInTheRepository(t *testing.T) {
-	p := taught()
+	p := withDeclaredSIGs()
 	inTitle, inPath := p.merge("Support Windows", "README"), p.merge("Tidy", "os/signal_windows.go")
-	p.assign(t)
+	p.describe(t)
 	wantSIGs(t, inTitle)
 	for range 2 {
 		p.merge("Port", "port.go").SIGs = []change.SIG{{Name: "windows", Source: change.Declared}}
 	}
-	p.assign(t)
+	p.describe(t)
 	wantSIGs(t, inTitle, `windows inferred "windows" in the title`)
 	wantSIGs(t, inPath, `windows inferred "windows" in the changed paths`)
 }
@@ -244,26 +216,52 @@ func TestNothingSpreadsWhereLittleIsStated(t *testing.T) {
 	for range 20 {
 		p.merge("Fix the node agent", "lib/node/x.go").Author = "ana"
 	}
-	p.assign(t)
+	p.describe(t)
 	wantSIGs(t, p.pulls[0])
 	// With one SIG only, nothing tells its changes from the others.
 	for _, pull := range p.pulls[10:] {
 		pull.SIGs = []change.SIG{{Name: "node", Source: change.Declared}}
 	}
-	p.assign(t)
+	p.describe(t)
 	wantSIGs(t, p.pulls[0])
 }
 
 func TestBackportsAndRevertsFollowTheirOriginals(t *testing.T) {
-	p := taught()
+	p := withDeclaredSIGs()
 	pick, again, revert := p.merge("Fix route", "lib/wire/f1.go"), p.merge("Pick"), p.merge("Undo")
 	stray, circleA, circleB := p.merge("Fix route", "lib/wire/f1.go"), p.merge("A"), p.merge("B")
-	pick.CherryPickOf, again.CherryPickOf, revert.Reverts, stray.CherryPickOf = []int{1}, []int{pick.Number}, []int{2}, []int{999}
-	circleA.Reverts, circleB.Reverts = []int{circleB.Number}, []int{circleA.Number}
-	p.assign(t)
+	pick.Picked, again.Picked, revert.Reverted = p.pulls[:1], subjects(pick), p.pulls[1:2]
+	stray.Links = []change.Link{{Type: change.BackportOf, Name: change.Name{Number: 999}}}
+	circleA.Reverted, circleB.Reverted = subjects(circleB), subjects(circleA)
+	p.describe(t)
 	wantSIGs(t, pick, "node inferred backport of #1")
 	wantSIGs(t, again, "node inferred backport of #25")
 	wantSIGs(t, revert, "storage inferred revert of #2")
 	wantSIGs(t, stray, `network inferred like other changes in lib/wire, or with "route" in the title`)
 	wantSIGs(t, circleA)
+}
+
+func TestCodeowners(t *testing.T) {
+	const content = "\ufeff# Who reviews what.\r\n* @acme/core\r\n*.sql @acme/storage-team # All schemas.\r\n" +
+		"/net/ @acme/core @acme/sig-network\r\n/net/legacy\r\ndocs/* @acme/docs ana@example.org\r\n/cmd/launch @ana\r\n/Makefile @bo\r\n" +
+		"[Fuel] @acme/pumps\r\ntank/\r\n"
+	for path, want := range map[string][]string{
+		"main.go":            nil,
+		"a/b/schema.sql":     {"storage owners CODEOWNERS (*.sql)"},
+		"net/schema.sql":     {"network owners CODEOWNERS (/net/)"},
+		"lib/net/x.go":       nil,
+		"net/legacy/x.go":    nil,
+		"docs/start.md":      {"docs owners CODEOWNERS (docs/*)"},
+		"docs/deep/start.md": nil,
+		"cmd/launch/main.go": {"launch owners CODEOWNERS (/cmd/launch)"},
+		"Makefile":           nil,
+		"lib/tank/x.go":      {"pumps owners CODEOWNERS (tank/)"},
+	} {
+		p := &project{}
+		p.file("CODEOWNERS", content)
+		p.file("OWNERS", "approvers: [ana]")
+		pull := p.merge(path, path)
+		p.describe(t)
+		wantSIGs(t, pull, want...)
+	}
 }

@@ -1,0 +1,139 @@
+package changelog
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/derive/kinds"
+)
+
+// An entry may refer to many things, and only some are the change that it describes: in "Fix a crash added in #10 (#12)"
+// that is #12. So the text is cut into prose and names, and a name is the entry's own if it stands outside the sentence:
+// at its start, after its end, or in brackets. The entry's own names and the thanks beside them are left out of the note.
+
+// piece is a stretch of an entry: prose, or the name of a change or a person.
+type piece struct {
+	text   string
+	ref    change.Ref
+	commit string
+	person bool
+	linked bool // Prose that links to the change, as in "[Fix the lid](…/pull/12)".
+}
+
+func (p piece) namesChange() bool { return p.ref.Number != 0 || p.commit != "" }
+func (p piece) isName() bool      { return p.person || p.namesChange() && !p.linked }
+
+// otherChangeWords come before a reference to some other change.
+var otherChangeWords = strings.Fields("in by of from since after with to revert reverts reverted fix fixes closes close for and")
+
+// creditWords may stand among an entry's own names.
+var creditWords = strings.Fields("by in thanks to pr mr pull request see via and closes fixes issue")
+
+func readEntry(text string, links map[string]string) Entry {
+	var entry Entry
+	var note strings.Builder
+	pieces := split(text, links)
+	for i := 0; i < len(pieces); i++ {
+		if !pieces[i].isName() {
+			if pieces[i].linked {
+				entry.name(pieces[i])
+			}
+			note.WriteString(pieces[i].text)
+			continue
+		}
+		end := endOfNames(pieces, i)
+		names, after := pieces[i:end], ""
+		if end < len(pieces) {
+			after = pieces[end].text
+		}
+		before, after, own := cutAround(note.String(), after, names, end+1 >= len(pieces))
+		if !own {
+			note.WriteString(pieces[i].text)
+			continue
+		}
+		for _, name := range names {
+			entry.name(name)
+		}
+		note.Reset()
+		note.WriteString(before)
+		if i = end - 1; end < len(pieces) {
+			pieces[end].text = after
+		}
+	}
+	title := kinds.ReadTitle(tidy(note.String()), nil)
+	entry.Mark, entry.Text = title.Mark, title.Text
+	if len(title.Scopes) > 0 {
+		entry.Text = strings.Join(title.Scopes, ", ") + ": " + entry.Text
+	}
+	return entry
+}
+
+func (e *Entry) name(p piece) {
+	if p.commit != "" {
+		e.Commits = append(e.Commits, p.commit)
+	} else if p.ref.Number != 0 && !slices.Contains(e.Refs, p.ref) {
+		e.Refs = append(e.Refs, p.ref)
+	}
+}
+
+// endOfNames gives the end of a run of names with only punctuation and words of credit between them.
+func endOfNames(pieces []piece, start int) int {
+	end := start + 1
+	for i := end; i < len(pieces); i++ {
+		if pieces[i].isName() {
+			end = i + 1
+		} else if pieces[i].linked || !isCredit(pieces[i].text) {
+			break
+		}
+	}
+	return end
+}
+
+func isCredit(text string) bool {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" ,;:.()[]&/!", r) }) {
+		if !slices.Contains(creditWords, strings.ToLower(word)) {
+			return false
+		}
+	}
+	return true
+}
+
+// cutAround reports whether a run of names is the entry's own, and gives the prose around it without their brackets.
+func cutAround(before, after string, names []piece, last bool) (newBefore, newAfter string, own bool) {
+	if !slices.ContainsFunc(names, piece.namesChange) {
+		return before, after, false
+	}
+	before = strings.TrimRight(before, " ")
+	lastWord := strings.ToLower(before[strings.LastIndexAny(before, " ([")+1:])
+	closed := strings.TrimLeft(after, " ")
+	open := strings.LastIndexAny(before, "([")
+	switch {
+	case names[0].person && lastWord == "by": // "… by @ana in #12", as GitHub writes it.
+		return before[:len(before)-len("by")], strings.TrimLeft(after, ")"), true
+	case slices.Contains(otherChangeWords, lastWord):
+		return before, after, false
+	case open >= 0 && !strings.ContainsAny(before[open:], ")]") && isCredit(before[open:]) && closed != "" &&
+		strings.ContainsAny(closed[:1], ")]"):
+		return strings.TrimRight(before[:open], " "), closed[1:], true
+	case before == "":
+		return "", strings.TrimLeft(after, " :-!)"), true
+	case last && isCredit(after), strings.HasSuffix(before, "."):
+		if lastWord == "see" || lastWord == "pr" {
+			before = before[:len(before)-len(lastWord)]
+		}
+		return strings.TrimRight(before, " ,:-("), strings.TrimLeft(after, ".)"), true
+	}
+	return before, after, false
+}
+
+// tidy drops what a changelog adds to a sentence: the bold of a scope, a list of SIGs, and a dangling comma.
+func tidy(text string) string {
+	if scope, rest, found := strings.Cut(strings.TrimPrefix(text, "**"), ":**"); found && strings.HasPrefix(text, "**") {
+		text = scope + ":" + rest
+	}
+	if at := strings.LastIndex(text, " [SIG "); at >= 0 && strings.HasSuffix(text, "]") {
+		text = text[:at]
+	}
+	return strings.TrimRight(strings.TrimSpace(text), " ,")
+}

@@ -1,0 +1,127 @@
+package changelog
+
+import (
+	"cmp"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mergedex/mergedex/internal/change"
+)
+
+// shortestHash is how much of a commit's hash a changelog gives at least.
+const shortestHash = 7
+
+// Index finds the entries that name a change.
+type Index struct {
+	byNumber map[int][]*Entry
+	byCommit map[string][]*Entry // By the start of the hash.
+}
+
+// NewIndex reads the changelogs among the files. isOwn tells this repository's names from others'.
+func NewIndex(files []change.File, isOwn func(repo string) bool) *Index {
+	index := &Index{byNumber: map[int][]*Entry{}, byCommit: map[string][]*Entry{}}
+	for _, file := range files {
+		if !IsFile(file.Path) {
+			continue
+		}
+		entries := Parse(file)
+		for i := range entries {
+			entry := &entries[i]
+			entry.Refs = slices.DeleteFunc(entry.Refs, func(ref change.Ref) bool { return ref.Repo != "" && !isOwn(ref.Repo) })
+			for _, ref := range entry.Refs {
+				index.byNumber[ref.Number] = append(index.byNumber[ref.Number], entry)
+			}
+			for _, hash := range entry.Commits {
+				index.byCommit[hash[:shortestHash]] = append(index.byCommit[hash[:shortestHash]], entry)
+			}
+		}
+	}
+	return index
+}
+
+// MayName reports whether a file could hold an entry for a record. It is far quicker than reading the file.
+func MayName(file change.File, record *change.Record) bool {
+	number := strconv.Itoa(record.Number)
+	return record.Number != 0 && (strings.Contains(file.Path, number) || strings.Contains(file.Content, number)) ||
+		slices.ContainsFunc(hashesOf(record), func(hash string) bool { return strings.Contains(file.Content, hash[:shortestHash]) })
+}
+
+func hashesOf(record *change.Record) []string {
+	hashes := []string{record.Commit}
+	for _, commit := range record.Commits {
+		hashes = append(hashes, commit.SHA)
+	}
+	return slices.DeleteFunc(hashes, func(hash string) bool { return len(hash) < shortestHash })
+}
+
+// Find gives the entries that name a record, those that describe it best first.
+func (x *Index) Find(record *change.Record) []*Entry {
+	var found []*Entry
+	for _, entry := range x.byNumber[record.Number] {
+		if namesByNumber(entry, record) && plausible(entry, record) {
+			found = append(found, entry)
+		}
+	}
+	if len(x.byCommit) > 0 {
+		for _, hash := range hashesOf(record) {
+			for _, entry := range x.byCommit[hash[:shortestHash]] {
+				names := slices.ContainsFunc(entry.Commits, func(start string) bool { return strings.HasPrefix(hash, start) })
+				if names && !slices.Contains(found, entry) {
+					found = append(found, entry)
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b *Entry) int {
+		return cmp.Or(slices.Compare(a.demerits(record), b.demerits(record)), cmp.Compare(a.Branch, b.Branch),
+			cmp.Compare(len(a.File), len(b.File)), cmp.Compare(a.File, b.File))
+	})
+	return found
+}
+
+// namesByNumber leaves out GitLab's issues, which are numbered apart from its merge requests.
+func namesByNumber(entry *Entry, record *change.Record) bool {
+	return slices.ContainsFunc(entry.Refs, func(ref change.Ref) bool {
+		return ref.Number == record.Number && ref.MergeRequest != record.Forge.SharesNumbers()
+	})
+}
+
+// demerits ranks the entries for one record, lowest first: a highlight that sums up several changes
+// is worse than the change's own line.
+func (e *Entry) demerits(record *change.Record) []int {
+	demerits := []int{max(len(e.Refs), 1), 0, 0}
+	if !e.covers(record) {
+		demerits[1] = 1
+	}
+	if e.Kind == "" && !e.Breaking {
+		demerits[2] = 1
+	}
+	return demerits
+}
+
+// covers reports whether the record touches the part of the project that the entry's changelog is for.
+func (e *Entry) covers(record *change.Record) bool {
+	folder, _ := subjectFolder(e.File)
+	return folder == "" || slices.ContainsFunc(record.Paths, func(name string) bool { return strings.HasPrefix(name, folder) })
+}
+
+// Alike reports whether two entries describe a record equally well, and stand in one file.
+func Alike(a, b *Entry) bool {
+	return a.File == b.File && a.Branch == b.Branch && len(a.Refs) == len(b.Refs) && (a.Kind == "") == (b.Kind == "")
+}
+
+// Differing lists the numbers and commits whose entries are not the same in two versions of the changelogs.
+func Differing(before, after []change.File) (numbers []int, commits []string) {
+	anyRepo := func(string) bool { return true }
+	was, now := NewIndex(before, anyRepo), NewIndex(after, anyRepo)
+	return differingKeys(was.byNumber, now.byNumber), differingKeys(was.byCommit, now.byCommit)
+}
+
+func differingKeys[Key cmp.Ordered](was, now map[Key][]*Entry) []Key {
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(was)), maps.Keys(now))
+	slices.Sort(keys)
+	return slices.DeleteFunc(slices.Compact(keys), func(key Key) bool { return reflect.DeepEqual(was[key], now[key]) })
+}

@@ -1,0 +1,49 @@
+package changelog
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/mergedex/mergedex/internal/change"
+)
+
+// stemLength is how many letters two words must share to count as one.
+const stemLength = 4
+
+// commonStems start words that any two changes may share.
+var commonStems = strings.Fields("fixe with when that this from adde upda chan supp allo make have more only some than them")
+
+// plausible catches a mistyped number, and a changelog that came with another repository's history:
+// an entry must have a word in common with the change's title, description, commits or paths.
+func plausible(entry *Entry, record *change.Record) bool {
+	texts := append([]string{record.Title, record.HeadBranch, record.Body}, record.Paths...)
+	for _, commit := range record.Commits {
+		texts = append(texts, commit.Subject, commit.Body)
+	}
+	var stems []string
+	for word := range strings.FieldsFuncSeq(strings.ToLower(entry.Text), func(r rune) bool { return !unicode.IsLetter(r) }) {
+		switch {
+		case word[0] > unicode.MaxASCII:
+			return true // Other scripts have no spaces to find words by, or no words in common with paths.
+		case len(word) >= stemLength && !slices.Contains(commonStems, word[:stemLength]):
+			stems = append(stems, word[:stemLength])
+		}
+	}
+	return len(stems) == 0 || slices.ContainsFunc(texts, func(text string) bool {
+		text = strings.ToLower(text)
+		return slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(text, stem) })
+	})
+}
+
+// Repeats reports whether an entry says what another text does, as when a fix is listed under two versions.
+func (e *Entry) Repeats(text string) bool {
+	own, other := strings.Fields(strings.ToLower(e.Text)), strings.Fields(strings.ToLower(text))
+	shared := 0
+	for _, word := range own {
+		if slices.Contains(other, word) {
+			shared++
+		}
+	}
+	return 3*shared >= 2*min(len(own), len(other))
+}

@@ -1,0 +1,110 @@
+package kinds
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Clue is a reason to take a change for one of a kind. The zero Clue is none.
+type Clue struct {
+	Kind     string
+	Evidence string // Also its name when it is measured.
+}
+
+// byOpening holds the verbs that tell a kind when a title starts with them.
+var byOpening = invert(map[string]string{
+	Bug: "fix fixes fixed fixing bugfix avoid prevent correct correctly properly don't dont handle guard restore " +
+		"respect preserve ensure",
+	Feature: "add adds added implement implements support introduce allow expose offer provide",
+	Cleanup: "refactor cleanup clean simplify rename move extract inline tidy reorganize restructure deduplicate " +
+		"consolidate split factor unexport modernize remove delete drop eliminate replace migrate rewrite port " +
+		"reuse unify prepare cut",
+	Documentation: "document clarify explain reword",
+	Deprecation:   "deprecate",
+	Performance:   "optimize optimise speed",
+	Test:          "deflake",
+})
+
+// byWord holds the words that tell a kind anywhere in a title, and outweigh its verb.
+var byWord = invert(map[string]string{
+	Cleanup: "typo typos spelling lint linter linters clippy gofmt unused nit nits refactor refactoring cleanup " +
+		"helper helpers redundant unneeded",
+	Documentation: "doc docs documentation docstring godoc comment comments readme",
+	Test:          "test tests flaky flake flakes flakiness benchmark benchmarks",
+})
+
+var (
+	faultWords = strings.Fields("panic panics crash crashes deadlock leak leaks regression race segfault bug overflow")
+	bumpVerbs  = strings.Fields("bump bumps update updates upgrade upgrades updated bumped")
+)
+
+// FindClue looks for the strongest sign of a kind in a title that has no mark, and in the changed paths.
+func FindClue(title string, paths []string) Clue {
+	words, roles := titleWords(title), rolesOf(paths)
+	switch {
+	case len(words) == 0 || words[0] == "revert" || words[0] == "merge":
+		return Clue{}
+	case isBump(words, roles):
+		return Clue{Dependency, "the title bumps a version"}
+	case roles == prose:
+		return Clue{Documentation, "only documentation changed"}
+	case roles&tests != 0 && roles&(source|manifest) == 0:
+		return Clue{Test, "only tests changed"}
+	case roles&automation != 0 && roles&(source|manifest) == 0:
+		return Clue{Cleanup, "only build and automation files changed"}
+	}
+	for _, word := range words {
+		if kind := byWord[word]; kind != "" {
+			return Clue{kind, `"` + word + `" in the title`}
+		}
+	}
+	kind := byOpening[words[0]]
+	if kind == "" {
+		if at := slices.IndexFunc(words, func(word string) bool { return slices.Contains(faultWords, word) }); at >= 0 {
+			return Clue{Bug, `"` + words[at] + `" in the title`}
+		}
+		return Clue{}
+	}
+	return Clue{kind, `the title starts with "` + words[0] + `"`}
+}
+
+// IsBump reports whether a change moves a dependency to another version.
+func IsBump(title string, paths []string) bool { return isBump(titleWords(title), rolesOf(paths)) }
+
+func isBump(words []string, roles role) bool {
+	if len(words) == 0 || !slices.Contains(bumpVerbs, words[0]) || len(words) > 1 && words[1] == "version" {
+		return false
+	}
+	if roles&manifest != 0 && roles&source == 0 {
+		return true
+	}
+	namesVersion := func(word string) bool {
+		digits := strings.TrimPrefix(word, "v")
+		return digits != "" && unicode.IsDigit(rune(digits[0])) || byType[word] == Dependency
+	}
+	return (strings.HasPrefix(words[0], "bump") || roles&manifest != 0) && slices.ContainsFunc(words, namesVersion)
+}
+
+// titleWords gives a title's words in lower case, without tags and the "area:" that many start with.
+// What is quoted as code is one word, so that the name `test` says nothing.
+func titleWords(title string) []string {
+	const longestTitle, mostAreaWords = 300, 3
+	title = strings.ToLower(title[:min(len(title), longestTitle)])
+	for {
+		title = strings.TrimSpace(title)
+		_, rest, found := strings.Cut(title, "]")
+		if !found || title[0] != '[' {
+			var area string
+			area, rest, found = strings.Cut(title, ": ")
+			first, _, several := strings.Cut(area, " ")
+			if !found || strings.Count(area, " ") >= mostAreaWords || several && byOpening[first] != "" {
+				break
+			}
+		}
+		title = rest
+	}
+	return strings.FieldsFunc(title, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("'`_-/.", r)
+	})
+}

@@ -1,0 +1,67 @@
+package kinds
+
+import (
+	"path"
+	"strings"
+)
+
+// role is what a file is for, as a bit, so that a change's files make a set.
+type role uint8
+
+const (
+	source role = 1 << iota
+	prose
+	tests
+	manifest
+	automation
+)
+
+var roleByFolder = map[string]role{
+	"doc": prose, "docs": prose, "documentation": prose,
+	"test": tests, "tests": tests, "testdata": tests, "e2e": tests, "__tests__": tests, "spec": tests,
+	"fixtures": tests, "benches": tests,
+	"vendor": manifest, "Godeps": manifest, "node_modules": manifest,
+	".github": automation, ".circleci": automation, ".gitlab": automation, ".devcontainer": automation,
+	"hack": automation, "scripts": automation,
+}
+
+var roleByName = map[string]role{
+	"go.mod": manifest, "go.sum": manifest, "go.work.sum": manifest, "Cargo.toml": manifest, "Cargo.lock": manifest,
+	"package.json": manifest, "package-lock.json": manifest, "yarn.lock": manifest, "pnpm-lock.yaml": manifest,
+	"requirements.txt": manifest, "poetry.lock": manifest, "uv.lock": manifest, "Gemfile.lock": manifest,
+	"flake.lock": manifest,
+	"OWNERS":     automation, "OWNERS_ALIASES": automation, "CODEOWNERS": automation, "Makefile": automation,
+	"README": prose, "LICENSE": prose,
+}
+
+func roleOf(name string) role {
+	base := path.Base(name)
+	if known := roleByName[base]; known != 0 {
+		return known
+	}
+	extension := path.Ext(base)
+	stem := strings.TrimSuffix(base, extension)
+	for folder := range strings.SplitSeq(name[:len(name)-len(base)], "/") {
+		if known := roleByFolder[folder]; known != 0 && (known != tests || base != "README.md") {
+			return known
+		}
+	}
+	switch {
+	case extension == ".md", extension == ".rst", extension == ".adoc", extension == ".mdx":
+		return prose
+	case strings.HasSuffix(stem, "_test"), strings.HasSuffix(stem, ".test"), strings.HasSuffix(stem, ".spec"),
+		strings.HasPrefix(stem, "test_"):
+		return tests
+	case strings.HasPrefix(name, "."):
+		return automation
+	}
+	return source
+}
+
+func rolesOf(paths []string) role {
+	var roles role
+	for _, name := range paths {
+		roles |= roleOf(name)
+	}
+	return roles
+}

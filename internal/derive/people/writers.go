@@ -1,0 +1,81 @@
+package people
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mergedex/mergedex/internal/change"
+)
+
+// maxWriters bounds the people of one change. More than that is an import, not a piece of work.
+const maxWriters = 20
+
+// Work is a change with its own commits, oldest first.
+type Work struct {
+	*change.Record
+	Own      []*change.Commit
+	Backport bool // Its commits keep the names of those who wrote the original.
+}
+
+// writer is someone who wrote some of a change's commits.
+type writer struct {
+	identity        // As the mailmap has it.
+	login    string // From the address as committed, or as mapped.
+	commits  int
+}
+
+func (m mailmap) writer(who identity, forge change.Forge) writer {
+	found := writer{identity: m.apply(who), login: who.evidentLogin(forge)}
+	if found.login == "" && found.identity != who {
+		found.login = found.evidentLogin(forge)
+	}
+	return found
+}
+
+// writers lists the authors of a change's commits, the main one first: whoever wrote most, or else the first.
+func (m mailmap) writers(work Work) []writer {
+	var writers []writer
+	for _, commit := range work.Own {
+		if len(commit.Parents) > 1 && len(work.Own) > 1 {
+			continue
+		}
+		found := m.writer(identity{commit.AuthorName, commit.AuthorEmail}, work.Forge)
+		at := slices.IndexFunc(writers, found.is)
+		if at < 0 {
+			if len(writers) == maxWriters {
+				continue
+			}
+			at, writers = len(writers), append(writers, found)
+		}
+		if writers[at].login == "" {
+			writers[at].login = found.login
+		}
+		writers[at].commits++
+	}
+	// Whoever mends a bot's branch did not open its pull request.
+	if !strings.HasPrefix(work.HeadBranch, "dependabot/") && !strings.HasPrefix(work.HeadBranch, "renovate/") {
+		slices.SortStableFunc(writers, func(a, b writer) int { return b.commits - a.commits })
+	}
+	return writers
+}
+
+func (w writer) is(other writer) bool {
+	return w.samePerson(other.identity) || w.login != "" && strings.EqualFold(w.login, other.login)
+}
+
+// coAuthors lists the people in a message's "Co-authored-by:" trailers.
+func coAuthors(text string) []identity {
+	const key = "co-authored-by:"
+	if !strings.Contains(text, "uthored-") {
+		return nil
+	}
+	var found []identity
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); len(line) > len(key) && strings.EqualFold(line[:len(key)], key) {
+			if who, _, ok := parseIdentity(line[len(key):]); ok && len(found) < maxWriters {
+				found = append(found, who)
+			}
+		}
+	}
+	return found
+}
