@@ -48,6 +48,10 @@ func Read(name string, r io.Reader) (Dump, error) {
 		return Dump{}, change.Problemf(change.Invalid,
 			"%s is a git log, but no commit in it names a pull request (%d read); "+
 				"make it again from the branch that pull requests are merged into, without --no-merges", name, found.Unattributed)
+	case strings.Contains(text, "\x00"):
+		return Dump{}, change.Problemf(change.Invalid,
+			"%s is binary, or a `git log -z` with no merge message; unpack it if it is an archive (only gzip is read "+
+				"directly), save it as UTF-8 if it is UTF-16 with no byte-order mark, or %s", name, howToMake)
 	default:
 		return Dump{}, change.Problemf(change.Invalid,
 			"%s has no merge message in a format that mergedex reads: plain `git log` (not --oneline or --graph), "+

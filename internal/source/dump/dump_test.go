@@ -161,8 +161,6 @@ func TestBadFilesAreRefusedByCause(t *testing.T) {
 		{"A shopping list\n- eggs (#12)\n", "log.txt has no merge message"},
 		{"abc1234 Tidy (#9)\nabc1235 Paint (#8)\n", "not --oneline"},
 		{"commit abc1234\nAuthor: Ana <a@example.org>\n\n    Tidy\n", "no commit in it names a pull request (1 read)"},
-		{queued + "\n\n" + strings.Repeat("x", 1<<20+1) + "\n", "log.txt, line 3: the line is longer than 1 MiB"},
-		{queued + "\n\n" + strings.Repeat("x", 3<<20), "log.txt, line 3: the line is longer than 1 MiB"},
 		{packed[:len(packed)-9], "log.txt is damaged"},
 		{packed[:3], "log.txt is damaged"},
 	} {

@@ -87,6 +87,9 @@ func (e *logEntry) read(text string) {
 	case indented || text == "":
 		e.pastHeader = true
 		e.body.WriteString(unindented + "\n")
+	case text != "---" && !strings.HasSuffix(e.body.String(), "\n\n"):
+		// git sets what follows a message apart, so this is the rest of a line that held a carriage return.
+		e.body.WriteString(text + "\n")
 	default:
 		e.ended = true
 	}

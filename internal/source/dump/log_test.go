@@ -83,3 +83,20 @@ func TestAForksSquashIsNoPullRequest(t *testing.T) {
 	equal(t, "records", outline(got), "9000 Ours; 8999 Also ours")
 	equal(t, "unattributed", got.Unattributed, 2)
 }
+
+func TestALongLineOfADiffIsPassedOver(t *testing.T) {
+	r, _ := mixedHistory(t)
+	r.Commit("master", "Bundle (#5)", gittest.Files{"bundle.js": strings.Repeat("x", 2<<20)})
+	got := read(t, r.Git("log", "--patch"))
+	equal(t, "records", outline(got), "5 Bundle; "+mixedOutline)
+	equal(t, "warnings", got.Warnings, nil)
+}
+
+func TestACarriageReturnInsideAMessageLosesNothing(t *testing.T) {
+	r := gittest.New(t)
+	r.Commit("master", "Tidy (#4)\n\nOne\rTwo\n\nThree", gittest.Files{"fins": "1"})
+	for _, options := range []string{"--patch", "--patch --stat", "--name-only"} {
+		got := read(t, r.Git(append([]string{"log"}, strings.Fields(options)...)...))
+		equal(t, options, got.Messages[0].Message, "Tidy (#4)\n\nOne\nTwo\n\nThree")
+	}
+}
