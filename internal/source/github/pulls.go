@@ -2,7 +2,6 @@ package github
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -11,132 +10,156 @@ import (
 	"github.com/mergedex/mergedex/internal/change"
 )
 
+// maxSkipsInARow tells an outage from a few bad pull requests.
+const maxSkipsInARow = 10
+
 // Page is up to 100 pull requests, with the checkpoint to store in the same transaction.
 type Page struct {
 	Pulls      []change.GitHubPull // Perhaps none. One may come again on a later page.
 	Checkpoint string
-	Total      int      // All the merged pull requests of the repository, changed or not.
+	Total      int      // All the merged pull requests of the repository, changed or not. Zero if unknown.
 	Warnings   []string // What GitHub would not give.
 }
 
-// position is a checkpoint. A pass walks from the latest update back to Since.
-type position struct {
-	Host   string    `json:"host"`
-	Since  time.Time `json:"since,omitzero"`  // Everything updated before this is stored.
-	Cursor string    `json:"cursor,omitzero"` // Where an unfinished pass goes on.
-	Newest time.Time `json:"newest,omitzero"` // The latest update that the pass saw, and so the next Since.
+// walk is one run over a repository's list of merged pull requests.
+type walk struct {
+	*fetcher
+	at          checkpoint
+	size        *pageSize
+	save        func(Page) error
+	page        Page  // What has come since the last save.
+	withheld    []int // Those of the page that came without all their labels or closing issues.
+	skipsInARow int
 }
 
-// maxNestedPages stops a list of labels or issues that never ends.
-const maxNestedPages = 200
-
-// MergedPulls passes to save the merged pull requests that changed since the checkpoint, latest update first.
-// An empty checkpoint asks for all. After an error, the last saved checkpoint resumes the work.
+// MergedPulls passes to save the merged pull requests that changed since the checkpoint, latest update first,
+// and those that came incomplete before. An empty checkpoint asks for all.
+// After an error, the last saved checkpoint resumes the work.
 func (c *Client) MergedPulls(ctx context.Context, repo, checkpoint string, save func(Page) error) error {
 	if !change.ValidRepoName(repo) {
 		return change.Problemf(change.Invalid, "%q is not of the form OWNER/NAME", repo)
 	}
-	f := &fetcher{Client: c, pageSize: maxPageSize}
-	f.owner, f.name, _ = strings.Cut(repo, "/")
-	var at position
-	if json.Unmarshal([]byte(checkpoint), &at) != nil || at.Host != c.siteHost {
-		at = position{Host: c.siteHost}
+	owner, name, _ := strings.Cut(repo, "/")
+	w := &walk{fetcher: &fetcher{Client: c, owner: owner, name: name}, at: parseCheckpoint(checkpoint, c.siteHost), save: save}
+	w.size = newPageSize(w.at.PageSize)
+	if err := w.askAgain(ctx); err != nil {
+		return err
 	}
-	resumed := at.Cursor != ""
-	pages, err := f.pass(ctx, &at, save)
+	resumed := w.at.Cursor != ""
+	pages, err := w.pass(ctx)
 	if errors.Is(err, errStaleCursor) {
-		at.Cursor = ""
-		pages, err = f.pass(ctx, &at, save)
+		w.at.Cursor = ""
+		pages, err = w.pass(ctx)
 	}
 	if err != nil || (pages == 1 && !resumed) {
 		return err
 	}
 	// A pull request updated during the pass jumped to the front of the list, which the pass had left behind.
-	_, err = f.pass(ctx, &at, save)
+	_, err = w.pass(ctx)
 	return err
 }
 
-func (f *fetcher) pass(ctx context.Context, at *position, save func(Page) error) (pages int, err error) {
+// pass walks from the checkpoint's cursor back to the first pull request that has not changed.
+func (w *walk) pass(ctx context.Context) (pages int, err error) {
 	for {
-		found, err := f.fetch(ctx, pullsQuery, 0, at.Cursor)
+		list, skipped, err := w.nextPage(ctx)
 		if err != nil {
 			return pages, err
 		}
-		list := found.PullRequests
-		if list == nil || stuck(list, at.Cursor) {
-			return pages, change.Problemf(change.Unavailable, "%s gave a list of pull requests that cannot be paged", f.siteHost)
-		}
-		pulls, caughtUp, err := f.read(ctx, list.Nodes, at)
+		caughtUp, err := w.readPage(ctx, list.Nodes, skipped)
 		if err != nil {
 			return pages, err
 		}
-		at.Cursor = list.PageInfo.EndCursor
+		w.at.Cursor, w.page.Total = list.PageInfo.EndCursor, list.TotalCount
 		if caughtUp || !list.PageInfo.HasNextPage {
-			*at = position{Host: at.Host, Since: later(at.Since, at.Newest)}
+			w.at.Since, w.at.Newest, w.at.Cursor = later(w.at.Since, w.at.Newest), time.Time{}, ""
 		}
-		checkpoint, err := json.Marshal(at)
-		if err != nil {
+		if err := w.flush(); err != nil {
 			return pages, err
 		}
-		if err := save(Page{Pulls: pulls, Checkpoint: string(checkpoint), Total: list.TotalCount, Warnings: f.warnings}); err != nil {
-			return pages, err
-		}
-		f.warnings = nil
-		if pages++; at.Cursor == "" {
+		pages++
+		if w.at.Cursor == "" {
 			return pages, nil
 		}
 	}
 }
 
-// read completes the nodes that changed, and reports whether it came to one that had not.
-func (f *fetcher) read(ctx context.Context, nodes []*pullNode, at *position) (pulls []change.GitHubPull, caughtUp bool, err error) {
+// nextPage steps over a pull request that fails even when asked for alone. Its node then holds only its number
+// and time, and skipped says why.
+func (w *walk) nextPage(ctx context.Context) (list *connection[pullNode], skipped string, err error) {
+	found, err := w.fetch(ctx, question{query: pullsQuery, after: w.at.Cursor, size: w.size})
+	if failure, ok := errors.AsType[*change.Problem](err); ok && errors.Is(err, errGaveUp) && w.skipsInARow < maxSkipsInARow {
+		skipped = failure.Message
+		w.skipsInARow++
+		w.size.blameOnePull()
+		found, err = w.fetch(ctx, question{query: numbersQuery, after: w.at.Cursor, size: newPageSize(1)})
+		if errors.Is(err, errGaveUp) && found.PullRequests != nil {
+			err = nil // Even its number is withheld, but the cursor after it is there.
+		}
+	} else {
+		w.skipsInARow = 0
+	}
+	if err == nil && (found.PullRequests == nil || stuck(found.PullRequests, w.at.Cursor)) {
+		err = change.Problemf(change.Unavailable, "%s gave a list of pull requests that cannot be paged", w.siteHost)
+	}
+	return found.PullRequests, skipped, err
+}
+
+// readPage takes the nodes that changed, and reports whether it came to one that had not.
+func (w *walk) readPage(ctx context.Context, nodes []*pullNode, skipped string) (caughtUp bool, err error) {
 	for _, node := range nodes {
 		if node == nil || !validNumber(node.Number) {
-			f.warnings = append(f.warnings, "GitHub withheld a pull request, which keeps what git says of it")
+			w.warnf("GitHub withheld a pull request, which keeps what git says of it")
 			continue
 		}
 		// Times are whole seconds, so one that equals Since may be a later change.
-		if node.UpdatedAt.Before(at.Since) {
-			return pulls, true, nil
+		if node.UpdatedAt.Before(w.at.Since) {
+			return true, nil
 		}
 		// Only the first page counts: what changes later is the next pass's to find.
-		if at.Cursor == "" {
-			at.Newest = later(at.Newest, node.UpdatedAt)
+		if w.at.Cursor == "" {
+			w.at.Newest = later(w.at.Newest, node.UpdatedAt)
 		}
-		labels, err := allNodes(ctx, f, labelsQuery, node, func(n *pullNode) *connection[labelNode] { return n.Labels })
-		if err != nil {
-			return nil, false, err
+		if skipped != "" {
+			w.skip(node.Number, skipped)
+		} else if _, err := w.take(ctx, node); err != nil {
+			return false, err
 		}
-		issues, err := allNodes(ctx, f, issuesQuery, node, func(n *pullNode) *connection[issueNode] { return n.Issues })
-		if err != nil {
-			return nil, false, err
-		}
-		pulls = append(pulls, node.pull(labels, issues))
 	}
-	return pulls, false, nil
+	return false, nil
 }
 
-// allNodes follows a list inside a pull request to its end.
-func allNodes[Node any](ctx context.Context, f *fetcher, query string, pull *pullNode, listOf func(*pullNode) *connection[Node]) ([]*Node, error) {
-	var nodes []*Node
-	list, cursor := listOf(pull), ""
-	for page := 0; list != nil && !stuck(list, cursor) && page < maxNestedPages; page++ {
-		nodes = append(nodes, list.Nodes...)
-		if !list.PageInfo.HasNextPage {
-			return nodes, nil
-		}
-		cursor = list.PageInfo.EndCursor
-		found, err := f.fetch(ctx, query, pull.Number, cursor)
-		if change.IsProblem(err, change.NotFound) || (err == nil && found.PullRequest == nil) {
-			break // Deleted meanwhile.
-		}
-		if err != nil {
-			return nil, err
-		}
-		list = listOf(found.PullRequest)
+func (w *walk) skip(number int, reason string) {
+	w.warnf("skipped #%d, which a later run asks for again; %s", number, reason)
+	w.at.markIncomplete(number)
+}
+
+func (w *walk) warnf(format string, args ...any) {
+	w.page.Warnings = append(w.page.Warnings, fmt.Sprintf(format, args...))
+}
+
+func (w *walk) flush() error {
+	if len(w.withheld) > 0 {
+		w.warnf("GitHub withheld labels or closing issues of %s; the token may lack the right to read issues, "+
+			"and a later run asks again", listNumbers(w.withheld))
 	}
-	f.warnings = append(f.warnings, fmt.Sprintf("GitHub withheld some labels or closing issues of #%d", pull.Number))
-	return nodes, nil
+	w.at.PageSize = w.size.current
+	page := w.page
+	page.Checkpoint = w.at.String()
+	w.page, w.withheld = Page{}, nil
+	return w.save(page)
+}
+
+func listNumbers(numbers []int) string {
+	const named = 5
+	var texts []string
+	for _, number := range numbers[:min(len(numbers), named)] {
+		texts = append(texts, fmt.Sprint("#", number))
+	}
+	if len(numbers) > named {
+		return fmt.Sprintf("%s and %d more", strings.Join(texts, ", "), len(numbers)-named)
+	}
+	return strings.Join(texts, ", ")
 }
 
 func stuck[Node any](list *connection[Node], cursor string) bool {

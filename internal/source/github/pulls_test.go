@@ -69,17 +69,19 @@ func (m *mirror) pageSizes() []int {
 func TestEveryFieldArrives(t *testing.T) {
 	m := newMirror(t, 0)
 	at := time.Date(2023, 5, 1, 0, 0, 0, 0, time.UTC)
-	full := change.GitHubPull{Number: 1, Title: "Café", Body: "One\r\nTwo", Author: "ana", AuthorName: "Ana Lima", Milestone: "v1.2", UpdatedAt: at}
+	full := change.GitHubPull{Number: 1, MergeCommit: strings.Repeat("a", 40), Title: "Café", Body: "One\r\nTwo", Author: "ana", AuthorName: "Ana Lima", Milestone: "v1.2", UpdatedAt: at}
 	for i := range 250 {
 		full.Labels = append(full.Labels, fmt.Sprint("area/", i))
 		full.Closes = append(full.Closes, change.Ref{Repo: "acme/docs", Number: i + 1})
 	}
 	m.Put(repo, full,
+		change.GitHubPull{Number: 4, Author: "tidybot[bot]", UpdatedAt: at},
 		change.GitHubPull{Number: 2, Title: "Deleted author", UpdatedAt: at},
 		change.GitHubPull{Number: 3, Title: "Ghost", Body: "a\x00b", Author: "ghost", AuthorName: "Deleted user", UpdatedAt: at})
-	m.runToHave(3)
+	m.runToHave(4)
 	want := map[int]change.GitHubPull{
 		1: full,
+		4: {Number: 4, Author: "tidybot[bot]", UpdatedAt: at},
 		2: {Number: 2, Title: "Deleted author", UpdatedAt: at},
 		3: {Number: 3, Title: "Ghost", Body: "a\uFFFDb", UpdatedAt: at},
 	}
@@ -139,9 +141,10 @@ func TestAFailedSaveStopsTheRun(t *testing.T) {
 
 func TestAnUnusableCheckpointStartsOver(t *testing.T) {
 	for name, spoil := range map[string]func(string) string{
-		"damaged":      func(checkpoint string) string { return checkpoint[:9] },
-		"another site": func(checkpoint string) string { return strings.Replace(checkpoint, "127.0.0.1", "example.com", 1) },
-		"stale cursor": func(checkpoint string) string { return strings.Replace(checkpoint, "cursor:", "old:", 1) },
+		"damaged":       func(checkpoint string) string { return checkpoint[:9] },
+		"another site":  func(checkpoint string) string { return strings.Replace(checkpoint, "127.0.0.1", "example.com", 1) },
+		"older version": func(checkpoint string) string { return strings.Replace(checkpoint, `"version":1,`, "", 1) },
+		"stale cursor":  func(checkpoint string) string { return strings.Replace(checkpoint, "cursor:", "old:", 1) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := newMirror(t, 150)

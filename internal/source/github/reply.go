@@ -19,9 +19,10 @@ const maxReplyBytes = 64 << 20
 // reply is one HTTP response.
 type reply struct {
 	answer
-	status int
-	header http.Header
-	isJSON bool
+	status   int
+	header   http.Header
+	isJSON   bool
+	cutShort bool // The body is empty, or only the start of a JSON object: GitHub ran out of time.
 }
 
 func (c *Client) post(ctx context.Context, query request) (reply, error) {
@@ -50,6 +51,8 @@ func (c *Client) post(ctx context.Context, query request) (reply, error) {
 	}
 	got := reply{status: response.StatusCode, header: response.Header}
 	got.isJSON = json.Unmarshal(body, &got.answer) == nil
+	body = bytes.TrimSpace(body)
+	got.cutShort = !got.isJSON && (len(body) == 0 || body[0] == '{')
 	return got, nil
 }
 

@@ -14,9 +14,8 @@ import (
 )
 
 const (
-	maxPageSize = 100
-	// maxFailures is enough for the page size, halved after each failure, to reach one.
-	maxFailures = 7
+	// triesAtSmallest is how often a request for one item may fail before that item is given up.
+	triesAtSmallest = 2
 	// maxUnanswered is lower: a smaller page does not help a host that cannot be reached.
 	maxUnanswered = 3
 	maxLimitWaits = 6
@@ -26,26 +25,41 @@ const (
 	rateLimitReason = "GitHub's rate limit is reached"
 )
 
-var errStaleCursor = errors.New("GitHub does not accept its own cursor")
+var (
+	errStaleCursor = errors.New("GitHub does not accept its own cursor")
+	// errGaveUp is the cause of a failure that asking for less did not mend.
+	errGaveUp = errors.New("a later run resumes here")
+)
 
 // fetcher makes the requests of one run, one at a time, as GitHub asks.
 type fetcher struct {
 	*Client
 	owner, name string
-	pageSize    int
-	owedPause   time.Duration // The last answer used up the limit.
-	warnings    []string
+	owedPause   time.Duration // Before the next request.
 }
 
-// fetch asks for one page until it has it, or asking again is of no use.
-func (f *fetcher) fetch(ctx context.Context, query string, number int, after string) (repository, error) {
-	failures, limitWaits := 0, 0
+// question is a query, with the variables that change from one request to the next.
+type question struct {
+	query  string
+	number int
+	after  string
+	size   *pageSize
+}
+
+// fetch asks until it has a whole answer, or asking again is of no use.
+// With errGaveUp it also returns whatever part came last.
+func (f *fetcher) fetch(ctx context.Context, q question) (repository, error) {
+	failures, failuresAtSmallest, limitWaits := 0, 0, 0
 	reason := rateLimitReason
 	for {
 		if err := f.pause(ctx, reason); err != nil {
 			return repository{}, err
 		}
-		got, err := f.post(ctx, request{query, variables{f.owner, f.name, number, f.pageSize, after}})
+		asked := variables{Owner: f.owner, Name: f.name, Number: q.number, After: q.after}
+		if q.query != pullQuery {
+			asked.First = q.size.current
+		}
+		got, err := f.post(ctx, request{q.query, asked})
 		if ctx.Err() != nil {
 			return repository{}, ctx.Err()
 		}
@@ -66,25 +80,22 @@ func (f *fetcher) fetch(ctx context.Context, query string, number int, after str
 			limitWaits++
 			continue
 		case got.whole():
-			if failures == 0 {
-				f.pageSize = min(2*f.pageSize, maxPageSize)
-			}
-			return got.Data.Repository, nil
-		case failures >= maxFailures && got.hasData():
-			// One pull request that GitHub cannot serve must not block all those after it.
-			f.warnings = append(f.warnings, "GitHub gave only part of a pull request: "+f.quote(got.complaint()))
+			q.size.worked()
 			return got.Data.Repository, nil
 		default:
 			if err := f.refusal(got); err != nil {
 				return repository{}, err
 			}
 			reason = "GitHub failed: " + f.quote(got.complaint())
-			if failures >= maxFailures {
-				return repository{}, change.Problemf(change.Unavailable, "%s (tried %d times); a later run resumes here", reason, failures+1)
+			if q.size.current == 1 {
+				failuresAtSmallest++
+			}
+			if failuresAtSmallest == triesAtSmallest {
+				return got.Data.Repository, &change.Problem{Kind: change.Unavailable, Message: reason, Cause: errGaveUp}
 			}
 		}
-		// GitHub ends a request that takes too long with a 502 or with part of the data, so ask for less.
-		f.pageSize = max(f.pageSize/2, 1)
+		// GitHub ends a request that takes too long with a 502, an empty 200 or part of the data, so ask for less.
+		q.size.failed()
 		f.owedPause = max(f.owedPause, time.Second<<min(failures, 4))
 		failures++
 	}
@@ -95,6 +106,8 @@ func (f *fetcher) refusal(got reply) error {
 	said := f.quote(got.complaint())
 	switch {
 	case got.status >= http.StatusInternalServerError, got.status == http.StatusRequestTimeout, got.hasData():
+		return nil
+	case got.status == http.StatusOK && got.cutShort:
 		return nil
 	case got.status == http.StatusUnauthorized:
 		return change.Problemf(change.Invalid, "%s refused the token in GITHUB_TOKEN (%s): it may be mistyped, expired or revoked", f.siteHost, said)

@@ -34,6 +34,8 @@ func TestPassingTroubleIsWaitedOut(t *testing.T) {
 		"limit with no header":   {faults{silent, silent, silent}, []time.Duration{time.Minute, 2 * time.Minute, 4 * time.Minute}},
 		"bad gateway":            {faults{githubtest.BadGateway(), githubtest.BadGateway()}, []time.Duration{second, 2 * second}},
 		"an error with no data":  {faults{githubtest.Refuse(http.StatusOK, "", "Something went wrong")}, []time.Duration{second}},
+		"an empty 200":           {faults{githubtest.Empty()}, []time.Duration{second}},
+		"half an answer":         {faults{githubtest.Raw(http.StatusOK, `{"data":{"repo`)}, []time.Duration{second}},
 		"partial data":           {faults{githubtest.Partial()}, []time.Duration{second}},
 		"a broken connection":    {faults{nil, githubtest.HangUp()}, []time.Duration{second}},
 	} {
@@ -53,12 +55,24 @@ func TestPassingTroubleIsWaitedOut(t *testing.T) {
 	}
 }
 
-func TestPagesShrinkAfterATimeoutAndGrowBack(t *testing.T) {
-	m := newMirror(t, 200)
-	m.Script(githubtest.BadGateway(), githubtest.BadGateway())
-	m.runToHave(200)
-	if got, want := m.pageSizes(), []int{100, 50, 25, 25, 50, 100, 100}; !slices.Equal(got, want) {
+func TestPagesShrinkAfterATimeoutAndGrowBackSlowly(t *testing.T) {
+	m := newMirror(t, 800)
+	m.Script(githubtest.BadGateway())
+	m.runToHave(800)
+	want := slices.Concat([]int{100}, slices.Repeat([]int{50}, 10), []int{100, 100, 100, 100})
+	if got := m.pageSizes(); !slices.Equal(got, want) {
 		t.Errorf("page sizes = %v, want %v", got, want)
+	}
+}
+
+func TestASlowRepositoryCostsFewTimeouts(t *testing.T) {
+	m := newMirror(t, 1000)
+	m.TimeOutAbove(50)
+	m.runToHave(1000)
+	m.Put(repo, change.GitHubPull{Number: 1001})
+	m.runToHave(1001)
+	if got := m.timeouts(); got != 2 {
+		t.Errorf("%d timeouts in two runs, want the first and one trial; page sizes: %v", got, m.pageSizes())
 	}
 }
 
@@ -76,7 +90,7 @@ func TestLastingTroubleIsExplained(t *testing.T) {
 		"a wrong path":     {githubtest.Raw(http.StatusNotFound, "Not here"), change.Invalid, "check the GitHub URL", 1},
 		"a sign-in page":   {githubtest.Raw(http.StatusOK, "<html>"), change.Invalid, "check the GitHub URL", 1},
 		"an old schema":    {githubtest.Raw(http.StatusOK, `{"errors":[{"extensions":{"code":"undefinedField"}}]}`), change.Invalid, "too old", 1},
-		"an outage":        {githubtest.BadGateway(), change.Unavailable, "HTTP 502", 8},
+		"an outage":        {githubtest.BadGateway(), change.Unavailable, "HTTP 502", 10},
 		"no answer":        {githubtest.HangUp(), change.Unavailable, "cannot reach", 4},
 		"an endless limit": {githubtest.SecondaryLimit(http.StatusForbidden, 0), change.Unavailable, "rate limit still holds", 7},
 		"a far reset":      {githubtest.PrimaryLimit(http.StatusOK, 48*time.Hour), change.Unavailable, "48h", 1},

@@ -1,6 +1,7 @@
 package github
 
 import (
+	"strings"
 	"time"
 
 	"github.com/mergedex/mergedex/internal/change"
@@ -10,20 +11,29 @@ const (
 	pageFields  = `pageInfo { hasNextPage endCursor }`
 	labelFields = pageFields + ` nodes { name }`
 	issueFields = pageFields + ` nodes { number repository { nameWithOwner } }`
+	pullFields  = `number title body updatedAt
+        mergeCommit { oid }
+        author { __typename login ... on User { name } }
+        milestone { title }
+        labels(first: 30) { ` + labelFields + ` }
+        closingIssuesReferences(first: 10) { ` + issueFields + ` }`
+	mergedPulls = `pullRequests(states: MERGED, orderBy: {field: UPDATED_AT, direction: DESC}, first: $first, after: $after)`
 
 	pullsQuery = `query MergedPulls($owner: String!, $name: String!, $first: Int!, $after: String) {
   repository(owner: $owner, name: $name) {
-    pullRequests(states: MERGED, orderBy: {field: UPDATED_AT, direction: DESC}, first: $first, after: $after) {
-      totalCount ` + pageFields + `
-      nodes {
-        number title body updatedAt
-        author { login ... on User { name } }
-        milestone { title }
-        labels(first: 30) { ` + labelFields + ` }
-        closingIssuesReferences(first: 10) { ` + issueFields + ` }
-      }
-    }
+    ` + mergedPulls + ` { totalCount ` + pageFields + ` nodes { ` + pullFields + ` } }
   }
+}`
+
+	// numbersQuery asks so little that it can step over a pull request on which pullsQuery fails.
+	numbersQuery = `query MergedNumbers($owner: String!, $name: String!, $first: Int!, $after: String) {
+  repository(owner: $owner, name: $name) {
+    ` + mergedPulls + ` { totalCount ` + pageFields + ` nodes { number updatedAt } }
+  }
+}`
+
+	pullQuery = `query OnePull($owner: String!, $name: String!, $number: Int!) {
+  repository(owner: $owner, name: $name) { pullRequest(number: $number) { ` + pullFields + ` } }
 }`
 
 	labelsQuery = `query MoreLabels($owner: String!, $name: String!, $number: Int!, $first: Int!, $after: String) {
@@ -48,7 +58,7 @@ type variables struct {
 	Owner  string `json:"owner"`
 	Name   string `json:"name"`
 	Number int    `json:"number,omitzero"`
-	First  int    `json:"first"`
+	First  int    `json:"first,omitzero"`
 	After  string `json:"after,omitzero"`
 }
 
@@ -84,11 +94,15 @@ type connection[Node any] struct {
 }
 
 type pullNode struct {
-	Number    int       `json:"number"`
-	Title     string    `json:"title"`
-	Body      string    `json:"body"`
-	UpdatedAt time.Time `json:"updatedAt"`
-	Author    struct {
+	Number      int       `json:"number"`
+	Title       string    `json:"title"`
+	Body        string    `json:"body"`
+	UpdatedAt   time.Time `json:"updatedAt"`
+	MergeCommit struct {
+		SHA string `json:"oid"`
+	} `json:"mergeCommit"`
+	Author struct {
+		Type  string `json:"__typename"`
 		Login string `json:"login"`
 		Name  string `json:"name"`
 	} `json:"author"`
@@ -113,20 +127,24 @@ type issueNode struct {
 func (n *pullNode) pull(labels []*labelNode, issues []*issueNode) change.GitHubPull {
 	body, _ := change.CutMessage(change.CleanText(n.Body))
 	pull := change.GitHubPull{
-		Number: n.Number, Title: change.CleanText(n.Title), Body: body,
+		Number: n.Number, MergeCommit: change.CleanText(n.MergeCommit.SHA), Title: change.CleanText(n.Title), Body: body,
 		Milestone: change.CleanText(n.Milestone.Title), UpdatedAt: n.UpdatedAt.UTC(),
 	}
 	// A deleted account is null, or the placeholder user.
 	if n.Author.Login != "ghost" {
 		pull.Author, pull.AuthorName = change.CleanText(n.Author.Login), change.CleanText(n.Author.Name)
 	}
+	// GraphQL leaves off the ending that a bot's login has everywhere else.
+	if n.Author.Type == "Bot" && !strings.HasSuffix(pull.Author, "[bot]") {
+		pull.Author += "[bot]"
+	}
 	for _, label := range labels {
-		if label != nil && label.Name != "" {
+		if label.Name != "" {
 			pull.Labels = append(pull.Labels, change.CleanText(label.Name))
 		}
 	}
 	for _, issue := range issues {
-		if issue != nil && validNumber(issue.Number) && change.ValidRepoName(issue.Repository.NameWithOwner) {
+		if validNumber(issue.Number) && change.ValidRepoName(issue.Repository.NameWithOwner) {
 			pull.Closes = append(pull.Closes, change.Ref{Repo: issue.Repository.NameWithOwner, Number: issue.Number})
 		}
 	}

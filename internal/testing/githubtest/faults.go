@@ -71,6 +71,14 @@ func Raw(status int, text string) Fault {
 // BadGateway is the HTML page of a request that took too long.
 func BadGateway() Fault { return Raw(http.StatusBadGateway, "<html><h1>Bad Gateway</h1></html>") }
 
+// TimedOut is the JSON form of the same.
+func TimedOut() Fault {
+	return Raw(http.StatusBadGateway, `{"data":null,"errors":[{"message":"Something went wrong; perhaps a timeout."}]}`)
+}
+
+// Empty is how a heavy page sometimes ends: a 200 with no body.
+func Empty() Fault { return Raw(http.StatusOK, "") }
+
 // Refuse answers with an error and no data. The type is sent only with status 200.
 func Refuse(status int, errorType, message string) Fault {
 	return func(e exchange) { e.refuse(status, errorType, message) }

@@ -57,18 +57,21 @@ type pageInfo struct {
 }
 
 type pullNode struct {
-	Number    int               `json:"number"`
-	Title     string            `json:"title"`
-	Body      string            `json:"body"`
-	UpdatedAt time.Time         `json:"updatedAt"`
-	Author    *leaf             `json:"author"`
-	Milestone *leaf             `json:"milestone"`
-	Labels    *connection[leaf] `json:"labels,omitzero"`
-	Issues    *connection[leaf] `json:"closingIssuesReferences,omitzero"`
+	Number      int               `json:"number"`
+	Title       string            `json:"title,omitzero"`
+	Body        string            `json:"body,omitzero"`
+	MergeCommit *leaf             `json:"mergeCommit,omitzero"`
+	UpdatedAt   time.Time         `json:"updatedAt"`
+	Author      *leaf             `json:"author"`
+	Milestone   *leaf             `json:"milestone"`
+	Labels      *connection[leaf] `json:"labels,omitzero"`
+	Issues      *connection[leaf] `json:"closingIssuesReferences,omitzero"`
 }
 
-// leaf is a user, a milestone, a label or an issue.
+// leaf is a commit, an actor, a milestone, a label or an issue.
 type leaf struct {
+	OID        string      `json:"oid,omitzero"`
+	Type       string      `json:"__typename,omitzero"`
 	Login      string      `json:"login,omitzero"`
 	Name       string      `json:"name,omitzero"`
 	Title      string      `json:"title,omitzero"`
@@ -88,10 +91,36 @@ func (q query) operation() string {
 	return ""
 }
 
+func (q query) wantsDetails() bool { return strings.Contains(q.Text, " title body ") }
+
+// pulls lists the pull requests that an answer holds.
+func (b body) pulls() []*pullNode {
+	if b.Data == nil || b.Data.Repository == nil {
+		return nil
+	}
+	nodes := []*pullNode{b.Data.Repository.PullRequest}
+	if list := b.Data.Repository.PullRequests; list != nil {
+		nodes = append(nodes, list.Nodes...)
+	}
+	return slices.DeleteFunc(nodes, func(node *pullNode) bool { return node == nil })
+}
+
 func failure(errorType, message string) body { return body{Errors: []apiError{{errorType, message}}} }
 
+// answer gives null, and an error beside the data, for each issue that the token may not read.
 func (s *Server) answer(asked query) body {
-	if asked.Variables.First < 1 || asked.Variables.First > 100 {
+	result := s.resolve(asked)
+	for _, pull := range result.pulls() {
+		if s.issuesHidden && pull.Issues != nil && len(pull.Issues.Nodes) > 0 {
+			clear(pull.Issues.Nodes)
+			result.Errors = append(result.Errors, apiError{"FORBIDDEN", "Resource not accessible by personal access token"})
+		}
+	}
+	return result
+}
+
+func (s *Server) resolve(asked query) body {
+	if strings.Contains(asked.Text, "$first") && (asked.Variables.First < 1 || asked.Variables.First > 100) {
 		return failure("EXCESSIVE_PAGINATION", "first must be from 1 to 100")
 	}
 	name := asked.Variables.Owner + "/" + asked.Variables.Name
@@ -141,9 +170,17 @@ func (s *Server) listPulls(byNumber map[int]change.GitHubPull, asked query) body
 
 // node holds the nested lists that the query names, at the sizes that it names.
 func node(pull change.GitHubPull, asked query) *pullNode {
-	result := &pullNode{Number: pull.Number, Title: pull.Title, Body: pull.Body, UpdatedAt: pull.UpdatedAt}
-	if pull.Author != "" {
-		result.Author = &leaf{Login: pull.Author, Name: pull.AuthorName}
+	result := &pullNode{Number: pull.Number, UpdatedAt: pull.UpdatedAt}
+	if asked.wantsDetails() {
+		result.Title, result.Body = pull.Title, pull.Body
+	}
+	if pull.MergeCommit != "" && strings.Contains(asked.Text, "mergeCommit { oid }") {
+		result.MergeCommit = &leaf{OID: pull.MergeCommit}
+	}
+	if login, isBot := strings.CutSuffix(pull.Author, "[bot]"); isBot {
+		result.Author = &leaf{Type: "Bot", Login: login}
+	} else if login != "" {
+		result.Author = &leaf{Type: "User", Login: login, Name: pull.AuthorName}
 	}
 	if pull.Milestone != "" {
 		result.Milestone = &leaf{Title: pull.Milestone}

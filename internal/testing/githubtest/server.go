@@ -22,21 +22,25 @@ const Token = "made-up-token-for-tests" //nolint:gosec // It opens nothing but t
 type Server struct {
 	URL string
 
-	t        testing.TB
-	mutex    sync.Mutex
-	now      time.Time
-	repos    map[string]map[int]change.GitHubPull
-	broken   map[int]string // The type of error that a pull request gives instead of its node.
-	script   []Fault
-	blocked  time.Time
-	requests []Request
-	pauses   []time.Duration
+	t            testing.TB
+	mutex        sync.Mutex
+	now          time.Time
+	repos        map[string]map[int]change.GitHubPull
+	broken       map[int]string // The type of error that a pull request gives instead of its node.
+	script       []Fault
+	poisoned     map[int]bool
+	slowAbove    int // The largest page that comes in time. Zero is any.
+	issuesHidden bool
+	blocked      time.Time
+	requests     []Request
+	pauses       []time.Duration
 }
 
 // Request is a query that a Server was sent.
 type Request struct {
 	Operation string
 	First     int
+	TimedOut  bool
 }
 
 // New starts a server that stops with the test.
@@ -44,7 +48,7 @@ func New(t testing.TB) *Server {
 	t.Helper()
 	s := &Server{
 		t: t, now: time.Date(2024, 1, 1, 0, 0, 0, 0, time.UTC),
-		repos: map[string]map[int]change.GitHubPull{}, broken: map[int]string{},
+		repos: map[string]map[int]change.GitHubPull{}, broken: map[int]string{}, poisoned: map[int]bool{},
 	}
 	routes := http.NewServeMux()
 	routes.HandleFunc("POST /api/graphql", s.serve)
@@ -93,6 +97,27 @@ func (s *Server) Break(number int, errorType string) {
 	s.broken[number] = errorType
 }
 
+// Poison makes every request for a pull request's details time out as a whole, or ends that.
+func (s *Server) Poison(number int, poisoned bool) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.poisoned[number] = poisoned
+}
+
+// TimeOutAbove makes every larger page of pull requests take too long.
+func (s *Server) TimeOutAbove(size int) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.slowAbove = size
+}
+
+// HideIssues takes away the token's right to read issues, or gives it back.
+func (s *Server) HideIssues(hidden bool) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.issuesHidden = hidden
+}
+
 // Script sets how the next requests are answered, one each. Nil answers normally.
 func (s *Server) Script(faults ...Fault) {
 	s.mutex.Lock()
@@ -131,9 +156,13 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		write(w, http.StatusBadRequest, body{Message: "Problems parsing JSON"})
 		return
 	}
-	s.requests = append(s.requests, Request{Operation: asked.operation(), First: asked.Variables.First})
 	normal := s.answer(asked)
+	timedOut := s.takesTooLong(asked, normal)
+	s.requests = append(s.requests, Request{Operation: asked.operation(), First: asked.Variables.First, TimedOut: timedOut})
 	var fault Fault
+	if timedOut {
+		fault = TimedOut()
+	}
 	if len(s.script) > 0 {
 		fault, s.script = s.script[0], s.script[1:]
 	}
@@ -142,6 +171,14 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	fault(exchange{w, s, normal})
+}
+
+func (s *Server) takesTooLong(asked query, normal body) bool {
+	if !asked.wantsDetails() {
+		return false
+	}
+	return s.slowAbove > 0 && asked.Variables.First > s.slowAbove ||
+		slices.ContainsFunc(normal.pulls(), func(node *pullNode) bool { return s.poisoned[node.Number] })
 }
 
 func write(w http.ResponseWriter, status int, content body) {
