@@ -62,10 +62,13 @@ func (f *storageFlags) use(ctx context.Context, work func(*storage) error) (err 
 		if cluster, err = localpg.Acquire(ctx, filepath.Join(opened.dir, clusterFolder)); err != nil {
 			return err
 		}
-		defer func() { err = errors.Join(err, cluster.Release()) }()
+		defer func() { err = errors.Join(cluster.Explain(err), cluster.Release()) }()
 		url = cluster.URL()
 	}
-	if opened.db, err = store.Open(ctx, url); err != nil {
+	opened.db, err = store.Open(ctx, url)
+	if errors.Is(err, store.ErrUnreachable) && f.DatabaseURL != "" {
+		return fmt.Errorf("%w\nCheck too that --database-url is right", err)
+	} else if err != nil {
 		return err
 	}
 	defer opened.db.Close()

@@ -20,6 +20,8 @@ const (
 	insufficientPrivilege = "42501"
 	readOnlyTransaction   = "25006"
 	diskFull              = "53100"
+	outOfMemory           = "53200"
+	tooManyConnections    = "53300"
 	badCharacter          = "22021"
 	classConnection       = "08"
 	classResources        = "53"
@@ -42,6 +44,11 @@ func explain(err error) error {
 	case code == diskFull:
 		return &change.Problem{Kind: change.Unavailable, Cause: err,
 			Message: "the database's disk is full; nothing stored was changed, so free some space and try again"}
+	case code == outOfMemory:
+		return &change.Problem{Kind: change.Unavailable, Cause: err, Message: "the database is out of memory"}
+	case code == tooManyConnections:
+		return &change.Problem{Kind: change.Unavailable, Cause: err,
+			Message: "the database has no connection to spare; try again shortly"}
 	case code == badCharacter:
 		return &change.Problem{Kind: change.Invalid, Cause: err, Message: "the request holds a NUL or bytes that are not UTF-8"}
 	case code == insufficientPrivilege || code == readOnlyTransaction:
@@ -54,6 +61,9 @@ func explain(err error) error {
 
 func lostConnection(err error, code string) bool {
 	_, connecting := errors.AsType[*pgconn.ConnectError](err)
+	if errors.Is(err, context.DeadlineExceeded) && !connecting {
+		return false // The caller's own time ran out, which says nothing of the database.
+	}
 	_, network := errors.AsType[net.Error](err)
 	return connecting || network || pgconn.SafeToRetry(err) ||
 		errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed) ||

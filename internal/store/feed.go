@@ -3,12 +3,17 @@ package store
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/mergedex/mergedex/internal/change"
 )
+
+// keptRevisions is how far behind a follower may be. One that is further behind starts again from nothing,
+// which lets older revisions and tombstones be deleted.
+const keptRevisions = 1000
 
 // Feed lets an index follow what changes.
 type Feed struct{ pool *pgxpool.Pool }
@@ -24,15 +29,15 @@ func readHead(ctx context.Context, db querier) (change.Position, error) {
 	return head[0], err
 }
 
-// Knows reports whether the position is in this database's past. It is not after a restore, or in another database.
+// Knows reports whether Changes can go on from the position.
+// It cannot after a restore, in another database, or from too far behind.
 func (f *Feed) Knows(ctx context.Context, position change.Position) (bool, error) {
 	if position == (change.Position{}) {
 		return true, nil
 	}
-	var known bool
-	err := f.pool.QueryRow(ctx, `SELECT EXISTS (SELECT FROM revisions WHERE number = $1 AND token = $2)`,
-		position.Revision, position.Token).Scan(&known)
-	return known, explain(err)
+	return queryOne(ctx, f.pool, pgx.RowTo[bool], "", `SELECT EXISTS (SELECT FROM revisions
+		WHERE number = $1 AND token = $2 AND number > (SELECT max(number) FROM revisions) - $3)`,
+		position.Revision, position.Token, keptRevisions)
 }
 
 // Changes streams all that changed after a position from one snapshot, and returns the position that they lead to.
@@ -46,6 +51,9 @@ func (f *Feed) Changes(ctx context.Context, after change.Position, each func(eve
 	head, err := readHead(ctx, tx)
 	if err != nil {
 		return after, err
+	}
+	if after.Revision > 0 && after.Revision <= head.Revision-keptRevisions {
+		return after, errors.New("the change feed no longer reaches back to this position")
 	}
 	// A follower that has nothing has nothing to delete.
 	deleted, err := queryAll(ctx, tx, pgx.RowTo[change.ID], `SELECT id FROM tombstones WHERE revision > $1 AND $1 > 0`, after.Revision)
@@ -83,11 +91,19 @@ func (f *Feed) Changes(ctx context.Context, after change.Position, each func(eve
 	return head, nil
 }
 
-// takeRevision makes other writers wait for this transaction. A sequence could commit out of order, and a follower would miss rows.
+// takeRevision makes other writers wait for this transaction. A sequence could commit out of order,
+// and a follower would miss rows.
 func takeRevision(ctx context.Context, tx pgx.Tx) (revision int64, err error) {
 	if _, err := tx.Exec(ctx, `LOCK TABLE revisions IN EXCLUSIVE MODE`); err != nil {
 		return 0, err
 	}
-	err = tx.QueryRow(ctx, `INSERT INTO revisions SELECT coalesce(max(number), 0) + 1, $1 FROM revisions RETURNING number`, rand.Text()).Scan(&revision)
+	err = tx.QueryRow(ctx, `INSERT INTO revisions SELECT coalesce(max(number), 0) + 1, $1 FROM revisions
+		RETURNING number`, rand.Text()).Scan(&revision)
+	if err != nil {
+		return 0, err
+	}
+	// A repository's own last revision stays, because its token names the repository's state.
+	_, err = tx.Exec(ctx, `WITH pruned AS (DELETE FROM tombstones WHERE revision <= $1)
+		DELETE FROM revisions WHERE number <= $1 AND number NOT IN (SELECT revision FROM repos)`, revision-keptRevisions)
 	return revision, err
 }

@@ -14,7 +14,11 @@ import (
 )
 
 // Writer hands out the right to change a repository.
-type Writer struct{ pool *pgxpool.Pool }
+type Writer struct {
+	pool           *pgxpool.Pool
+	sessionsShared bool
+	schema         int64 // The newest version that this program knows.
+}
 
 // ErrBusy is TryLock's answer while another process holds the repository.
 var ErrBusy = errors.New("another process is ingesting the repository")
@@ -42,15 +46,19 @@ func (w *Writer) TryLock(ctx context.Context, name string) (*Lease, error) {
 }
 
 func (w *Writer) lease(ctx context.Context, name, lockSQL string) (*Lease, error) {
-	conn, err := pgx.ConnectConfig(ctx, w.pool.Config().ConnConfig)
+	conn, err := w.session(ctx)
 	if err != nil {
-		return nil, explain(err)
+		return nil, err
 	}
 	lease := &Lease{Repo: change.Repo{Name: name}, conn: conn}
 	var locked bool
 	err = conn.QueryRow(ctx, lockSQL, lockKey(strings.ToLower(name))).Scan(&locked)
 	if err == nil && !locked {
 		err = ErrBusy
+	}
+	if err == nil {
+		// A newer mergedex may have migrated the database since this one started.
+		_, err = w.storedSchema(ctx, conn)
 	}
 	if err == nil {
 		err = lease.readRepo(ctx)
@@ -100,6 +108,12 @@ func (l *Lease) MarkSynced(ctx context.Context) error {
 func (l *Lease) MarkFailed(ctx context.Context, reason string) error {
 	_, err := l.conn.Exec(ctx, `UPDATE repos SET attempted_at = now(), failures = failures + 1, last_error = $2 WHERE id = $1`,
 		l.Repo.ID, change.CleanText(reason))
+	return explain(err)
+}
+
+// NoteError is MarkFailed for a fault of this machine alone: it delays no other server's sync.
+func (l *Lease) NoteError(ctx context.Context, reason string) error {
+	_, err := l.conn.Exec(ctx, `UPDATE repos SET last_error = $2 WHERE id = $1`, l.Repo.ID, change.CleanText(reason))
 	return explain(err)
 }
 

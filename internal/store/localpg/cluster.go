@@ -17,6 +17,8 @@ import (
 	"path/filepath"
 	"sync"
 	"time"
+
+	"github.com/gofrs/flock"
 )
 
 const (
@@ -31,7 +33,7 @@ type Cluster struct {
 	account    account
 	socket     socketFolder
 
-	control, users, running fileLock
+	control, users, running *flock.Flock
 
 	stopWatching func()
 	release      sync.Once
@@ -77,13 +79,26 @@ func (c *Cluster) Release() error {
 		defer c.closeFiles()
 		ctx, cancel := context.WithTimeout(context.Background(), stopTimeout)
 		defer cancel()
-		if c.releaseErr = c.control.lock(ctx); c.releaseErr != nil {
+		if c.releaseErr = waitForLock(ctx, c.control); c.releaseErr != nil {
 			return
 		}
-		defer c.control.unlock()
+		defer c.control.Close()
 		c.releaseErr = c.leave(ctx)
 	})
 	return c.releaseErr
+}
+
+// Explain blames a full disk for an error, if the disk is full. Postgres then crashes or refuses connections,
+// and its clients hear only of that.
+func (c *Cluster) Explain(err error) error {
+	if err == nil || errors.Is(err, context.Canceled) || !nearlyFull(c.dir) {
+		return err
+	}
+	return diskFullError(c.dir, err)
+}
+
+func diskFullError(dir string, cause error) error {
+	return fmt.Errorf("the disk that holds %s is full: free some space and try again: %w", dir, cause)
 }
 
 func (c *Cluster) dataDir() string { return filepath.Join(c.dir, "data") }
@@ -95,22 +110,22 @@ func (c *Cluster) openFolder() (err error) {
 	if c.account, err = chooseAccount(c.dataDir(), c.dir); err != nil {
 		return err
 	}
-	if c.control.File, err = c.openOwn("control.lock", 0); err != nil {
+	if c.control, err = c.openLock("control.lock"); err != nil {
 		return err
 	}
-	if c.users.File, err = c.openOwn("users.lock", 0); err != nil {
+	if c.users, err = c.openLock("users.lock"); err != nil {
 		return err
 	}
-	c.running.File, err = c.openOwn("running.lock", 0)
+	c.running, err = c.openLock(runningLockName)
 	return err
 }
 
 func (c *Cluster) join(ctx context.Context) (err error) {
-	if err := c.control.lock(ctx); err != nil {
+	if err := waitForLock(ctx, c.control); err != nil {
 		return err
 	}
-	defer c.control.unlock()
-	if err := c.users.share(); err != nil {
+	defer c.control.Close()
+	if _, err := c.users.TryRLockContext(ctx, pollInterval); err != nil {
 		return err
 	}
 	if err = c.create(ctx); err == nil {
@@ -129,8 +144,10 @@ func (c *Cluster) join(ctx context.Context) (err error) {
 
 // leave needs the control lock.
 func (c *Cluster) leave(ctx context.Context) error {
-	c.users.unlock()
-	if last, err := c.users.free(); err != nil || !last {
+	if err := c.users.Unlock(); err != nil {
+		return err
+	}
+	if last, err := isFree(c.users); err != nil || !last {
 		return err
 	}
 	return c.stop(ctx)
@@ -154,11 +171,11 @@ func (c *Cluster) watch(ctx context.Context) {
 }
 
 func (c *Cluster) revive(ctx context.Context) error {
-	if err := c.control.lock(ctx); err != nil {
+	if err := waitForLock(ctx, c.control); err != nil {
 		return err
 	}
-	defer c.control.unlock()
-	if dead, err := c.running.free(); err != nil || !dead {
+	defer c.control.Close()
+	if dead, err := isFree(c.running); err != nil || !dead {
 		return err
 	}
 	return c.ensureRunning(ctx)
@@ -166,11 +183,8 @@ func (c *Cluster) revive(ctx context.Context) error {
 
 func (c *Cluster) closeFiles() {
 	c.socket.close()
-	for _, l := range []fileLock{c.control, c.users, c.running} {
-		if l.File != nil {
-			l.unlock()
-			_ = l.Close()
-		}
+	if c.users != nil {
+		_ = c.users.Close()
 	}
 }
 
@@ -179,7 +193,7 @@ func explainFolderError(dir string, err error) error {
 	case errors.Is(err, fs.ErrPermission):
 		return fmt.Errorf("cannot use %s for the private Postgres: %w\nRun as the user who made that folder, or choose another with --data-dir", dir, err)
 	case isDiskFull(err):
-		return fmt.Errorf("the disk that holds %s is full: free some space and try again: %w", dir, err)
+		return diskFullError(dir, err)
 	}
 	if _, ok := errors.AsType[*fs.PathError](err); ok {
 		return fmt.Errorf("cannot use %s for the private Postgres: %w\nChoose another folder with --data-dir", dir, err)

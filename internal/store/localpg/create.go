@@ -22,11 +22,9 @@ func (c *Cluster) create(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// An initdb whose parent was killed may still be writing.
-	if err := c.running.lock(ctx); err != nil {
+	if err := c.waitUntilStopped(ctx); err != nil {
 		return err
 	}
-	c.running.unlock()
 
 	aside := c.dataDir() + ".new"
 	if err := errors.Join(os.RemoveAll(aside), os.RemoveAll(c.dataDir())); err != nil {

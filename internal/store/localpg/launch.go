@@ -27,15 +27,11 @@ type process struct {
 // launch starts a Postgres program on a data folder and hands it the running lock, which stays
 // held until the program and all its children are gone. It needs the control lock.
 func (c *Cluster) launch(ctx context.Context, program, dataDir string, args ...string) (process, error) {
-	running, err := c.openOwn("running.lock", 0)
+	running, err := c.runningLockToHandOver(ctx)
 	if err != nil {
 		return process{}, err
 	}
 	defer running.Close()
-	// Waits out an initdb whose parent was killed.
-	if err := (fileLock{running}).lock(ctx); err != nil {
-		return process{}, err
-	}
 	log, logStart, err := c.openLog()
 	if err != nil {
 		return process{}, err

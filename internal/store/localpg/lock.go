@@ -8,54 +8,59 @@ import (
 	"path/filepath"
 	"syscall"
 	"time"
+
+	"github.com/gofrs/flock"
 )
 
 // pollInterval is short because every command waits for a start and a stop.
 const pollInterval = 5 * time.Millisecond
 
-// fileLock is flock(2) on an open file.
-type fileLock struct{ *os.File }
+const runningLockName = "running.lock"
 
-// lock waits for the exclusive lock. It polls, since a blocked flock cannot be cancelled.
-func (l fileLock) lock(ctx context.Context) error {
-	for {
-		if got, err := l.try(syscall.LOCK_EX); got || err != nil {
-			return err
-		}
-		if err := sleep(ctx, pollInterval); err != nil {
-			return fmt.Errorf("waiting for %s: %w", l.Name(), err)
-		}
+// openLock makes the lock's file first, so that it has the right owner.
+func (c *Cluster) openLock(name string) (*flock.Flock, error) {
+	file, err := c.openOwn(name, 0)
+	if err != nil {
+		return nil, err
 	}
+	return flock.New(file.Name(), flock.SetFlag(os.O_RDWR|syscall.O_NOFOLLOW)), file.Close()
 }
 
-func (l fileLock) share() error {
-	got, err := l.try(syscall.LOCK_SH)
-	if err == nil && !got {
-		return fmt.Errorf("another program has locked %s", l.Name())
+func waitForLock(ctx context.Context, lock *flock.Flock) error {
+	if _, err := lock.TryLockContext(ctx, pollInterval); err != nil {
+		return fmt.Errorf("waiting for %s: %w", lock, err)
 	}
-	return err
+	return nil
 }
 
-// free reports whether nobody holds the lock.
-func (l fileLock) free() (bool, error) {
-	got, err := l.try(syscall.LOCK_EX)
-	if got {
-		l.unlock()
-	}
-	return got, err
+// isFree reports whether nobody holds the lock.
+func isFree(lock *flock.Flock) (bool, error) {
+	free, err := lock.TryLock()
+	return free, errors.Join(err, lock.Unlock())
 }
 
-func (l fileLock) unlock() { _, _ = l.try(syscall.LOCK_UN) }
-
-func (l fileLock) try(how int) (bool, error) {
-	switch err := syscall.Flock(int(l.Fd()), how|syscall.LOCK_NB); {
-	case err == nil:
-		return true, nil
-	case errors.Is(err, syscall.EWOULDBLOCK):
-		return false, nil
-	default:
-		return false, &os.PathError{Op: "lock", Path: l.Name(), Err: err}
+// waitUntilStopped waits out any Postgres program, such as an initdb whose parent was killed.
+func (c *Cluster) waitUntilStopped(ctx context.Context) error {
+	if err := waitForLock(ctx, c.running); err != nil {
+		return err
 	}
+	return c.running.Unlock()
+}
+
+// runningLockToHandOver is a locked file for a child to inherit, which package flock cannot give.
+// It needs the control lock, so that nobody else takes the lock in between.
+func (c *Cluster) runningLockToHandOver(ctx context.Context) (*os.File, error) {
+	if err := c.waitUntilStopped(ctx); err != nil {
+		return nil, err
+	}
+	file, err := c.openOwn(runningLockName, 0)
+	if err != nil {
+		return nil, err
+	}
+	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
 }
 
 // openOwn opens or creates a file in the cluster's folder. What root creates goes to the folder's

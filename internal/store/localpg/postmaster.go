@@ -25,7 +25,7 @@ func (c *Cluster) ensureRunning(ctx context.Context) error {
 	defer cancel()
 	var ours process
 	for {
-		dead, err := c.running.free()
+		dead, err := isFree(c.running)
 		switch {
 		case err != nil:
 			return err
@@ -64,7 +64,10 @@ func (c *Cluster) start(ctx context.Context) (process, error) {
 	if err != nil {
 		return process{}, err
 	}
-	_, _ = c.running.WriteAt(fmt.Appendf(nil, "%-20d", started.pid), 0) // postmaster.pid has it too.
+	if file, err := c.openOwn(runningLockName, os.O_TRUNC); err == nil {
+		_, _ = fmt.Fprint(file, started.pid) // postmaster.pid soon has it too.
+		_ = file.Close()
+	}
 	return started, nil
 }
 
@@ -88,7 +91,7 @@ func (c *Cluster) clearStaleFiles() error {
 func (c *Cluster) stop(ctx context.Context) error {
 	signalled := false
 	for {
-		if dead, err := c.running.free(); dead || err != nil {
+		if dead, err := isFree(c.running); dead || err != nil {
 			return err
 		}
 		pid := c.readPIDFile().pid
@@ -119,9 +122,8 @@ func isPostgres(pid int) bool {
 }
 
 func (c *Cluster) launchedPID() int {
-	text := make([]byte, 20)
-	n, _ := c.running.ReadAt(text, 0)
-	pid, _ := strconv.Atoi(string(bytes.TrimSpace(text[:n])))
+	text, _ := os.ReadFile(c.running.Path())
+	pid, _ := strconv.Atoi(string(bytes.TrimSpace(text)))
 	return pid
 }
 

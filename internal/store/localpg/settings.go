@@ -10,7 +10,7 @@ func (c *Cluster) settings(ctx context.Context, postgres string) []string {
 		// Relative to the data folder, so that the length of its path does not matter.
 		"unix_socket_directories=.",
 		"unix_socket_permissions=0700",
-		// There are no standbys, and this lets a COPY into a new table skip the log.
+		// There are no standbys, so the log need only serve for recovery.
 		"wal_level=minimal",
 		"max_wal_senders=0",
 		"max_wal_size=1GB",

@@ -1,0 +1,79 @@
+// Package daemon runs another party's server, such as nginx or PgBouncer, for the length of a test.
+package daemon
+
+import (
+	"bytes"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"testing"
+
+	"github.com/mergedex/mergedex/internal/testing/wait"
+)
+
+// Config is a program that stays in the foreground and listens on a Unix socket, so no port can be taken.
+type Config struct {
+	Program   string
+	Args      []string
+	Socket    string
+	AsOwnerOf string // A file whose owner runs the program when the test runs as root.
+}
+
+// Folder is a temporary folder that any user may write to, with a path short enough for a socket.
+func Folder(t testing.TB) string {
+	t.Helper()
+	dir, err := os.MkdirTemp("", "mergedex-daemon-") //nolint:usetesting // t.TempDir is private and long.
+	if err == nil {
+		err = os.Chmod(dir, 0o777|os.ModeSticky) //nolint:gosec // As /tmp itself.
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	return dir
+}
+
+// Start returns once the program listens.
+func Start(t testing.TB, config Config) {
+	t.Helper()
+	var output bytes.Buffer
+	command := exec.CommandContext(t.Context(), find(t, config.Program), config.Args...)
+	command.Dir, command.Stdout, command.Stderr = "/", &output, &output
+	if info, err := os.Stat(config.AsOwnerOf); err == nil && os.Geteuid() == 0 {
+		if owner, ok := info.Sys().(*syscall.Stat_t); ok {
+			command.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: owner.Uid, Gid: owner.Gid}}
+		}
+	}
+	if err := command.Start(); err != nil {
+		t.Fatal(err)
+	}
+	exited := make(chan struct{})
+	go func() {
+		_ = command.Wait() // It is killed when the test ends.
+		close(exited)
+	}()
+	t.Cleanup(func() { <-exited })
+	wait.For(t, config.Program+" listens", func() bool {
+		select {
+		case <-exited:
+			t.Fatalf("%s ended:\n%s", config.Program, &output)
+		default:
+		}
+		conn, err := new(net.Dialer).DialContext(t.Context(), "unix", config.Socket)
+		return err == nil && conn.Close() == nil
+	})
+}
+
+// find also looks where Debian puts servers, which is on no ordinary user's PATH.
+func find(t testing.TB, program string) string {
+	t.Helper()
+	for _, name := range []string{program, filepath.Join("/usr/sbin", program)} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	t.Fatalf("this test needs %s, which `make test` installs", program)
+	return ""
+}
