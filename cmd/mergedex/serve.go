@@ -10,10 +10,10 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/mergedex/mergedex/internal/catalog"
 	"github.com/mergedex/mergedex/internal/catalog/compare"
 	"github.com/mergedex/mergedex/internal/http/api"
 	"github.com/mergedex/mergedex/internal/http/server"
@@ -74,9 +74,12 @@ func (c *serveCommand) serve(ctx context.Context, s *storage, listener net.Liste
 	baseURL := cmp.Or(c.BaseURL, localURL)
 	comparer := compare.New(s.db.Reader)
 	searcher := search.New(searchIndex, s.db.Reader, comparer)
+	answers := catalog.New(s.db.Reader, searcher, comparer)
 	httpServer, err := server.New(server.Config{
-		API:  api.New(api.Config{Reader: s.db.Reader, Searcher: searcher, Comparer: comparer, BaseURL: baseURL, Version: version(), Log: log}),
-		Site: site.New(site.Config{Reader: s.db.Reader, Searcher: searcher, Comparer: comparer, BaseURL: baseURL, Log: log}),
+		SubPath: c.subPath,
+		Webhook: webhookHandler(s, syncer, log),
+		API:     api.New(api.Config{Catalog: answers, BaseURL: baseURL, Version: version(), Log: log}),
+		Site:    site.New(site.Config{Reader: s.db.Reader, Searcher: searcher, Comparer: comparer, BaseURL: baseURL, Log: log}),
 
 		IndexStatus: searchIndex.Status, Ping: s.db.Ping, Repos: s.db.Reader.Repos,
 		Version: version(), Log: log,
@@ -114,33 +117,6 @@ func (c *serveCommand) logger() *slog.Logger {
 		return slog.New(server.WithRequestIDs(slog.NewJSONHandler(os.Stderr, options)))
 	}
 	return slog.New(server.WithRequestIDs(slog.NewTextHandler(os.Stderr, options)))
-}
-
-// syncer is nil without --sync-every.
-func (c *serveCommand) syncer(s *storage, log *slog.Logger) (*ingest.Syncer, error) {
-	if c.SyncEvery == 0 {
-		return nil, nil
-	}
-	syncer := &ingest.Syncer{Ingester: loggingIngester(s, log), Every: c.SyncEvery, Log: log}
-	if os.Getenv(tokenVariable) == "" {
-		return syncer, nil
-	}
-	client, err := c.client()
-	if err != nil {
-		return nil, err
-	}
-	client.Waiting = func(reason string, pause time.Duration) {
-		log.Info("waiting for GitHub", "reason", reason, "pause", pause.Round(time.Second))
-	}
-	syncer.GitHub = client
-	return syncer, nil
-}
-
-func loggingIngester(s *storage, log *slog.Logger) *ingest.Ingester {
-	return &ingest.Ingester{
-		DB: s.db, DataDir: s.dir,
-		Warn: func(warning string) { log.Warn("ingest", "warning", warning) },
-	}
 }
 
 func ingestSample(ctx context.Context, s *storage, log *slog.Logger) error {

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"net"
 	"net/url"
+	"regexp"
 	"strings"
 	"time"
 
@@ -14,7 +15,7 @@ import (
 
 type serveCommand struct {
 	Listen     string        `default:"127.0.0.1:8080" placeholder:"ADDR" help:"Address to listen on. Default: ${default}."`
-	BaseURL    string        `placeholder:"URL" help:"The public address, for canonical links and feeds. Default: from --listen."`
+	BaseURL    string        `placeholder:"URL" help:"The public address, perhaps with a sub-path, for links and feeds. Default: from --listen."`
 	SyncEvery  time.Duration `placeholder:"DURATION" help:"Fetch and ingest each repository this often, as in 10m. With GITHUB_TOKEN set, enrich too."`
 	Sample     bool          `help:"Serve the built-in, made-up project, which is kept apart from real data."`
 	IndexDir   string        `placeholder:"DIR" help:"Folder for this server's search index. Default: index in the data folder."`
@@ -31,6 +32,7 @@ type serveCommand struct {
 	LogLevel  slog.Level `group:"Logs" default:"info" placeholder:"LEVEL" help:"debug, info (the default), warn or error."`
 
 	proxies []net.IPNet
+	subPath string
 }
 
 // AfterApply is called by kong, which reports its errors as wrong usage.
@@ -51,21 +53,26 @@ func (c *serveCommand) AfterApply() (err error) {
 	if c.proxies, err = server.ParseProxies(c.TrustedProxies); err != nil {
 		return fmt.Errorf("--trusted-proxies: %w", err)
 	}
-	c.BaseURL, err = siteRoot(c.BaseURL)
+	c.BaseURL, c.subPath, err = parseBaseURL(c.BaseURL)
 	return err
 }
 
-// siteRoot refuses a path: pages mirror GitHub's paths, so they must be at the root of their host.
-func siteRoot(text string) (string, error) {
+// plainPath needs no escaping in a URL, a page or a header, and has no "." or ".." in it.
+var plainPath = regexp.MustCompile(`^(/[\w~-][\w.~-]*)*$`)
+
+// parseBaseURL gives the address without a trailing slash, and its path.
+func parseBaseURL(text string) (baseURL, subPath string, err error) {
 	if text == "" {
-		return "", nil
+		return "", "", nil
 	}
 	address, err := url.Parse(strings.TrimRight(text, "/"))
 	if err != nil || address.Hostname() == "" || address.Scheme != "http" && address.Scheme != "https" ||
-		*address != (url.URL{Scheme: address.Scheme, Host: address.Host}) {
-		return "", errors.New("--base-url takes a scheme and a host and nothing more, as in https://merges.example.org")
+		*address != (url.URL{Scheme: address.Scheme, Host: address.Host, Path: address.Path}) ||
+		!plainPath.MatchString(address.Path) {
+		return "", "", errors.New("--base-url takes a scheme, a host and perhaps a plain path, " +
+			"as in https://merges.example.org or https://example.org/merges")
 	}
-	return address.String(), nil
+	return address.String(), address.Path, nil
 }
 
 // localURL is where a browser on this machine finds the listener.
@@ -75,5 +82,5 @@ func (c *serveCommand) localURL(listener net.Listener) string {
 	if host == "" || net.ParseIP(host).IsUnspecified() {
 		host = "localhost"
 	}
-	return "http://" + net.JoinHostPort(host, port)
+	return "http://" + net.JoinHostPort(host, port) + c.subPath
 }

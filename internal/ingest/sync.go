@@ -3,67 +3,21 @@ package ingest
 import (
 	"context"
 	"errors"
-	"log/slog"
-	"sync"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/mergedex/mergedex/internal/change"
-	"github.com/mergedex/mergedex/internal/source/github"
 	"github.com/mergedex/mergedex/internal/store"
 )
 
 const (
-	// maxSyncsAtOnce bounds database connections and git processes. Syncs mostly wait on the network.
-	maxSyncsAtOnce = 16
-	syncTimeout    = 2 * time.Hour
-	maxBackoff     = 6 * time.Hour
-	checksPerTurn  = 4
+	syncTimeout = 2 * time.Hour
+	maxBackoff  = 6 * time.Hour
+	// overdueTurns without a sync show that no other server is seeing to a repository.
+	overdueTurns = 3
 )
-
-// Syncer keeps every repository that has a git source up to date. Any number of them may share a database.
-type Syncer struct {
-	Ingester *Ingester
-	Every    time.Duration
-	GitHub   *github.Client // Nil for no enriching.
-	Log      *slog.Logger
-}
-
-// Run syncs until ctx ends. Each repository has its own goroutine, so one that hangs holds up no other.
-func (s *Syncer) Run(ctx context.Context) {
-	var running sync.WaitGroup
-	defer running.Wait()
-	var busy sync.Map
-	slots := make(chan struct{}, maxSyncsAtOnce)
-	ticker := time.NewTicker(max(s.Every/checksPerTurn, time.Millisecond))
-	defer ticker.Stop()
-	for {
-		repos, err := s.Ingester.DB.Reader.Repos(ctx)
-		if err != nil && ctx.Err() == nil {
-			s.Log.WarnContext(ctx, "cannot list the repositories to sync", "error", err)
-		}
-		for _, repo := range repos {
-			if repo.Source == "" || time.Since(repo.SyncedAt) < s.Every {
-				continue
-			}
-			if _, started := busy.LoadOrStore(repo.Name, true); started {
-				continue
-			}
-			running.Go(func() {
-				defer busy.Delete(repo.Name)
-				slots <- struct{}{}
-				defer func() { <-slots }()
-				if err := s.syncIfDue(ctx, repo.Name); err != nil && ctx.Err() == nil {
-					s.Log.WarnContext(ctx, "sync failed", "repo", repo.Name, "error", err)
-				}
-			})
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-		}
-	}
-}
 
 // pause doubles with each failure in a row.
 func (s *Syncer) pause(failures int) time.Duration {
@@ -75,22 +29,53 @@ func (s *Syncer) pause(failures int) time.Duration {
 }
 
 // syncIfDue decides under the lock, so that what another server has just done is not done again.
-func (s *Syncer) syncIfDue(ctx context.Context, repo string) error {
-	lease, err := s.Ingester.DB.Writer.TryLock(ctx, repo)
+func (s *Syncer) syncIfDue(ctx context.Context, turn syncTurn) error {
+	lock := s.Ingester.DB.Writer.TryLock
+	if turn.pushed {
+		// Whoever holds the lock may have fetched before the push.
+		lock = s.Ingester.DB.Writer.Lock
+	}
+	lease, err := lock(ctx, turn.repo)
 	if errors.Is(err, store.ErrBusy) {
 		return nil
 	} else if err != nil {
 		return err
 	}
 	defer lease.Release(ctx)
-	if lease.Settings.Source == "" || lease.SinceAttempt < s.pause(lease.Failures) {
+	if lease.Settings.Source == "" || !turn.pushed && lease.SinceAttempt < s.pause(lease.Failures) {
 		return nil
 	}
+	if excuse := whyNotHere(lease.Settings); excuse != "" {
+		return s.leaveToOthers(ctx, lease, turn, excuse)
+	}
+	turn.state.excuse = ""
 	err = s.sync(ctx, lease)
 	if err != nil && ctx.Err() == nil {
 		return errors.Join(err, lease.MarkFailed(ctx, err.Error()))
 	}
 	return err
+}
+
+// whyNotHere is empty unless this server cannot sync a repository that another perhaps can.
+func whyNotHere(settings change.Settings) string {
+	if _, err := os.Stat(settings.Source); filepath.IsAbs(settings.Source) && errors.Is(err, fs.ErrNotExist) {
+		return "the source " + settings.Source + " is not on the machine of the server that syncs"
+	}
+	return ""
+}
+
+// leaveToOthers counts no failure, which would make every server wait longer.
+// The excuse becomes the repository's error only once no other server has come.
+func (s *Syncer) leaveToOthers(ctx context.Context, lease *store.Lease, turn syncTurn, excuse string) error {
+	if turn.state.excuse != excuse {
+		turn.state.excuse = excuse
+		s.Log.WarnContext(ctx, "leaving the sync to another server", "repo", turn.repo, "reason", excuse)
+	}
+	overdue := s.Every > 0 && time.Since(lease.Repo.SyncedAt) > overdueTurns*s.Every
+	if overdue && lease.Repo.LastError == "" {
+		return lease.NoteError(ctx, excuse)
+	}
+	return nil
 }
 
 func (s *Syncer) sync(ctx context.Context, lease *store.Lease) error {

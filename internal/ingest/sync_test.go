@@ -19,11 +19,13 @@ import (
 )
 
 func (in *installation) startSync(client *github.Client, progress func(stage string, done, total int)) {
+	in.runSyncer(&ingest.Syncer{Every: 20 * time.Millisecond, GitHub: client}, progress)
+}
+
+func (in *installation) runSyncer(syncer *ingest.Syncer, progress func(stage string, done, total int)) {
 	ctx, stop := context.WithCancel(context.Background())
-	syncer := ingest.Syncer{
-		Ingester: &ingest.Ingester{DB: in.DB, DataDir: in.DataDir, Progress: progress},
-		Every:    20 * time.Millisecond, GitHub: client, Log: slog.New(slog.DiscardHandler),
-	}
+	syncer.Ingester = &ingest.Ingester{DB: in.DB, DataDir: in.DataDir, Progress: progress}
+	syncer.Log = slog.New(slog.DiscardHandler)
 	var running sync.WaitGroup
 	running.Go(func() { syncer.Run(ctx) })
 	in.t.Cleanup(func() {
@@ -77,4 +79,51 @@ func TestSyncEnrichesWhenItHasAClient(t *testing.T) {
 	hub.Put(rocket, change.GitHubPull{Number: 1, Title: "Add the fuel gauge", Body: "It reads in litres."})
 	in.startSync(hub.Client(), nil)
 	wait.For(t, "the description arrives", func() bool { return in.pull(1).Body == "It reads in litres." })
+}
+
+func TestPushesDuringASyncBringExactlyOneMore(t *testing.T) {
+	t.Parallel()
+	in, repo := newInstallation(t), smallHistory(t)
+	in.run(from("file://" + repo.Dir))
+	var fetches atomic.Int32
+	fetching, goOn := make(chan struct{}), make(chan struct{})
+	syncer := &ingest.Syncer{}
+	in.runSyncer(syncer, func(stage string, _, _ int) {
+		if strings.HasPrefix(stage, "Fetching file:") && fetches.Add(1) == 1 {
+			close(fetching)
+			<-goOn
+		}
+	})
+	syncer.Push(rocket)
+	<-fetching
+	for range 50 {
+		syncer.Push(rocket)
+	}
+	close(goOn)
+	wait.For(t, "the second sync", func() bool { return fetches.Load() == 2 })
+
+	repo.Pull("master", 4, "Paint the fins", nil)
+	syncer.Push(rocket)
+	wait.For(t, "the merge arrives", func() bool { return fetches.Load() > 2 && slices.Contains(in.numbers(), 4) })
+	same(t, "fetches", fetches.Load(), 3)
+}
+
+func TestAServerWithoutALocalSourceDelaysNoOther(t *testing.T) {
+	t.Parallel()
+	in, repo := newInstallation(t), smallHistory(t)
+	in.run(from(repo.Dir))
+	if err := os.Rename(repo.Dir, repo.Dir+".away"); err != nil {
+		t.Fatal(err)
+	}
+	in.startSync(nil, nil)
+	wait.For(t, "the cause is shown", func() bool { return strings.Contains(in.repo().LastError, "is not on the machine") })
+
+	lease, err := in.DB.Writer.Lock(t.Context(), rocket)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer lease.Release(t.Context())
+	if lease.Failures != 0 || lease.SinceAttempt < 60*time.Millisecond {
+		t.Errorf("other servers see %d failures, and an attempt %s ago", lease.Failures, lease.SinceAttempt)
+	}
 }

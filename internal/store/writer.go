@@ -128,7 +128,8 @@ func (l *Lease) Remove(ctx context.Context) error {
 			return err
 		}
 		err = deleteRows(ctx, tx, l.Repo.ID,
-			"tips", "commits", "files", "dump_messages", "github_pulls", "changes", "change_commits", "batches", "releases")
+			"tips", "commits", "files", "dump_messages", "github_pulls", "changes", "change_commits", "batches", "releases",
+			"diffs")
 		if err != nil {
 			return err
 		}

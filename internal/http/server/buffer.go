@@ -42,10 +42,11 @@ func (s *Server) buffer(next http.Handler) http.Handler {
 		defer s.recoverPanic(held, r)
 		next.ServeHTTP(held, r)
 
-		failed := held.status == 0 || held.status == http.StatusInternalServerError
+		unexplained := held.status == 0 || held.status == http.StatusInternalServerError ||
+			held.status == http.StatusServiceUnavailable && held.body.Len() == 0
 		switch {
 		case held.streaming:
-		case failed && errors.Is(r.Context().Err(), context.DeadlineExceeded):
+		case unexplained && errors.Is(r.Context().Err(), context.DeadlineExceeded):
 			refuse(w, r, refusal{http.StatusServiceUnavailable, "The request took too long. Try again in a moment.", 5})
 		case held.status != 0 || r.Context().Err() == nil:
 			held.finish(r)

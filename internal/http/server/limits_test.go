@@ -12,10 +12,10 @@ import (
 	"github.com/mergedex/mergedex/internal/testing/wait"
 )
 
-func TestOverloadIsRefusedWhileProbesStreamsAndNotesGoOn(t *testing.T) {
+func TestOverloadIsRefusedWhileProbesStreamsAndHooksGoOn(t *testing.T) {
 	t.Parallel()
 	finish := make(chan struct{})
-	server := start(t, Config{MaxRequests: 2}, func(w http.ResponseWriter, r *http.Request) {
+	server := start(t, Config{MaxRequests: 2, Webhook: http.HandlerFunc(echo)}, func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/api/v1/search" {
 			<-finish
 		}
@@ -34,7 +34,8 @@ func TestOverloadIsRefusedWhileProbesStreamsAndNotesGoOn(t *testing.T) {
 	}
 	server.get("/healthz").want(t, http.StatusOK)
 	server.get("/api/v1/export").want(t, http.StatusOK)
-	server.get("/acme/rocket/release-notes/v1...v2").want(t, http.StatusOK)
+	server.get("/api/v1/repos/acme/rocket/release-notes/v1...v2").want(t, http.StatusOK)
+	server.get(webhookPath).want(t, http.StatusOK)
 	close(finish)
 	served := 0
 	for range room {

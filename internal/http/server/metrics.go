@@ -75,7 +75,7 @@ func addIndexGauges(add promauto.Factory, status func() index.Status) {
 		func(s index.Status) float64 { return oneIf(s.Ready) })
 	gauge("mergedex_index_building", "1 while a new index is being built.",
 		func(s index.Status) float64 { return oneIf(s.Building) })
-	gauge("mergedex_index_documents", "Pull requests in the index.",
+	gauge("mergedex_index_documents", "Changes in the index.",
 		func(s index.Status) float64 { return float64(s.Documents) })
 	gauge("mergedex_index_lag_revisions", "Writes to Postgres that the index has yet to apply.",
 		func(s index.Status) float64 { return float64(max(0, s.HeadRevision-s.Revision)) })

@@ -60,7 +60,7 @@ func (s *Server) observe(next http.Handler) http.Handler {
 
 // routeName is one of a fixed set, whatever clients ask for.
 func routeName(r *http.Request, route *chi.Context) string {
-	if isProbe(r) {
+	if isProbe(r) || r.URL.Path == mcpPath || r.URL.Path == webhookPath {
 		return r.URL.Path
 	}
 	return cmp.Or(route.RoutePattern(), "other")

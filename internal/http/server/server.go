@@ -9,7 +9,6 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"strings"
 	"sync"
 	"time"
 
@@ -28,7 +27,9 @@ const (
 
 // Config is what a Server serves, and its limits.
 type Config struct {
-	API, Site http.Handler
+	API, Site    http.Handler
+	MCP, Webhook http.Handler // Either may be nil.
+	SubPath      string       // Such as "/merges"; empty at the root.
 
 	IndexStatus func() index.Status
 	Ping        func(context.Context) error
@@ -56,6 +57,12 @@ type Server struct {
 // New makes a Server.
 func New(config Config) (*Server, error) {
 	config.DrainTimeout = cmp.Or(config.DrainTimeout, defaultDrainTimeout)
+	if config.MCP != nil {
+		config.MCP = limitBody(largestMCPBody, config.MCP)
+	}
+	if config.Webhook != nil {
+		config.Webhook = limitBody(largestWebhookBody, config.Webhook)
+	}
 	s := &Server{config: config, behindProxy: proxyStrategy(config.TrustedProxies)}
 	s.metrics = newMetrics(s)
 
@@ -65,7 +72,7 @@ func New(config Config) (*Server, error) {
 		return nil, fmt.Errorf("setting up compression: %w", err)
 	}
 	content := s.limitRate(compress(s.buffer(s.admit(http.HandlerFunc(s.dispatch)))))
-	s.handler = s.observe(s.withProbes(content))
+	s.handler = s.stripSubPath(s.observe(s.withProbes(content)))
 	return s, nil
 }
 
@@ -104,18 +111,6 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		return server.Close()
 	}
 	return err
-}
-
-func (s *Server) dispatch(w http.ResponseWriter, r *http.Request) {
-	if isAPI(r) {
-		s.config.API.ServeHTTP(w, r)
-		return
-	}
-	s.config.Site.ServeHTTP(w, r)
-}
-
-func isAPI(r *http.Request) bool {
-	return r.URL.Path == "/api/v1" || strings.HasPrefix(r.URL.Path, "/api/v1/")
 }
 
 // unusedConnections have not sent a request yet. Browsers open such spares, and Shutdown would
