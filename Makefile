@@ -42,7 +42,7 @@ else
 endif
 
 test: web/node_modules/.package-lock.json ## Run all tests, after getting what they need
-	@.ci/setup go git postgres chromium
+	@.ci/setup go git postgres chromium nginx pgbouncer newest_postgres
 	go test -timeout 30m $(TESTFLAGS) ./...
 
 lint: web/node_modules/.package-lock.json ## Run the linters and look for stale generated code

@@ -4,9 +4,9 @@ name: mergedex
 
 x-mergedex: &mergedex
   build: .
-  volumes: ["data:/data"]
+  # An ingest spools diffs in /tmp, which may be more than memory holds.
+  volumes: ["data:/data", /tmp]
   read_only: true
-  tmpfs: [/tmp]
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
 
@@ -51,6 +51,7 @@ services:
       MERGEDEX_BASE_URL: ${BASE_URL:-http://localhost:8080}
       MERGEDEX_RATE_LIMIT: ${RATE_LIMIT:-0}
       MERGEDEX_TRUSTED_PROXIES: ${TRUSTED_PROXIES:-}
+      MERGEDEX_WEBHOOK_SECRET: ${WEBHOOK_SECRET:-}
       GITHUB_TOKEN: ${GITHUB_TOKEN:-}
     ports: ["${PUBLISH:-127.0.0.1:8080}:8080"]
     depends_on:

@@ -66,11 +66,12 @@ func Start(t testing.TB, config Config) {
 	})
 }
 
-// find also looks where Debian puts servers, which is on no ordinary user's PATH.
+// find also looks where Debian and .ci/setup put servers.
 func find(t testing.TB, program string) string {
 	t.Helper()
-	for _, name := range []string{program, filepath.Join("/usr/sbin", program)} {
-		if path, err := exec.LookPath(name); err == nil {
+	home, _ := os.UserHomeDir()
+	for _, folder := range []string{"", "/usr/sbin", "/opt/mergedex/bin", filepath.Join(home, ".local/opt/mergedex/bin")} {
+		if path, err := exec.LookPath(filepath.Join(folder, program)); err == nil {
 			return path
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -13,11 +14,18 @@ import (
 
 // These tests run the commands under "Backup and restore" in docs/operations.md.
 
-func postgresProgram(t *testing.T, name string) string {
+// postgresTools prefers the newest tools, which `make test` gets where conda is at hand:
+// they write settings that an older server refuses.
+func postgresTools(t *testing.T) string {
 	t.Helper()
+	newest, err := filepath.Abs(filepath.Join(moduleRoot, ".tools", "newest-postgresql", "bin"))
+	must(t, err)
+	if exists(filepath.Join(newest, "pg_restore")) {
+		return newest
+	}
 	bin, err := localpg.Bin(t.Context())
 	must(t, err)
-	return filepath.Join(bin, name)
+	return bin
 }
 
 // connection is what tells pg_dump and pg_restore where the database is.
@@ -31,14 +39,27 @@ func (i installation) connection() []string {
 func (i installation) dump() string {
 	i.t.Helper()
 	file := filepath.Join(i.t.TempDir(), "mergedex.dump")
-	execute(i.t, postgresProgram(i.t, "pg_dump"), append(i.connection(), "-Fc", "-f", file)...)
+	i.runDocumented("pg_dump", file)
 	return file
 }
 
 func (i installation) restore(file string) {
 	i.t.Helper()
-	execute(i.t, postgresProgram(i.t, "pg_restore"),
-		append(i.connection(), "--clean", "--if-exists", "--no-owner", "--no-acl", "--single-transaction", file)...)
+	i.runDocumented("pg_restore", file)
+}
+
+// runDocumented runs the manual's own command, with its continuation lines.
+func (i installation) runDocumented(program, file string) {
+	i.t.Helper()
+	manual, err := os.ReadFile(filepath.Join(moduleRoot, "docs", "operations.md"))
+	must(i.t, err)
+	command := regexp.MustCompile(`(?m)^    ` + program + ` (.*\|\n)*.*`).Find(manual)
+	if command == nil {
+		i.t.Fatalf("the manual has no %s command", program)
+	}
+	script := strings.NewReplacer("CONNECTION", `"$@"`, "mergedex.dump", `"$0"`).Replace(string(command))
+	path := "PATH=" + postgresTools(i.t) + string(filepath.ListSeparator) + os.Getenv("PATH")
+	execute(i.t, "env", append([]string{path, "bash", "-o", "pipefail", "-c", script, file}, i.connection()...)...)
 }
 
 func pageTitle(page string) string {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -35,6 +36,11 @@ func TestAFullDiskIsExplainedAndHarmsNothing(t *testing.T) {
 	// While a server keeps Postgres running, and then when the ingest has to start it.
 	d.fill(300 << 10)
 	d.start("ingest", history.long, "--repo", repoName).wantExit(1, "disk", "full", "free some space")
+	d.fill(0)
+	output := d.start("ingest", history.long, "--repo", repoName).wantExit(1, "disk", "full", "free some space")
+	if strings.Contains(output, "--database-url") {
+		t.Errorf("the wrong cause: %s", output)
+	}
 	d.free()
 	s.waitForRecovery()
 	s.wantSnapshot(want)
@@ -95,8 +101,8 @@ func failingDatabase(t *testing.T) disk {
 		free:         func() { pgtest.Exec(t, i.databaseURL, "DROP FUNCTION no_space CASCADE") },
 		fill: func(int64) {
 			pgtest.Exec(t, i.databaseURL, `
-				CREATE FUNCTION no_space() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';
-				CREATE TRIGGER no_space AFTER INSERT ON pulls EXECUTE FUNCTION no_space()`)
+				CREATE OR REPLACE FUNCTION no_space() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';
+				CREATE OR REPLACE TRIGGER no_space AFTER INSERT ON changes EXECUTE FUNCTION no_space()`)
 		},
 	}
 }

@@ -23,7 +23,7 @@ type server struct {
 	client *http.Client
 }
 
-var announcement = regexp.MustCompile(`Open (http://127\.0\.0\.1:\d+)\s`)
+var announcement = regexp.MustCompile(`Open (http://127\.0\.0\.1:\d+)[\s/]`)
 
 // serve returns once the server is ready.
 func (i installation) serve(args ...string) server {
@@ -84,7 +84,15 @@ func (s server) get(path string, headers ...string) answer {
 }
 
 func (s server) getWith(ctx context.Context, path string, headers ...string) answer {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.url+path, nil)
+	return s.send(ctx, http.MethodGet, path, "", headers...)
+}
+
+func (s server) post(path, body string, headers ...string) answer {
+	return s.send(s.t.Context(), http.MethodPost, path, body, headers...)
+}
+
+func (s server) send(ctx context.Context, method, path, content string, headers ...string) answer {
+	request, err := http.NewRequestWithContext(ctx, method, s.url+path, strings.NewReader(content))
 	if err != nil {
 		return answer{err: err}
 	}
