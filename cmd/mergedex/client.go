@@ -23,6 +23,7 @@ type clientCommands struct {
 	Search searchCommand `cmd:"" help:"Search the changes."`
 	Show   showCommand   `cmd:"" help:"Show one pull request or commit."`
 	Notes  notesCommand  `cmd:"" help:"Print the release notes of a range."`
+	Why    whyCommand    `cmd:"" help:"Name the change behind a line or a file of a checkout."`
 }
 
 // clientFlags are the flags that those commands share.
