@@ -1,6 +1,7 @@
 package sample
 
 import (
+	"cmp"
 	"fmt"
 	"hash/crc32"
 	"strconv"
@@ -13,6 +14,9 @@ func (c *merge) vary(purpose string, n int) int {
 }
 
 func (c *merge) author() string {
+	if c.login != "" {
+		return c.login
+	}
 	if c.picks != nil {
 		return releaseManager
 	}
@@ -25,24 +29,20 @@ func (c *merge) headBranch() string {
 		return fmt.Sprintf("automated-cherry-pick-of-#%d-upstream-%s", c.picks.number, c.base)
 	case c.reverts != nil:
 		return fmt.Sprintf("revert-%d-%s", c.reverts.number, c.reverts.headBranch())
+	case c.style != byProw:
+		words := strings.Fields(strings.ToLower(c.title))
+		return strings.Trim(words[len(words)-1], "'.")
 	case c.kind == "bug":
 		return "fix-" + c.topic
 	}
 	return c.topic + "-" + c.kind
 }
 
-func (c *merge) commitSubjects() []string {
-	if len(c.commits) == 0 {
-		return []string{c.title}
-	}
-	return c.commits
-}
-
 // queued reports whether the submit queue merged it. The rest were merged by hand, with a title only.
 func (c *merge) queued() bool { return c.description != "" }
 
 func (c *merge) mergeMessage(batch []*merge) string {
-	subject := fmt.Sprintf("Merge pull request #%d from %s/%s\n\n", c.number, c.author(), c.headBranch())
+	subject := fmt.Sprintf("Merge pull request #%d from %s/%s\n\n", c.number, cmp.Or(c.account, c.author()), c.headBranch())
 	if !c.queued() {
 		return subject + c.title
 	}

@@ -6,7 +6,9 @@ const (
 	trunk          = "master"
 	mergeBot       = "demo-merge-bot"
 	releaseManager = "demo-puffin"
-	readme         = "# Skiff\n\nA made-up cluster job runner. Its history, people and issues were invented as a sample for mergedex.\n"
+	readme         = "# Skiff\n\nA made-up cluster job runner. Its history, people and issues were invented as a sample for mergedex.\n" +
+		"\nJobs are descibed in YAML, and run by agents.\n" //nolint:misspell // The story mends it.
+	goMod = "module example.org/skiff\n\ngo 1.22\n\nrequire example.org/netkit v0.31.0\nrequire example.org/yamlite v1.4.2\n"
 )
 
 // component is a part of the made-up project.
@@ -54,8 +56,11 @@ func (c component) ownersFile() string {
 	return "approvers:\n  - " + c.authors[0] + "\nlabels:\n  - sig/" + c.sig + "\n"
 }
 
-// displayName turns "demo-otter" into "Demo Otter".
+// displayName turns "demo-otter" into "Demo Otter". An app has no other name than its login.
 func displayName(login string) string {
+	if strings.HasSuffix(login, "[bot]") {
+		return login
+	}
 	words := strings.Split(login, "-")
 	for i, word := range words {
 		words[i] = strings.ToUpper(word[:1]) + word[1:]

@@ -18,7 +18,7 @@ import (
 const Name = "example/skiff"
 
 // Pulls is how many pull requests the sample has.
-const Pulls = 252
+const Pulls = 279
 
 // Notable pull requests and issues, for tests and examples.
 const (
@@ -46,7 +46,36 @@ const (
 	Inferred = 227
 	// Unreleased is the newest merge, which no tag holds.
 	Unreleased = 414
+
+	// Conventional is a squash with a scope, a co-author and a note from the changelog. It adds the flag
+	// --eviction-disk-threshold, and shipped in v1.4.0.
+	Conventional = 416
+	// Rename moves the file that Conventional added, and FollowUp then changes its lines.
+	Rename, FollowUp = 431, 436
+	// InComponent is a title-only merge that its commit describes. It is also in the release client/v0.1.0.
+	InComponent = 417
+	// Bump is by a bot, and takes example.org/netkit to v0.33.0.
+	Bump = 418
+	// Undeclared is backported by UndeclaredBackport, which has the same patch and another title.
+	Undeclared, UndeclaredBackport = 419, 421
+	// Breaking says so in its title.
+	Breaking = 422
+	// Rebased has two commits, and only its pull ref numbers it.
+	Rebased = 423
+	// PartlyPicked has two commits, of which PartialBackport takes one.
+	PartlyPicked, PartialBackport = 427, 428
+	// NoLogin is by Demo Vole, a newcomer whose login is unknown.
+	NoLogin = 429
+	// Lost reached v1.3.2 through LostBackport, which LostRevert undid for v1.3.3.
+	Lost, LostBackport, LostRevert = 432, 433, 434
+	// FromOrganisation is merged from a branch of the repository itself, and has a "changelog:" line.
+	FromOrganisation = 437
+	// PatchNote has a note that only release-1.4's changelog holds.
+	PatchNote = 444
 )
+
+// Advisory is fixed by a merge with no number in v1.4.0, and by backports in v1.3.2 and v1.2.6. It is made up too.
+const Advisory = "CVE-2099-0042"
 
 // Write makes dir a bare repository that holds the sample, with the same hashes every time.
 // It does nothing if dir is a repository already.
@@ -66,6 +95,10 @@ func write(ctx context.Context, dir string) (err error) {
 	if err != nil {
 		return err
 	}
+	input, err := script(steps)
+	if err != nil {
+		return err
+	}
 	if err := os.MkdirAll(filepath.Dir(dir), 0o750); err != nil {
 		return err
 	}
@@ -77,7 +110,7 @@ func write(ctx context.Context, dir string) (err error) {
 	if err := git(ctx, draft, nil, "init", "--quiet", "--bare", "--template=", "--object-format=sha1", "--initial-branch="+trunk); err != nil {
 		return err
 	}
-	if err := git(ctx, draft, script(steps), "--git-dir=.", "fast-import", "--quiet"); err != nil {
+	if err := git(ctx, draft, input, "--git-dir=.", "fast-import", "--quiet"); err != nil {
 		return err
 	}
 	// This removes only an empty folder.

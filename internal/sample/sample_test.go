@@ -33,8 +33,8 @@ func TestWriteMakesASoundRepository(t *testing.T) {
 	if problems := gitOutput(t, dir, "fsck", "--strict"); problems != "" {
 		t.Errorf("git fsck: %s", problems)
 	}
-	if merges := strings.TrimSpace(gitOutput(t, dir, "rev-list", "--all", "--merges", "--count")); merges != strconv.Itoa(Pulls) {
-		t.Errorf("%s merges, want %d", merges, Pulls)
+	if pulls := strings.Count(gitOutput(t, dir, "for-each-ref", "refs/pull"), "\n"); pulls != Pulls {
+		t.Errorf("%d pull refs, want %d", pulls, Pulls)
 	}
 	if text := gitOutput(t, dir, "show", "HEAD:README.md"); !strings.Contains(text, "made-up") {
 		t.Errorf("the README does not say that it is made up: %s", text)
@@ -94,7 +94,7 @@ func TestReferencesAreIssuesOrEarlierPullRequests(t *testing.T) {
 	merged := map[string]bool{}
 	isIssue := func(number string) bool { return strings.HasSuffix(number, "0") || strings.HasSuffix(number, "5") }
 	for _, step := range steps {
-		if step.merge == nil {
+		if step.merge == nil || step.merge.number == 0 {
 			continue
 		}
 		number := strconv.Itoa(step.merge.number)
