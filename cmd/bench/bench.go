@@ -40,7 +40,8 @@ type run struct {
 // Run measures, and writes the report to out. If a section fails, the report has those before it.
 func Run(ctx context.Context, config Config, out, progress io.Writer) error {
 	if config.Queries < len(queryKinds()) || config.Rounds < 1 || config.GitQueries < 1 || config.Load <= 0 {
-		return fmt.Errorf("at least %d queries, one for git, one round and some time under load are needed", len(queryKinds()))
+		return fmt.Errorf(
+			"at least %d queries, one for git, one round and some time under load are needed", len(queryKinds()))
 	}
 	r := &run{Config: config, progress: progress, began: time.Now()}
 	defer r.cleanUp()

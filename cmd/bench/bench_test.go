@@ -19,7 +19,8 @@ func TestEverySectionRunsOnTheSample(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	binary, repo := filepath.Join(dir, "mergedex"), filepath.Join(dir, "skiff.git")
-	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", binary, "../../cmd/mergedex").CombinedOutput(); err != nil {
+	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", binary, "../../cmd/mergedex").
+		CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
 	if err := sample.Write(t.Context(), repo); err != nil {
@@ -50,7 +51,9 @@ func TestEverySectionRunsOnTheSample(t *testing.T) {
 	if verdicts["not measured"] != unmeasured || verdicts["met"]+verdicts["missed"] != 30-unmeasured {
 		t.Errorf("verdicts %v in\n%s", verdicts, &out)
 	}
-	for _, want := range []string{"skiff/skiff: ", "### Names in diffs", "| 32 | mergedex |", "| the index takes that in |", "| 16/16 |"} {
+	for _, want := range []string{
+		"skiff/skiff: ", "### Names in diffs", "| 32 | mergedex |", "| the index takes that in |", "| 16/16 |",
+	} {
 		if !strings.Contains(out.String(), want) {
 			t.Errorf("no %q in\n%s", want, &out)
 		}

@@ -30,7 +30,9 @@ type madeUp struct {
 
 func newMadeUp(ctx context.Context, dir string, models []record, pulls int) (*madeUp, error) {
 	made := &madeUp{source: source{dir}, models: models}
-	if _, err := timed(command(ctx, "git", "init", "--quiet", "--bare", "--initial-branch=master", dir), nil); err != nil {
+	if _, err := timed(
+		command(ctx, "git", "init", "--quiet", "--bare", "--initial-branch=master", dir), nil,
+	); err != nil {
 		return nil, err
 	}
 	return made, made.write(ctx, func(script *importScript) {
@@ -128,7 +130,10 @@ func (s *importScript) commit(branch string, parents []string, login, message st
 	}
 	const n = filesPerFolder
 	content := fmt.Sprintf("const revision = %d\n", number)
-	fmt.Fprintf(s, "M 644 inline pkg/d%d/e%d/f%d.go\ndata %d\n%s\n", number%n, number/n%n, number/n/n%n, len(content), content)
+	fmt.Fprintf(
+		s, "M 644 inline pkg/d%d/e%d/f%d.go\ndata %d\n%s\n", number%n, number/n%n, number/n/n%n, len(content),
+		content,
+	)
 	return s.tips[branch]
 }
 

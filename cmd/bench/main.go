@@ -17,15 +17,15 @@ const allSections = "ingest,search,code,pages,throughput,scale,updates"
 type Config struct {
 	Binary      string        `required:"" type:"existingfile" help:"The mergedex binary."`
 	Repo        string        `required:"" type:"existingdir" help:"A git repository. It is only read."`
-	Name        string        `placeholder:"OWNER/NAME" help:"The name to ingest it under. The default is its folder's name, twice."`
+	Name        string        `placeholder:"OWNER/NAME" help:"Its name. Default: its folder's, twice."`
 	Sections    []string      `enum:"${sections}" default:"${sections}" help:"What to measure."`
 	Queries     int           `default:"240" help:"How many queries to draw."`
 	GitQueries  int           `default:"15" help:"How many queries git log is given."`
 	Rounds      int           `default:"3" help:"How often each measurement is repeated."`
-	ScalePulls  int           `default:"33000" help:"Pull requests in the smaller of the scale section's two repositories."`
+	ScalePulls  int           `default:"33000" help:"Pull requests in the smaller made-up repository."`
 	Load        time.Duration `default:"4s" help:"How long each throughput run lasts."`
 	Seed        uint64        `default:"1" help:"The seed of the queries."`
-	Meilisearch string        `placeholder:"PATH" help:"The Meilisearch program, or none. The default is from PATH, else from conda-forge through micromamba."`
+	Meilisearch string        `placeholder:"PATH" help:"The program, or none. Default: from PATH, else conda-forge."`
 	WorkDir     string        `type:"existingdir" help:"Where to make the scratch folder. The default is the system's."`
 	Port        int           `help:"The first of three loopback ports to use. The default is any that are free."`
 }

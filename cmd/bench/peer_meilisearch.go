@@ -28,7 +28,8 @@ const (
 		"faceting": {"maxValuesPerFacet": 10, "sortFacetValuesBy": {"*": "count"}}}`
 )
 
-// findMeilisearch returns the program that was named, the one on PATH, or conda-forge's, which it keeps in the user's cache.
+// findMeilisearch returns the program that was named, the one on PATH, or conda-forge's, which it keeps in the user's
+// cache.
 func findMeilisearch(ctx context.Context, named string) (string, error) {
 	switch named {
 	case "none":
@@ -51,7 +52,13 @@ func findMeilisearch(ctx context.Context, named string) (string, error) {
 	if _, err := exec.LookPath("micromamba"); err != nil {
 		return "", errors.New("neither meilisearch nor micromamba is on PATH")
 	}
-	_, err = timed(command(ctx, "micromamba", "create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel", "conda-forge", "meilisearch"), nil)
+	_, err = timed(
+		command(
+			ctx, "micromamba", "create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel",
+			"conda-forge", "meilisearch",
+		),
+		nil,
+	)
 	return installed, err
 }
 
@@ -96,8 +103,13 @@ func (m meilisearchPeer) load(ctx context.Context, records []record) error {
 	for batch := range slices.Chunk(records, meilisearchBatch) {
 		documents, err := json.Marshal(wire.Map(batch, func(r record) meilisearchDocument {
 			return meilisearchDocument{
-				Number: r.Number, Title: r.Title, Note: r.note, Text: r.description + "\n" + r.commits, MergedAt: r.MergedAt.Unix(),
-				SIG: r.values("sig"), Kind: r.values("kind"), Author: r.values("author"), Branch: r.values("branch"), Year: r.values("year"),
+				Number: r.Number, Title: r.Title, Note: r.note, Text: r.description + "\n" + r.commits,
+				MergedAt: r.MergedAt.Unix(),
+				SIG: r.values(
+					"sig",
+				),
+				Kind: r.values("kind"), Author: r.values("author"), Branch: r.values("branch"),
+				Year: r.values("year"),
 			}
 		}))
 		if err != nil {
@@ -162,7 +174,10 @@ func (m meilisearchPeer) ask(ctx context.Context, q query) ([]byte, error) {
 		Query: q.text(), Limit: pageSize, Facets: facetNames(),
 		Retrieve:  append([]string{"number", "title", "merged_at"}, facetNames()...),
 		Highlight: []string{"title", "text"}, Crop: []string{"text:30"},
-		Filter: wire.Map(q.filters, func(f filter) string { return f.facet + ` = "` + strings.ReplaceAll(f.value, `"`, `\"`) + `"` }),
+		Filter: wire.Map(
+			q.filters,
+			func(f filter) string { return f.facet + ` = "` + strings.ReplaceAll(f.value, `"`, `\"`) + `"` },
+		),
 	}
 	if len(q.words) == 0 {
 		request.Sort = []string{"merged_at:desc"}

@@ -24,7 +24,8 @@ const (
 		ALTER TABLE pulls ALTER words SET STORAGE MAIN;
 		INSERT INTO pulls SELECT number, merged_at, sig, kind, author, branch, year,
 			setweight(to_tsvector('english', title), 'A') || setweight(to_tsvector('english', note), 'B') ||
-			setweight(to_tsvector('english', description), 'C') || setweight(to_tsvector('english', commits), 'D') FROM texts;
+			setweight(to_tsvector('english', description), 'C') ||
+			setweight(to_tsvector('english', commits), 'D') FROM texts;
 		CREATE INDEX ON pulls USING gin (words);
 		CREATE INDEX ON pulls USING gin (sig);
 		CREATE INDEX ON pulls USING gin (kind);
@@ -34,14 +35,17 @@ const (
 		CREATE INDEX ON pulls (merged_at)`
 	// One round trip matches once, and cuts headlines for the top hits only.
 	searchFullText = `
-		WITH matched AS MATERIALIZED (SELECT number, merged_at, sig, kind, author, branch, year, %s AS rank FROM pulls WHERE %s),
+		WITH matched AS MATERIALIZED (
+			SELECT number, merged_at, sig, kind, author, branch, year, %s AS rank FROM pulls WHERE %s),
 		top AS (SELECT number, rank FROM matched ORDER BY rank DESC, merged_at DESC LIMIT %d)
 		SELECT json_build_object(
 			'total', (SELECT count(*) FROM matched),
-			'items', (SELECT json_agg(json_build_object('number', number, 'title', title, 'merged_at', merged_at, 'sig', sig, 'kind', kind,
-				'author', author, 'branch', branch, 'snippet', %s) ORDER BY rank DESC, merged_at DESC) FROM top JOIN texts USING (number))%s)::text`
+			'items', (SELECT json_agg(json_build_object('number', number, 'title', title, 'merged_at', merged_at,
+				'sig', sig, 'kind', kind, 'author', author, 'branch', branch, 'snippet', %s)
+				ORDER BY rank DESC, merged_at DESC) FROM top JOIN texts USING (number))%s)::text`
 	countFullText = `, '%s', (SELECT json_agg(counts) FROM
-		(SELECT value, count(*) FROM (SELECT %s AS value FROM matched) AS found GROUP BY 1 ORDER BY 2 DESC LIMIT %d) AS counts)`
+		(SELECT value, count(*) FROM (SELECT %s AS value FROM matched) AS found
+			GROUP BY 1 ORDER BY 2 DESC LIMIT %d) AS counts)`
 	facetValues = 10
 )
 
@@ -57,7 +61,10 @@ func startPostgres(ctx context.Context, dir string, records []record) (*postgres
 		return nil, err
 	}
 	// A generic plan cannot tell a rare word from a common one.
-	pool, err := pgxpool.New(ctx, fmt.Sprintf("%s&pool_max_conns=%d&plan_cache_mode=force_custom_plan&work_mem=64MB", cluster.URL(), mostClients))
+	pool, err := pgxpool.New(
+		ctx,
+		fmt.Sprintf("%s&pool_max_conns=%d&plan_cache_mode=force_custom_plan&work_mem=64MB", cluster.URL(), mostClients),
+	)
 	if err != nil {
 		return nil, errors.Join(err, cluster.Release())
 	}
@@ -73,13 +80,16 @@ func (p *postgresPeer) load(ctx context.Context, records []record) error {
 		return err
 	}
 	columns := append([]string{"number", "title", "note", "description", "commits", "merged_at"}, facetNames()...)
-	if _, err := p.pool.CopyFrom(ctx, pgx.Identifier{"texts"}, columns, pgx.CopyFromSlice(len(records), func(i int) ([]any, error) {
-		r := &records[i]
-		return []any{
-			r.Number, clip(r.Title), r.note, r.description, r.commits, r.MergedAt,
-			r.values("sig"), r.values("kind"), r.Author, r.Branch, r.values("year")[0],
-		}, nil
-	})); err != nil {
+	if _, err := p.pool.CopyFrom(
+		ctx, pgx.Identifier{"texts"}, columns,
+		pgx.CopyFromSlice(len(records), func(i int) ([]any, error) {
+			r := &records[i]
+			return []any{
+				r.Number, clip(r.Title), r.note, r.description, r.commits, r.MergedAt,
+				r.values("sig"), r.values("kind"), r.Author, r.Branch, r.values("year")[0],
+			}, nil
+		}),
+	); err != nil {
 		return err
 	}
 	if _, err := p.pool.Exec(ctx, indexFullText); err != nil {
@@ -132,7 +142,9 @@ func fullTextStatement(q query) (statement string, args []any) {
 		}
 		return fmt.Sprintf(countFullText, facet, value, facetValues)
 	})
-	return fmt.Sprintf(searchFullText, rank, strings.Join(conditions, " AND "), pageSize, snippet, strings.Join(counts, "")), args
+	return fmt.Sprintf(
+		searchFullText, rank, strings.Join(conditions, " AND "), pageSize, snippet, strings.Join(counts, ""),
+	), args
 }
 
 func isMultiValued(facet string) bool { return facet == "sig" || facet == "kind" }

@@ -67,7 +67,9 @@ type server struct {
 }
 
 // startServer launches a program on a port, or on any if that is zero, and waits for the probe to answer.
-func startServer(ctx context.Context, port int, probe string, launch func(ctx context.Context, address string) *exec.Cmd) (*server, error) {
+func startServer(
+	ctx context.Context, port int, probe string, launch func(ctx context.Context, address string) *exec.Cmd,
+) (*server, error) {
 	address, err := freeAddress(ctx, port)
 	if err != nil {
 		return nil, err

@@ -70,7 +70,8 @@ func mergedexEngine(s *server) engine {
 	return engine{
 		name: "mergedex",
 		ask: func(ctx context.Context, q query) ([]byte, error) {
-			return s.get(ctx, searchPath(client.SearchRequest{Query: mergedexQuery(q), Limit: pageSize, Facets: facetNames()}))
+			return s.get(
+				ctx, searchPath(client.SearchRequest{Query: mergedexQuery(q), Limit: pageSize, Facets: facetNames()}))
 		},
 		total: listTotal,
 	}

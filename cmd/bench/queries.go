@@ -73,7 +73,8 @@ func drawQueries(records []record, count int, seed uint64) ([]query, error) {
 			d.titles[word]++
 		}
 	}
-	d.common = slices.SortedFunc(maps.Keys(d.titles), func(a, b string) int { return cmp.Or(d.titles[b]-d.titles[a], cmp.Compare(a, b)) })
+	d.common = slices.SortedFunc(
+		maps.Keys(d.titles), func(a, b string) int { return cmp.Or(d.titles[b]-d.titles[a], cmp.Compare(a, b)) })
 	d.common = d.common[:min(len(d.common), commonWords)]
 
 	kinds := queryKinds()
@@ -98,8 +99,9 @@ func seeded(seed uint64) *rand.Rand {
 var (
 	plainWord = regexp.MustCompile(`^[a-z]{4,}$`)
 	// Postgres drops these, and would look fast for finding nothing.
-	stopWord = regexp.MustCompile(`^(about|above|after|again|against|because|been|before|being|below|between|both|does|doing|down|during|` +
-		`each|from|further|have|having|here|into|itself|just|more|most|once|only|other|over|same|should|some|such|than|that|their|them|` +
+	stopWord = regexp.MustCompile(`^(about|above|after|again|against|because|been|before|being|below|between|` +
+		`both|does|doing|down|during|each|from|further|have|having|here|into|itself|just|more|most|once|only|` +
+		`other|over|same|should|some|such|than|that|their|them|` +
 		`then|there|these|they|this|those|through|under|until|very|were|what|when|where|which|while|will|with|your)$`)
 )
 
@@ -147,7 +149,10 @@ func (d *drawer) phrase(from *record) (query, bool) {
 		return query{}, false
 	}
 	words = words[d.random.IntN(len(words)-length+1):][:length]
-	return query{words: words, phrase: true}, !slices.ContainsFunc(words, func(word string) bool { return !isKeyword(word) })
+	return query{
+			words: words, phrase: true,
+		}, !slices.ContainsFunc(
+			words, func(word string) bool { return !isKeyword(word) })
 }
 
 // typo swaps, drops or doubles a letter inside one of up to two words.

@@ -19,8 +19,12 @@ func madeUpRecords() []record {
 	for i := range records {
 		records[i].Summary = change.Summary{
 			Number: i + 1, Title: strings.Join(some(random, words, 3), " "), Branch: "master",
-			Author: some(random, []string{"ana", "bo", "cy"}, 1)[0], MergedAt: time.Date(2016+i%3, 1, 1+i, 0, 0, 0, 0, time.UTC),
-			SIGs: some(random, []change.SIG{{Name: "node"}, {Name: "apps"}}, i%3), Kinds: some(random, []string{"bug", "feature"}, i%2),
+			Author:   some(random, []string{"ana", "bo", "cy"}, 1)[0],
+			MergedAt: time.Date(2016+i%3, 1, 1+i, 0, 0, 0, 0, time.UTC),
+			SIGs: some(
+				random, []change.SIG{{Name: "node"}, {Name: "apps"}}, i%3,
+			),
+			Kinds: some(random, []string{"bug", "feature"}, i%2),
 		}
 	}
 	records[0].Title += " zeppelin"

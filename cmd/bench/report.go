@@ -55,13 +55,19 @@ func (r *report) add(measure, ours, other, result, target string, met bool) {
 // faster holds when the other takes at least that many times as long.
 func (r *report) faster(measure string, ours, other quantity, times float64) {
 	ratio := other.value / ours.value
-	r.add(measure, ours.text, other.text, fmt.Sprintf("%.2f× as fast", ratio), fmt.Sprintf("at least %g×", times), ratio >= times)
+	r.add(
+		measure, ours.text, other.text, fmt.Sprintf("%.2f× as fast", ratio), fmt.Sprintf("at least %g×", times),
+		ratio >= times,
+	)
 }
 
 // within holds when ours is at most that many times the other.
 func (r *report) within(measure string, ours, other quantity, times float64) {
 	ratio := ours.value / other.value
-	r.add(measure, ours.text, other.text, fmt.Sprintf("%.2f× as much", ratio), fmt.Sprintf("at most %g×", times), ratio <= times)
+	r.add(
+		measure, ours.text, other.text, fmt.Sprintf("%.2f× as much", ratio), fmt.Sprintf("at most %g×", times),
+		ratio <= times,
+	)
 }
 
 // under holds when ours is no more than the limit.
@@ -81,7 +87,10 @@ func (r *report) note(format string, args ...any) {
 func (r *report) markdown(setting string) string {
 	parts := []string{setting + "\n"}
 	if len(r.targets) > 0 {
-		parts = append(parts, table(append([][]string{{"Measure", "mergedex", "Against", "Result", "Target", "Verdict"}}, r.targets...)))
+		parts = append(
+			parts,
+			table(append([][]string{{"Measure", "mergedex", "Against", "Result", "Target", "Verdict"}}, r.targets...)),
+		)
 	}
 	return strings.Join(append(parts, r.details...), "\n")
 }

@@ -17,7 +17,9 @@ func (r *run) measureCode(ctx context.Context) error {
 		return err
 	}
 	r.say("ingesting without code, and searching both")
-	plain := product{binary: r.Binary, dataDir: filepath.Join(r.dir, "data-plain"), port: r.port(secondPort), noCode: true}
+	plain := product{
+		binary: r.Binary, dataDir: filepath.Join(r.dir, "data-plain"), port: r.port(secondPort), noCode: true,
+	}
 	_, without, err := plain.startCold(ctx, r.source, r.Name)
 	if err != nil {
 		return err

@@ -28,7 +28,8 @@ func (r *run) measureIngest(ctx context.Context) error {
 		return err
 	}
 	r.say("ingesting again, and restarting")
-	again, err := repeat(r.Rounds, func() (time.Duration, error) { return timed(r.product.ingest(ctx, r.source, r.Name), nil) })
+	again, err := repeat(
+		r.Rounds, func() (time.Duration, error) { return timed(r.product.ingest(ctx, r.source, r.Name), nil) })
 	if err != nil {
 		return err
 	}
@@ -48,7 +49,8 @@ func (r *run) measureIngest(ctx context.Context) error {
 	if r.code != nil {
 		against, limit, serverLimit = "`git log --first-parent -m -p`", 5, size(codeServerMemoryLimit)
 	}
-	r.report.within("Empty folder to ready, against "+against, duration(first.ingest+first.index), duration(first.git), limit)
+	r.report.within(
+		"Empty folder to ready, against "+against, duration(first.ingest+first.index), duration(first.git), limit)
 	r.report.within("Ingest with nothing new, against the first", duration(again), duration(first.ingest), 0.1)
 	r.report.under("Restart with an existing index", duration(restart), duration(restartLimit))
 	r.report.under("Peak memory of the server, its index build included", size(serverPeak), serverLimit)

@@ -101,7 +101,10 @@ func (r *run) countPageQueries(ctx context.Context, databaseURL string) error {
 	rows := [][]string{{"Page", "Most on any of those drawn at random", "Most on any of the largest"}}
 	sizes, most, fixed := pageSizes(r.records), 0, true
 	for _, kind := range slices.Sorted(maps.Keys(sizes)) {
-		paths := slices.SortedFunc(maps.Keys(sizes[kind]), func(a, b string) int { return cmp.Or(sizes[kind][b]-sizes[kind][a], cmp.Compare(a, b)) })
+		paths := slices.SortedFunc(
+			maps.Keys(sizes[kind]),
+			func(a, b string) int { return cmp.Or(sizes[kind][b]-sizes[kind][a], cmp.Compare(a, b)) },
+		)
 		ordinary, err := mostQueries(ctx, counted, counter, some(seeded(r.Seed), paths, ordinaryPages))
 		if err != nil {
 			return err
@@ -113,7 +116,8 @@ func (r *run) countPageQueries(ctx context.Context, databaseURL string) error {
 		rows = append(rows, []string{kind, strconv.Itoa(ordinary), strconv.Itoa(largest)})
 		most, fixed = max(most, ordinary, largest), fixed && largest <= ordinary
 	}
-	r.report.add("Postgres queries for a page", fmt.Sprintf("at most %d", most), "", "", "no more on the largest pages", fixed)
+	r.report.add(
+		"Postgres queries for a page", fmt.Sprintf("at most %d", most), "", "", "no more on the largest pages", fixed)
 	r.report.detail("Postgres queries for a page", rows)
 
 	counted.stop()

@@ -39,7 +39,10 @@ func (r *run) measureScale(ctx context.Context) error {
 	defer large.server.stop()
 
 	const label = "Ten times the size: "
-	r.report.note("The scale section's repositories are made up, with %d and %d pull requests.", r.ScalePulls, scaleFactor*r.ScalePulls)
+	r.report.note(
+		"The scale section's repositories are made up, with %d and %d pull requests.", r.ScalePulls,
+		scaleFactor*r.ScalePulls,
+	)
 	r.report.within(label+"first ingest", duration(large.ingest), duration(usual.ingest), growLimit)
 	r.report.within(label+"index build", duration(large.index), duration(usual.index), growLimit)
 	r.report.within(label+"index size", size(large.indexSize), size(usual.indexSize), growLimit)
@@ -113,6 +116,9 @@ func (r *run) raceSizes(ctx context.Context, label string, large, usual *scaled)
 	if err != nil {
 		return err
 	}
-	r.report.within(label+"pull request page median", duration(pages[0].all().median()), duration(pages[1].all().median()), flatLimit)
+	r.report.within(
+		label+"pull request page median", duration(pages[0].all().median()), duration(pages[1].all().median()),
+		flatLimit,
+	)
 	return nil
 }

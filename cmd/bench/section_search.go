@@ -87,7 +87,8 @@ func (r *run) measureSearch(ctx context.Context, engines []engine) error {
 }
 
 func textAlone(queries []query) []query {
-	return slices.DeleteFunc(slices.Clone(queries), func(q query) bool { return len(q.words) == 0 || len(q.filters) > 0 })
+	return slices.DeleteFunc(
+		slices.Clone(queries), func(q query) bool { return len(q.words) == 0 || len(q.filters) > 0 })
 }
 
 // reportByKind says how many queries each engine found something for, since finding nothing is quick.
@@ -123,7 +124,13 @@ func (r *run) reportSlowest(own outcome) {
 	rows := [][]string{{"Query", "Kind", "Results", "Median"}}
 	for _, at := range order[:slowestShown] {
 		q := r.queries[at]
-		rows = append(rows, []string{"`" + cmp.Or(mergedexQuery(q), " ") + "`", q.kind, strconv.Itoa(own.totals[at]), duration(own.times[at].median()).text})
+		rows = append(
+			rows,
+			[]string{
+				"`" + cmp.Or(mergedexQuery(q), " ") + "`", q.kind, strconv.Itoa(own.totals[at]),
+				duration(own.times[at].median()).text,
+			},
+		)
 	}
 	r.report.detail("mergedex's slowest queries", rows)
 }

@@ -26,7 +26,9 @@ func (r *run) measureUpdates(ctx context.Context) error {
 			_, err := timed(r.product.ingest(ctx, r.source, r.Name+"-copy"), nil)
 			return err
 		}},
-		{"the index takes that in", func(ctx context.Context) error { return awaitResults(ctx, r.server, "", 2*len(r.records)) }},
+		{"the index takes that in", func(ctx context.Context) error {
+			return awaitResults(ctx, r.server, "", 2*len(r.records))
+		}},
 	} {
 		var done atomic.Bool
 		var seen load

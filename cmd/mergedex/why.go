@@ -136,8 +136,8 @@ func (c *whyCommand) findChanges(ctx context.Context, server *client.Client, ori
 		recorded = recorded || cause.Change != nil
 	}
 	if !recorded {
-		return fmt.Errorf("%s, but no recorded change of %s has that commit; it is not merged yet, or `mergedex ingest` has not read it",
-			causes[0], describeRepos(repos))
+		return fmt.Errorf("%s, but no recorded change of %s has that commit; "+
+			"it is not merged yet, or `mergedex ingest` has not read it", causes[0], describeRepos(repos))
 	}
 	return nil
 }

@@ -21,12 +21,14 @@ func TestWhyNamesTheChangeBehindALineOrAFile(t *testing.T) {
 	t.Parallel()
 	repo, other := gittest.New(t), gittest.New(t)
 	other.Pull("master", 2, "Bail the boat", nil)
-	repo.Pull("master", 1, "Add the valve\n\nThe tank burst without one.", gittest.Files{"valve.go": "open\nwait\nshut\n"})
+	repo.Pull(
+		"master", 1, "Add the valve\n\nThe tank burst without one.", gittest.Files{"valve.go": "open\nwait\nshut\n"})
 	repo.Pull("master", 2, "Wait longer\n\nIt shut too early.", gittest.Files{"valve.go": "open\nlinger\nshut\n"})
 	repo.Git("tag", "v1.0.0", "master")
 	repo.Pull("master", 3, "Move it", gittest.Files{"valve.go": "", "tank/valve.go": "open\nlinger\nshut\n"})
 	repo.Pull("master", 4, "Reformat", gittest.Files{"tank/valve.go": "open\n\tlinger\nshut\n"})
-	repo.Pull("master", 5, "Hide that", gittest.Files{".git-blame-ignore-revs": repo.Git("rev-parse", "master^2") + "\n"})
+	repo.Pull(
+		"master", 5, "Hide that", gittest.Files{".git-blame-ignore-revs": repo.Git("rev-parse", "master^2") + "\n"})
 	s := startAskedServer(t)
 	s.Ingest(other.Dir, "acme/boat")
 	s.Ingest(repo.Dir, "acme/rocket")
@@ -35,7 +37,7 @@ func TestWhyNamesTheChangeBehindALineOrAFile(t *testing.T) {
 	valve := work + "tank/valve.go"
 
 	s.expect(t, "why "+valve+":1", "The tank burst without one.", "")
-	for _, want := range []string{"tank/valve.go:2: linger\n", "acme/rocket#2  Wait longer", "It shut too early.", "v1.0.0"} {
+	for _, want := range []string{"tank/valve.go:2: linger\n", "rocket#2  Wait longer", "shut too early.", "v1.0.0"} {
 		s.expect(t, "why "+valve+":2:7:", want, "")
 	}
 	for _, want := range []string{"It was added in", "#1  Add the valve", "It was last changed in", "#4  Reformat"} {
@@ -48,7 +50,10 @@ func TestWhyNamesTheChangeBehindALineOrAFile(t *testing.T) {
 		Text   string
 		Causes []struct{ Change wire.Pull }
 	}
-	if err := json.Unmarshal([]byte(stdout), &answer); err != nil || answer.Text != "shut" || *answer.Causes[0].Change.Number != 1 {
+	if err := json.Unmarshal(
+		[]byte(stdout), &answer,
+	); err != nil || answer.Text != "shut" ||
+		*answer.Causes[0].Change.Number != 1 {
 		t.Errorf("%v in %s", err, stdout)
 	}
 

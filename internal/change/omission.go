@@ -40,7 +40,8 @@ func OmissionByName(filePath string) Omission {
 	return ""
 }
 
-// ShowsGeneratedMark reports whether the diff shows the top of the file, and a comment there says that a program wrote it.
+// ShowsGeneratedMark reports whether the diff shows the top of the file, and a comment there says that a program wrote
+// it.
 func (f FileDiff) ShowsGeneratedMark() bool {
 	const topLines = 25 // A licence may come first.
 	if len(f.Hunks) == 0 || f.Hunks[0].NewStart > topLines {

@@ -47,7 +47,8 @@ func (in *Ingester) withReadableCode(ctx context.Context, repository *git.Reposi
 	if settings.Code != nil && git.IsURL(settings.Source) {
 		progress := func(done int) { in.progress("Fetching file contents", done, len(commits)) }
 		if err := repository.FetchContents(ctx, commits, progress); err != nil {
-			return nil, fmt.Errorf("fetch the file contents of %s (--no-code does without them): %w", settings.Source, err)
+			return nil, fmt.Errorf(
+				"fetch the file contents of %s (--no-code does without them): %w", settings.Source, err)
 		}
 		return commits, nil
 	}
@@ -62,7 +63,11 @@ func (in *Ingester) withReadableCode(ctx context.Context, repository *git.Reposi
 	return nil, nil
 }
 
-func (in *Ingester) spoolDiffs(ctx context.Context, repository *git.Repository, commits []*change.Commit, spool *store.DiffSpool) error {
+func (in *Ingester) spoolDiffs(
+	ctx context.Context, repository *git.Repository,
+	commits []*change.Commit,
+	spool *store.DiffSpool,
+) error {
 	objects, err := repository.OpenObjects(ctx)
 	if err != nil {
 		return err

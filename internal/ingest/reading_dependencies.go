@@ -23,7 +23,9 @@ func manifestEdits(files []git.ChangedFile) []manifestEdit {
 
 // readDependencies sets Code.Dependencies. Each version of a manifest is parsed once, and held only until its last use.
 // An edit with a side that cannot be read says nothing, rather than that everything was added or dropped.
-func readDependencies(ctx context.Context, objects *git.ObjectStore, commits []*change.Commit, edits map[*change.Commit][]manifestEdit) error {
+func readDependencies(
+	ctx context.Context, objects *git.ObjectStore, commits []*change.Commit, edits map[*change.Commit][]manifestEdit,
+) error {
 	type step struct {
 		manifestEdit
 		code *change.CodeFacts
@@ -51,7 +53,7 @@ func readDependencies(ctx context.Context, objects *git.ObjectStore, commits []*
 	}
 	return objects.EachBlob(ctx, blobs, func(blob string, content []byte) {
 		parsed[blob] = nil
-		if content != nil {
+		if content != nil { // The first step that waits is the first to use it.
 			parsed[blob], _ = manifest.Parse(steps[0].path, content)
 		}
 		for ; len(steps) > 0; steps = steps[1:] {

@@ -53,7 +53,7 @@ func (s *DiffSpool) Close() {
 	}
 }
 
-// saveDiffs forgets all of a repository's diffs or those of the dropped commits, then stores the spool, which may be nil.
+// saveDiffs forgets all of a repository's diffs or those of the dropped commits, then stores the spool, if any.
 func saveDiffs(ctx context.Context, tx pgx.Tx, repoID int64, spool *DiffSpool, afresh bool, dropped []string) error {
 	var err error
 	if afresh {
@@ -123,7 +123,7 @@ func readDiffs(ctx context.Context, db querier, ids []change.ID) ([]PackedDiff, 
 		FROM unnest($1::text[]) WITH ORDINALITY AS wanted (id, position),
 			LATERAL (SELECT repo_id, diff_commits FROM changes WHERE changes.id = wanted.id OFFSET 0) AS record,
 			unnest(record.diff_commits) WITH ORDINALITY AS step (sha, position),
-			LATERAL (SELECT diff FROM diffs WHERE diffs.repo_id = record.repo_id AND diffs.sha = step.sha OFFSET 0) AS found
+			LATERAL (SELECT diff FROM diffs WHERE repo_id = record.repo_id AND sha = step.sha OFFSET 0) AS found
 		ORDER BY wanted.position, step.position`, idTexts(ids))
 	return diffs, err
 }

@@ -15,8 +15,8 @@ import (
 
 // PackedDiff is a change's diff as it is stored, a part for each of its commits. It is empty if code was not read.
 //
-// A part is a zstd frame. That holds one line of JSON which lists the files and hunks, and then the hunks' lines as they
-// are, so that unpacking neither unquotes nor copies each line.
+// A part is a zstd frame. That holds one line of JSON which lists the files and hunks, and then the hunks' lines as
+// they are, so that unpacking neither unquotes nor copies each line.
 type PackedDiff [][]byte
 
 type packedFile struct {
@@ -37,8 +37,10 @@ type packedHunk struct {
 }
 
 var (
-	diffEncoder = sync.OnceValues(func() (*zstd.Encoder, error) { return zstd.NewWriter(nil, zstd.WithWindowSize(1<<20)) })
-	diffDecoder = sync.OnceValues(func() (*zstd.Decoder, error) { return zstd.NewReader(nil, zstd.WithDecoderConcurrency(0)) })
+	diffEncoder = sync.OnceValues(
+		func() (*zstd.Encoder, error) { return zstd.NewWriter(nil, zstd.WithWindowSize(1<<20)) })
+	diffDecoder = sync.OnceValues(
+		func() (*zstd.Decoder, error) { return zstd.NewReader(nil, zstd.WithDecoderConcurrency(0)) })
 )
 
 func packDiff(diff change.Diff) ([]byte, error) {
@@ -47,7 +49,8 @@ func packDiff(diff change.Diff) ([]byte, error) {
 	for i, file := range diff.Files {
 		files[i] = packedFile{file.Path, file.OldPath, file.Status, file.Added, file.Removed, file.Omitted, nil}
 		for _, hunk := range file.Hunks {
-			files[i].Hunks = append(files[i].Hunks, packedHunk{hunk.OldStart, hunk.NewStart, hunk.Heading, len(hunk.Lines)})
+			files[i].Hunks = append(
+				files[i].Hunks, packedHunk{hunk.OldStart, hunk.NewStart, hunk.Heading, len(hunk.Lines)})
 			for _, line := range hunk.Lines {
 				lines.WriteByte('\n')
 				lines.WriteString(line)
@@ -71,7 +74,8 @@ func (p PackedDiff) Unpack() (change.Diff, error) {
 	for i, part := range p {
 		diff, err := unpackDiff(part)
 		if err != nil {
-			return change.Diff{}, fmt.Errorf("a stored diff is damaged; `mergedex ingest --replace` reads it again: %w", err)
+			return change.Diff{}, fmt.Errorf(
+				"a stored diff is damaged; `mergedex ingest --replace` reads it again: %w", err)
 		}
 		diffs[i] = diff
 	}
@@ -96,14 +100,16 @@ func unpackDiff(part []byte) (change.Diff, error) {
 	diff := change.Diff{Files: make([]change.FileDiff, len(files))}
 	for i, file := range files {
 		diff.Files[i] = change.FileDiff{
-			Path: file.Path, OldPath: file.OldPath, Status: file.Status, Added: file.Added, Removed: file.Removed, Omitted: file.Omitted,
+			Path: file.Path, OldPath: file.OldPath, Status: file.Status, Added: file.Added, Removed: file.Removed,
+			Omitted: file.Omitted,
 		}
 		for _, hunk := range file.Hunks {
 			if hunk.Lines < 0 || hunk.Lines > len(lines) {
 				return change.Diff{}, errors.New("it lacks lines")
 			}
 			diff.Files[i].Hunks = append(diff.Files[i].Hunks, change.Hunk{
-				OldStart: hunk.OldStart, NewStart: hunk.NewStart, Heading: hunk.Heading, Lines: lines[:hunk.Lines:hunk.Lines],
+				OldStart: hunk.OldStart, NewStart: hunk.NewStart, Heading: hunk.Heading,
+				Lines: lines[:hunk.Lines:hunk.Lines],
 			})
 			lines = lines[hunk.Lines:]
 		}

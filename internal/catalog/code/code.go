@@ -30,12 +30,14 @@ func (a *Answers) Diff(ctx context.Context, repo change.Repo, summary *change.Su
 		return change.Diff{}, change.Problemf(change.NotFound, "the code of %s has not been read; "+
 			"ingest a clone that has file contents, or run `mergedex ingest --code` with its URL", repo.Name)
 	}
-	return change.Diff{}, change.Problemf(change.NotFound, "no diff of %s is recorded; that happens if it came from a dump, "+
-		"was cut off in a shallow clone, or only brought changes that have their own", summary.Name().Label(repo.Forge))
+	return change.Diff{}, change.Problemf(change.NotFound, "no diff of %s is recorded; that happens if it came "+
+		"from a dump, was cut off in a shallow clone, or only brought changes that have their own",
+		summary.Name().Label(repo.Forge))
 }
 
 // SplitPath parts the end of a link such as blob/release/1.2/docs/a.md into a branch or tag, and a path.
-// Names may hold slashes, so the longest known one wins. Failing that, it is the first part: a hash, HEAD or another branch.
+// Names may hold slashes, so the longest known one wins. Failing that, it is the first part: a hash, HEAD or another
+// branch.
 func (a *Answers) SplitPath(ctx context.Context, repo change.Repo, refAndPath string) (ref, path string, err error) {
 	refAndPath = strings.Trim(change.CleanText(refAndPath), "/")
 	for _, prefix := range []string{"refs/heads/", "refs/tags/"} {

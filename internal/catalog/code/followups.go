@@ -35,8 +35,10 @@ func (a *Answers) followUps(ctx context.Context, repo change.Repo, record *chang
 	if len(paths) == 0 {
 		return nil, nil
 	}
-	hits, err := a.oldestFirst(ctx, query.Term("repo", repo.Name), query.Term("base", record.Branch), anyOf("path", paths),
-		query.Term("merged", ">="+record.MergedAt.Format(time.RFC3339)))
+	hits, err := a.oldestFirst(
+		ctx, query.Term("repo", repo.Name), query.Term("base", record.Branch), anyOf("path", paths),
+		query.Term("merged", ">="+record.MergedAt.Format(time.RFC3339)),
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +85,8 @@ type trackedLines map[int]string
 // addedLines also gives the values of path: for the files, those with most new lines first.
 func addedLines(diff change.Diff) (files trackedFiles, paths []string) {
 	files = trackedFiles{}
-	largest := slices.SortedStableFunc(slices.Values(diff.Files), func(a, b change.FileDiff) int { return b.Added - a.Added })
+	largest := slices.SortedStableFunc(
+		slices.Values(diff.Files), func(a, b change.FileDiff) int { return b.Added - a.Added })
 	for _, file := range largest {
 		var lines trackedLines
 		for _, hunk := range file.Hunks {

@@ -71,7 +71,8 @@ func (a *Answers) coFixes(ctx context.Context, repo change.Repo, record *change.
 
 func isSelfOrLinked(record *change.Record, other *change.Summary) bool {
 	id := other.ID()
-	return id == record.ID() || slices.ContainsFunc(record.Links, func(link change.Link) bool { return link.ID(record.Repo) == id })
+	return id == record.ID() ||
+		slices.ContainsFunc(record.Links, func(link change.Link) bool { return link.ID(record.Repo) == id })
 }
 
 // oldestFirst gives the first page of exact matches.

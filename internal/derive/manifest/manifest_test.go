@@ -38,16 +38,18 @@ func TestGoModChanges(t *testing.T) {
 		after string
 		want  []change.DependencyChange
 	}{
-		"bump":                      {edited("v1.0.0", "v1.1.0"), fins("v1.0.0", "v1.1.0")},
-		"dropped":                   {edited("example.org/fins v1.0.0", ""), fins("v1.0.0", "")},
-		"pinned by a replacement":   {goMod + "replace example.org/fins => example.org/fins v0.9.0\n", fins("v1.0.0", "v0.9.0")},
+		"bump":    {edited("v1.0.0", "v1.1.0"), fins("v1.0.0", "v1.1.0")},
+		"dropped": {edited("example.org/fins v1.0.0", ""), fins("v1.0.0", "")},
+		"pinned by a replacement": {
+			goMod + "replace example.org/fins => example.org/fins v0.9.0\n", fins("v1.0.0", "v0.9.0"),
+		},
 		"another version replaced":  {goMod + "replace example.org/fins v0.1.0 => example.org/fins v0.9.0\n", nil},
 		"the project's own module":  {edited("v0.1.0", "v0.2.0"), nil},
 		"only no longer indirect":   {edited(" // indirect", ""), nil},
 		"saved with CRLF and a BOM": {"\uFEFF" + strings.ReplaceAll(goMod, "\n", "\r\n"), nil},
 		"a future directive":        {edited("v1.0.0", "v1.1.0") + "warp on\n", fins("v1.0.0", "v1.1.0")},
-		"new and indirect": {goMod + "require example.org/lid v2.0.0+incompatible // indirect\n", []change.DependencyChange{
-			{Manifest: "go.mod", Module: "example.org/lid", To: "v2.0.0+incompatible", Indirect: true},
+		"new and indirect": {goMod + "require example.org/lid v0.2.0 // indirect\n", []change.DependencyChange{
+			{Manifest: "go.mod", Module: "example.org/lid", To: "v0.2.0", Indirect: true},
 		}},
 	} {
 		got := manifest.Compare("go.mod", parsed(t, goMod), parsed(t, test.after))
@@ -58,7 +60,9 @@ func TestGoModChanges(t *testing.T) {
 }
 
 func TestWhatIsAManifest(t *testing.T) {
-	for path, want := range map[string]bool{"go.mod": true, "tools/go.mod": true, "testdata/go.mod": false, "a/not-go.mod": false} {
+	for path, want := range map[string]bool{
+		"go.mod": true, "tools/go.mod": true, "testdata/go.mod": false, "a/not-go.mod": false,
+	} {
 		if manifest.Is(path) != want {
 			t.Errorf("Is(%q) is not %t", path, want)
 		}

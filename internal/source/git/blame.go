@@ -103,17 +103,21 @@ func (f *WorkFile) withContents(ctx context.Context, args ...string) (string, er
 	pairs, listErr := f.output(ctx, nil, "--literal-pathspecs", "rev-list", "HEAD", "--", f.Path)
 	var blobs []string
 	if listErr == nil {
-		listErr = f.eachFileList(ctx, strings.Fields(pairs), []string{":(literal)" + f.Path}, func(_ int, files []ChangedFile) error {
-			blobs = append(blobs, blobsOf(files)...)
-			return nil
-		})
+		listErr = f.eachFileList(
+			ctx, strings.Fields(pairs), []string{":(literal)" + f.Path},
+			func(_ int, files []ChangedFile) error {
+				blobs = append(blobs, blobsOf(files)...)
+				return nil
+			},
+		)
 	}
 	if listErr != nil || f.FetchBlobs(ctx, distinct(blobs)) != nil {
 		return "", err
 	}
 	printed, err = f.output(ctx, nil, args...)
 	if err != nil {
-		err = fmt.Errorf("%w; if this partial clone lacks contents, `git log --follow -p -- %s` fetches them", err, f.Path)
+		err = fmt.Errorf(
+			"%w; if this partial clone lacks contents, `git log --follow -p -- %s` fetches them", err, f.Path)
 	}
 	return printed, err
 }

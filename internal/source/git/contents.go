@@ -20,7 +20,8 @@ const (
 // HoldsContents reports whether the clone has most of the files that the commits up to tip replaced.
 // The newest versions would not tell, as a clone without contents gets those for its checkout.
 func (r *Repository) HoldsContents(ctx context.Context, tip string) (bool, error) {
-	commits, err := r.output(ctx, nil, "rev-list", "--first-parent", "--parents", "-n", strconv.Itoa(contentSample), tip)
+	commits, err := r.output(
+		ctx, nil, "rev-list", "--first-parent", "--parents", "-n", strconv.Itoa(contentSample), tip)
 	if err != nil {
 		return false, err
 	}

@@ -34,7 +34,9 @@ type ChangedFile struct {
 //
 // One git process prints the patches of a run of commits. It dies at a file whose contents the clone lacks.
 // That commit is then read alone without those files, and a new process takes the rest of the run.
-func (s *ObjectStore) ReadDiffs(ctx context.Context, commits []*change.Commit, each func(*change.Commit, []ChangedFile) error) error {
+func (s *ObjectStore) ReadDiffs(
+	ctx context.Context, commits []*change.Commit, each func(*change.Commit, []ChangedFile) error,
+) error {
 	runs := slices.Collect(slices.Chunk(commits, patchesPerProcess))
 	starts, err := s.attributesAt(ctx, outsideParents(runs))
 	if err != nil {
@@ -143,10 +145,13 @@ func (r *runReader) readIncomplete(ctx context.Context, commit *change.Commit, f
 	}
 	var files []ChangedFile
 	if size <= maxExcludedBytes {
-		err = r.store.borrower.diffTree(ctx, input, append(patchFormat(), exclusions...), func(out *bufio.Reader) (err error) {
-			files, err = r.readCommit(ctx, out, commit)
-			return err
-		})
+		err = r.store.borrower.diffTree(
+			ctx, input, append(patchFormat(), exclusions...),
+			func(out *bufio.Reader) (err error) {
+				files, err = r.readCommit(ctx, out, commit)
+				return err
+			},
+		)
 	}
 	if size > maxExcludedBytes || err != nil {
 		// The missing files are too many to name, or have names that are not text.

@@ -30,7 +30,8 @@ type ObjectStore struct {
 
 // OpenObjects makes an ObjectStore, which must be closed.
 func (r *Repository) OpenObjects(ctx context.Context) (*ObjectStore, error) {
-	answers, err := r.output(ctx, nil, "rev-parse", "--show-object-format", "--path-format=absolute", "--git-path", "objects")
+	answers, err := r.output(
+		ctx, nil, "rev-parse", "--show-object-format", "--path-format=absolute", "--git-path", "objects")
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +54,8 @@ func (r *Repository) OpenObjects(ctx context.Context) (*ObjectStore, error) {
 // Close removes the borrowing repository.
 func (s *ObjectStore) Close() error { return os.RemoveAll(s.borrower.dir) }
 
-// EachBlob hands over the contents of small files in the order asked. Content is nil for one that is missing or over 1 MiB.
+// EachBlob hands over the contents of small files in the order asked.
+// Content is nil for one that is missing or over 1 MiB.
 func (s *ObjectStore) EachBlob(ctx context.Context, blobs []string, each func(blob string, content []byte)) error {
 	if len(blobs) == 0 {
 		return nil
@@ -104,7 +106,9 @@ func (r *Repository) diffTree(ctx context.Context, pairs, options []string, read
 }
 
 // eachFileList compares trees only, so it needs no file contents.
-func (r *Repository) eachFileList(ctx context.Context, pairs, pathspecs []string, each func(int, []ChangedFile) error) error {
+func (r *Repository) eachFileList(
+	ctx context.Context, pairs, pathspecs []string, each func(int, []ChangedFile) error,
+) error {
 	if len(pairs) == 0 {
 		return nil
 	}

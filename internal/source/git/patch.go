@@ -41,7 +41,8 @@ func readFileEntry(out *bufio.Reader) (ChangedFile, error) {
 	name, err := readField(out, maxFileNameBytes)
 	fields := strings.Fields(strings.TrimPrefix(entry, ":"))
 	if entryErr != nil || err != nil || len(fields) != 5 {
-		return ChangedFile{}, errors.Join(fmt.Errorf("malformed entry %.200q among changed files", entry), entryErr, err)
+		return ChangedFile{}, errors.Join(
+			fmt.Errorf("malformed entry %.200q among changed files", entry), entryErr, err)
 	}
 	file := ChangedFile{OldBlob: blobOf(fields[0], fields[2]), NewBlob: blobOf(fields[1], fields[3])}
 	file.Path, file.Status = change.CleanText(name), change.FileModified
@@ -67,8 +68,8 @@ func blobOf(mode, hash string) string {
 	return hash
 }
 
-// patchReader fills in the files of a list from the patch that follows it. The patch's sections come in the list's order,
-// which spares unquoting their paths. Every line is counted, but text past a limit is never held.
+// patchReader fills in the files of a list from the patch that follows it. The patch's sections come in the list's
+// order, which spares unquoting their paths. Every line is counted, but text past a limit is never held.
 type patchReader struct {
 	waiting []ChangedFile
 	rules   attributes
@@ -162,7 +163,10 @@ func (p *patchReader) startHunk(line []byte) {
 	ranges, heading, _ := strings.Cut(string(line[len("@@ -"):]), " @@")
 	oldRange, newRange, _ := strings.Cut(ranges, " +")
 	p.file.Hunks = append(p.file.Hunks, change.Hunk{
-		OldStart: rangeStart(oldRange), NewStart: rangeStart(newRange), Heading: change.CleanText(strings.TrimSpace(heading)),
+		OldStart: rangeStart(
+			oldRange,
+		),
+		NewStart: rangeStart(newRange), Heading: change.CleanText(strings.TrimSpace(heading)),
 	})
 }
 

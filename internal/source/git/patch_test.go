@@ -8,10 +8,12 @@ import (
 	"github.com/mergedex/mergedex/internal/change"
 )
 
-// FuzzReadPatch checks that any output, such as one that breaks off, gives an error or files whose counts fit their text.
+// FuzzReadPatch checks that any output, such as one that breaks off, gives an error or files whose counts fit their
+// text.
 func FuzzReadPatch(f *testing.F) {
 	const whole = ":100644 100644 a b M\x00f\x00:100644 100644 a b R90\x00g\x00h\x00\x00" +
-		"diff --git a/f b/f\n--- a/f\n+++ b/f\n@@ -1,2 +1,2 @@ func\n-a\n+b\n c\ndiff --git a/g b/h\nBinary files differ\nend\n"
+		"diff --git a/f b/f\n--- a/f\n+++ b/f\n@@ -1,2 +1,2 @@ func\n-a\n+b\n c\n" +
+		"diff --git a/g b/h\nBinary files differ\nend\n"
 	for cut := range len(whole) + 1 {
 		f.Add(whole[:cut])
 	}
