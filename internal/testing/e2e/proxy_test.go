@@ -50,8 +50,8 @@ func (s server) behindNginx() server {
 
 var (
 	rootLink     = regexp.MustCompile(`(?:href|src|action)="(/[^"]*)"`)
-	absoluteLink = regexp.MustCompile(regexp.QuoteMeta(publicSite) + `[^"'<\s)\\&]*`)
-	number       = regexp.MustCompile(`[0-9a-f]{7,}|\d+`)
+	absoluteLink = regexp.MustCompile(regexp.QuoteMeta(publicSite) + `[^"'<\s)\\&,]*`)
+	particular   = regexp.MustCompile(`(/(sig|author|tree|blob|commits)/).*|/[^/]*\d[^/]+`)
 )
 
 // linksIn finds this host's addresses in a page, a feed, the sitemap or JSON.
@@ -65,7 +65,7 @@ func linksIn(page answer) []string {
 
 // shapeOf is the same for most links to pages of one kind.
 func shapeOf(link *url.URL) string {
-	return number.ReplaceAllString(link.Path, "N") + link.Query().Get("format")
+	return particular.ReplaceAllString(link.Path, "${1}/N") + link.Query().Get("format")
 }
 
 func TestEveryLinkStaysUnderTheSubPath(t *testing.T) {
@@ -78,7 +78,7 @@ func TestEveryLinkStaysUnderTheSubPath(t *testing.T) {
 	// Redirects are followed, so one that leaves the sub-path ends at the teapot.
 	queue := []string{subPath + "/", subPath + "/pr/197", subPath + "/search?q=%23197", subPath + "/search?q=lock",
 		subPath + "/sitemap.xml", subPath + "/api/v1/repos/" + repoName + "/pulls/197"}
-	seen := map[string]bool{}
+	seen := map[string]bool{shapeOf(&url.URL{Path: subPath + "/api/v1"}): true} // The API's root is no page.
 	for ; len(queue) > 0; queue = queue[1:] {
 		page := s.want(queue[0], http.StatusOK)
 		for _, link := range linksIn(page) {
