@@ -63,7 +63,7 @@ func (r *Repository) fetchError(err error) error {
 // ask runs outside the mirror, so that its failure is never the mirror's fault.
 func ask(ctx context.Context, remote Remote) (advertisement, error) {
 	outside := &Repository{dir: string(filepath.Separator), remote: remote}
-	listing, err := outside.output(ctx, nil, "ls-remote", "--symref", remote.URL, "HEAD", "refs/heads/*", "refs/tags/*")
+	listing, err := outside.output(ctx, nil, "ls-remote", "--symref", remote.URL)
 	offered := advertisement{objectFormat: "sha1"}
 	for line := range strings.Lines(listing) {
 		target, ref, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
