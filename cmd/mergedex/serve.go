@@ -28,7 +28,8 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	// First, so that a taken port is reported before anything slow.
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Listen)
 	if errors.Is(err, syscall.EADDRINUSE) {
-		return fmt.Errorf("another program is listening on %s; choose another address with --listen (LISTEN= for make)", c.Listen)
+		return fmt.Errorf("another program is listening on %s; choose another address with --listen (LISTEN= for make)",
+			c.Listen)
 	} else if err != nil {
 		return fmt.Errorf("cannot listen on %s; choose another address with --listen: %w", c.Listen, err)
 	}
@@ -79,7 +80,8 @@ func (c *serveCommand) serve(ctx context.Context, s *storage, listener net.Liste
 		SubPath: c.subPath,
 		Webhook: webhookHandler(s, syncer, log),
 		API:     api.New(api.Config{Catalog: answers, BaseURL: baseURL, Version: version(), Log: log}),
-		Site:    site.New(site.Config{Reader: s.db.Reader, Searcher: searcher, Comparer: comparer, BaseURL: baseURL, Log: log}),
+		Site: site.New(site.Config{Reader: s.db.Reader, Searcher: searcher, Comparer: comparer, BaseURL: baseURL,
+			Log: log}),
 
 		IndexStatus: searchIndex.Status, Ping: s.db.Ping, Repos: s.db.Reader.Repos,
 		Version: version(), Log: log,
@@ -91,7 +93,8 @@ func (c *serveCommand) serve(ctx context.Context, s *storage, listener net.Liste
 
 	log.InfoContext(ctx, "serving", "address", listener.Addr().String(), "data", s.dir, "version", version())
 	if c.Sample {
-		fmt.Printf("Open %s to browse the made-up sample. For a real history, use `make run REPO=OWNER/NAME` or `mergedex ingest`.\n", localURL)
+		fmt.Printf("Open %s to browse the made-up sample. For a real history, "+
+			"use `make run REPO=OWNER/NAME` or `mergedex ingest`.\n", localURL)
 	} else {
 		fmt.Printf("Open %s\n", localURL)
 	}
@@ -124,6 +127,7 @@ func ingestSample(ctx context.Context, s *storage, log *slog.Logger) error {
 	if err := sample.Write(ctx, dir); err != nil {
 		return fmt.Errorf("cannot write the sample repository: %w", err)
 	}
-	_, err := loggingIngester(s, log).Ingest(ctx, ingest.Request{Sources: []string{dir}, Repo: sample.Name, Sample: true})
+	_, err := loggingIngester(s, log).Ingest(ctx,
+		ingest.Request{Sources: []string{dir}, Repo: sample.Name, Sample: true})
 	return err
 }

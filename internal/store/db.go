@@ -82,7 +82,8 @@ func explainUnreachable(config *pgx.ConnConfig, err error) error {
 	if strings.HasPrefix(errorCode(err), classResources) {
 		return explain(err)
 	}
-	return fmt.Errorf("%w %q at %s; check that Postgres is running: %w", ErrUnreachable, config.Database, config.Host, err)
+	return fmt.Errorf("%w %q at %s; check that Postgres is running: %w", ErrUnreachable, config.Database, config.Host,
+		err)
 }
 
 // Ping checks that Postgres answers.

@@ -50,11 +50,13 @@ func explain(err error) error {
 		return &change.Problem{Kind: change.Unavailable, Cause: err,
 			Message: "the database has no connection to spare; try again shortly"}
 	case code == badCharacter:
-		return &change.Problem{Kind: change.Invalid, Cause: err, Message: "the request holds a NUL or bytes that are not UTF-8"}
+		return &change.Problem{Kind: change.Invalid, Cause: err,
+			Message: "the request holds a NUL or bytes that are not UTF-8"}
 	case code == insufficientPrivilege || code == readOnlyTransaction:
 		return fmt.Errorf("the database role lacks a right that this needs; use a role that has it: %w", err)
 	case lostConnection(err, code):
-		return &change.Problem{Kind: change.Unavailable, Cause: err, Message: "the database is not answering; try again shortly"}
+		return &change.Problem{Kind: change.Unavailable, Cause: err,
+			Message: "the database is not answering; try again shortly"}
 	}
 	return err
 }
@@ -67,7 +69,8 @@ func lostConnection(err error, code string) bool {
 	_, network := errors.AsType[net.Error](err)
 	return connecting || network || pgconn.SafeToRetry(err) ||
 		errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed) ||
-		strings.HasPrefix(code, classConnection) || strings.HasPrefix(code, classResources) || strings.HasPrefix(code, classShutdown)
+		strings.HasPrefix(code, classConnection) || strings.HasPrefix(code, classResources) ||
+		strings.HasPrefix(code, classShutdown)
 }
 
 // explainMissing is explain for a query of one row, whose absence the message describes.

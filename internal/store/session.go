@@ -30,7 +30,8 @@ func (w *Writer) session(ctx context.Context) (*pgx.Conn, error) {
 	if err != nil {
 		return nil, explain(err)
 	}
-	if _, err := conn.Exec(ctx, `SET idle_session_timeout = 0; SET idle_in_transaction_session_timeout = 0`); err != nil {
+	_, err = conn.Exec(ctx, `SET idle_session_timeout = 0; SET idle_in_transaction_session_timeout = 0`)
+	if err != nil {
 		return nil, errors.Join(explain(err), conn.Close(ctx))
 	}
 	return conn, nil

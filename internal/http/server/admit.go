@@ -24,7 +24,8 @@ func (s *Server) admit(next http.Handler) http.Handler {
 	tools, hooks := newGate(most/4, waiting), newGate(most/16, waiting)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if s.database.stalled.Load() {
-			refuse(w, r, refusal{http.StatusServiceUnavailable, "The database is not answering. Try again in a moment.", 5})
+			refuse(w, r,
+				refusal{http.StatusServiceUnavailable, "The database is not answering. Try again in a moment.", 5})
 			return
 		}
 		slots := requests

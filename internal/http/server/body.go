@@ -18,7 +18,8 @@ const (
 // No other path reads a body.
 func limitBody(limit int64, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		tooLong := refusal{status: http.StatusRequestEntityTooLarge, detail: fmt.Sprintf("The body may be at most %d MiB.", limit>>20)}
+		tooLong := refusal{status: http.StatusRequestEntityTooLarge,
+			detail: fmt.Sprintf("The body may be at most %d MiB.", limit>>20)}
 		if r.ContentLength > limit {
 			refuse(w, r, tooLong)
 			return

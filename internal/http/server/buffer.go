@@ -62,7 +62,8 @@ func (s *Server) recoverPanic(held *heldWriter, r *http.Request) {
 	if err, ok := value.(error); !ok || !errors.Is(err, http.ErrAbortHandler) {
 		s.config.Log.ErrorContext(r.Context(), "panic", "value", fmt.Sprint(value), "stack", string(debug.Stack()))
 		if !held.streaming {
-			refuse(held.ResponseWriter, r, refusal{status: http.StatusInternalServerError, detail: "Something went wrong on the server."})
+			refuse(held.ResponseWriter, r,
+				refusal{status: http.StatusInternalServerError, detail: "Something went wrong on the server."})
 			return
 		}
 	}

@@ -11,7 +11,8 @@ import (
 const (
 	// smallestMemoryLimit leaves room, within 500 MB, for the binary and the mapped index files.
 	smallestMemoryLimit = 320e6
-	// Past largeHeap that size is out of reach anyway, and a tight limit would only spend a third of the time collecting.
+	// Past largeHeap that size is out of reach anyway, and a tight limit would only spend a third of the time
+	// collecting.
 	largeHeap           = 240e6
 	memoryCheckInterval = 100 * time.Millisecond
 )

@@ -50,7 +50,8 @@ func newMetrics(s *Server) *metrics {
 			Name: "mergedex_http_request_duration_seconds", Help: "Time to answer a request.", Buckets: buckets,
 		}, []string{"route"}),
 		searches: add.NewHistogram(prometheus.HistogramOpts{
-			Name: "mergedex_search_duration_seconds", Help: "Time to answer a search, on the site or the API.", Buckets: buckets,
+			Name: "mergedex_search_duration_seconds", Help: "Time to answer a search, on the site or the API.",
+			Buckets: buckets,
 		}),
 		inFlight: add.NewGauge(prometheus.GaugeOpts{
 			Name: "mergedex_http_requests_in_flight", Help: "Requests being worked on or waiting.",
@@ -95,7 +96,9 @@ type repoCollector struct {
 }
 
 func newRepoCollector(repos func(context.Context) ([]change.Repo, error)) repoCollector {
-	describe := func(name, help string) *prometheus.Desc { return prometheus.NewDesc(name, help, []string{"repo"}, nil) }
+	describe := func(name, help string) *prometheus.Desc {
+		return prometheus.NewDesc(name, help, []string{"repo"}, nil)
+	}
 	return repoCollector{
 		repos:  repos,
 		age:    describe("mergedex_sync_age_seconds", "Time since the last ingest that succeeded."),
@@ -113,10 +116,12 @@ func (c repoCollector) Describe(out chan<- *prometheus.Desc) {
 func (c repoCollector) Collect(out chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), pingTimeout)
 	defer cancel()
-	repos, _ := c.repos(ctx) // The other metrics are still wanted, and mergedex_database_up tells why these are missing.
+	// The other metrics are still wanted, and mergedex_database_up tells why these are missing.
+	repos, _ := c.repos(ctx)
 	for _, repo := range repos {
 		if !repo.SyncedAt.IsZero() {
-			out <- prometheus.MustNewConstMetric(c.age, prometheus.GaugeValue, time.Since(repo.SyncedAt).Seconds(), repo.Name)
+			out <- prometheus.MustNewConstMetric(c.age, prometheus.GaugeValue, time.Since(repo.SyncedAt).Seconds(),
+				repo.Name)
 		}
 		out <- prometheus.MustNewConstMetric(c.failed, prometheus.GaugeValue, oneIf(repo.LastError != ""), repo.Name)
 		out <- prometheus.MustNewConstMetric(c.pulls, prometheus.GaugeValue, float64(repo.Counts.Pulls), repo.Name)

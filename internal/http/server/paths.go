@@ -24,7 +24,8 @@ func isForAProgram(r *http.Request) bool {
 // isStream reports whether the answer may list every record, and so take as long as that needs.
 func isStream(r *http.Request) bool {
 	path := r.URL.Path
-	return path == exportPath || strings.HasSuffix(path, "/sitemap.xml") || isAPI(r) && strings.Contains(path, "/release-notes/")
+	return path == exportPath || strings.HasSuffix(path, "/sitemap.xml") || isAPI(r) &&
+		strings.Contains(path, "/release-notes/")
 }
 
 // stripSubPath lets everything inside see the paths that it would at the root. A path without the prefix is served
@@ -58,7 +59,8 @@ func (s *Server) dispatch(w http.ResponseWriter, r *http.Request) {
 	case r.URL.Path == webhookPath && s.config.Webhook != nil:
 		handler = s.config.Webhook
 	case r.URL.Path == webhookPath:
-		refuse(w, r, refusal{status: http.StatusNotFound, detail: "There is no webhook until MERGEDEX_WEBHOOK_SECRET is set."})
+		refuse(w, r,
+			refusal{status: http.StatusNotFound, detail: "There is no webhook until MERGEDEX_WEBHOOK_SECRET is set."})
 		return
 	}
 	handler.ServeHTTP(w, r)

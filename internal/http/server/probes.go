@@ -61,10 +61,13 @@ type databaseWatch struct {
 }
 
 func (d *databaseWatch) run(ctx context.Context, ping func(context.Context) error, log *slog.Logger) {
-	for timeouts := 0; ; {
+	timeouts := 0 // In a row.
+	for {
 		pingCtx, cancel := context.WithTimeout(ctx, pingTimeout)
 		err := ping(pingCtx)
-		if timeouts++; err == nil || pingCtx.Err() == nil {
+		if err != nil && pingCtx.Err() != nil {
+			timeouts++
+		} else {
 			timeouts = 0
 		}
 		cancel()

@@ -51,11 +51,12 @@ func (l *clientLimiter) take(client netip.Addr, now time.Time) time.Duration {
 	}
 	bucket := l.recent[key]
 	if bucket == nil {
-		if bucket = l.older[key]; bucket == nil {
-			bucket = rate.NewLimiter(rate.Limit(float64(l.perMinute)/60), l.perMinute)
-		}
-		l.recent[key] = bucket
+		bucket = l.older[key]
 	}
+	if bucket == nil {
+		bucket = rate.NewLimiter(rate.Limit(float64(l.perMinute)/60), l.perMinute)
+	}
+	l.recent[key] = bucket
 	if bucket.AllowN(now, 1) {
 		return 0
 	}

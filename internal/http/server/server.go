@@ -107,7 +107,8 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	defer cancel()
 	err := server.Shutdown(drainCtx)
 	if errors.Is(err, context.DeadlineExceeded) {
-		s.config.Log.WarnContext(ctx, "cutting off requests that did not finish in time", "waited", s.config.DrainTimeout)
+		s.config.Log.WarnContext(ctx,
+			"cutting off requests that did not finish in time", "waited", s.config.DrainTimeout)
 		return server.Close()
 	}
 	return err

@@ -30,7 +30,8 @@ func readBodies(text string, found *collector) {
 		default:
 			body = found.clean(first.number, body)
 			number := positions.next(batch, body)
-			found.Messages = append(found.Messages, change.DumpMessage{Commit: change.Commit{Message: body}, BodyOnly: true, Number: number})
+			found.Messages = append(found.Messages,
+				change.DumpMessage{Commit: change.Commit{Message: body}, BodyOnly: true, Number: number})
 			found.numbers = append(found.numbers, numbering{number: number})
 		}
 	}
@@ -43,7 +44,8 @@ func readBodies(text string, found *collector) {
 	finish(len(text))
 
 	// A batch's first member often merges without the banner. With more missing, the dump may begin inside the batch.
-	if top := positions.first; len(found.Messages) > positions.taken[top.ID()] && len(top) > positions.taken[top.ID()]+1 {
+	if top := positions.first; len(found.Messages) > positions.taken[top.ID()] &&
+		len(top) > positions.taken[top.ID()]+1 {
 		found.Warnings = append(found.Warnings, found.name+" may begin part-way through the batch "+top.ID()+
 			", whose numbers would then be wrong; start the dump at a later commit, or ingest the repository itself")
 	}

@@ -47,7 +47,8 @@ func Read(name string, r io.Reader) (Dump, error) {
 	case kind == logFormat:
 		return Dump{}, change.Problemf(change.Invalid,
 			"%s is a git log, but no commit in it names a pull request (%d read); "+
-				"make it again from the branch that pull requests are merged into, without --no-merges", name, found.Unattributed)
+				"make it again from the branch that pull requests are merged into, "+
+				"without --no-merges", name, found.Unattributed)
 	case strings.Contains(text, "\x00"):
 		return Dump{}, change.Problemf(change.Invalid,
 			"%s is binary, or a `git log -z` with no merge message; unpack it if it is an archive (only gzip is read "+

@@ -15,7 +15,8 @@ const (
 	summaryFormat                  // --oneline or --graph, which are not read.
 )
 
-var summaryStart = regexp.MustCompile(`^\s*(\*[ |]+commit [0-9a-f]{7,}|(\*[ |]+)?[0-9a-f]{7,64} [^\n]*\n(?:[ |*\\/]*[0-9a-f]{7,64} |\||$))`)
+var summaryStart = regexp.MustCompile(`^\s*(\*[ |]+commit [0-9a-f]{7,}|` +
+	`(\*[ |]+)?[0-9a-f]{7,64} [^\n]*\n(?:[ |*\\/]*[0-9a-f]{7,64} |\||$))`)
 
 // detectFormat weighs the whole text, since a message can quote any format.
 func detectFormat(text string) format {
@@ -37,7 +38,8 @@ func detectFormat(text string) format {
 		nul := strings.LastIndexByte(l.text, 0)
 		l.text = l.text[nul+1:]
 		kind := subjectAt(l)
-		if afterSubject = kind == mergeSubject; afterSubject {
+		afterSubject = kind == mergeSubject
+		if afterSubject {
 			subjects++
 		}
 		if nul >= 0 && kind != noSubject {

@@ -59,7 +59,8 @@ func readLog(text string, found *collector) {
 		}
 		entry.Message, entry.Time = entry.body.String(), parseDate(entry.date)
 		if found.addCommit(entry.line, entry.Commit) && entry.Time.IsZero() && entry.date != "" && !warned {
-			found.warnf(entry.line, "dates such as %.40q are left unknown; make the dump again with --date=iso", entry.date)
+			found.warnf(entry.line,
+				"dates such as %.40q are left unknown; make the dump again with --date=iso", entry.date)
 			warned = true
 		}
 	}

@@ -40,7 +40,8 @@ func (r *Repository) looksDamaged() bool {
 		return true
 	}
 	indexes, _ := filepath.Glob(filepath.Join(r.dir, "objects", "pack", "pack-*.idx"))
-	return slices.ContainsFunc(indexes, func(index string) bool { return !packIsWhole(strings.TrimSuffix(index, ".idx")) })
+	return slices.ContainsFunc(indexes,
+		func(index string) bool { return !packIsWhole(strings.TrimSuffix(index, ".idx")) })
 }
 
 // packIsWhole takes the path of a pack without its extension.
@@ -62,7 +63,8 @@ func packIsWhole(stem string) bool {
 func (r *Repository) isToBlame(ctx context.Context, fetchErr error) bool {
 	// A git that was killed leaves its lock behind, and a remote may have been replaced by one with other hashes.
 	said := fetchErr.Error()
-	if errors.Is(fetchErr, ErrDamaged) || strings.Contains(said, ".lock") || strings.Contains(said, "mismatched algorithms") {
+	if errors.Is(fetchErr, ErrDamaged) || strings.Contains(said, ".lock") ||
+		strings.Contains(said, "mismatched algorithms") {
 		return true
 	}
 	// An older mergedex, killed while it made the mirror, may have left it with no remote.

@@ -40,10 +40,12 @@ func New(baseURL, token string) (*Client, error) {
 	token = strings.TrimSpace(token)
 	if token == "" {
 		return nil, change.Problemf(change.Invalid,
-			"GitHub's API needs a token: create one at %s://%s/settings/tokens and put it in GITHUB_TOKEN", endpoint.Scheme, siteHost)
+			"GitHub's API needs a token: "+
+				"create one at %s://%s/settings/tokens and put it in GITHUB_TOKEN", endpoint.Scheme, siteHost)
 	}
 	if strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return nil, change.Problemf(change.Invalid, "GITHUB_TOKEN holds a space or a character that no token has: copy it again")
+		return nil, change.Problemf(change.Invalid,
+			"GITHUB_TOKEN holds a space or a character that no token has: copy it again")
 	}
 	return &Client{
 		Sleep: sleep, endpoint: endpoint, siteHost: siteHost, token: func() string { return token },
@@ -76,9 +78,11 @@ func locate(baseURL string) (endpoint *url.URL, siteHost string, err error) {
 	case err != nil || address.Hostname() == "" || (address.Scheme != "https" && address.Scheme != "http"):
 		return nil, "", change.Problemf(change.Invalid, "the GitHub URL must look like https://github.example.com")
 	case address.User != nil:
-		return nil, "", change.Problemf(change.Invalid, "the GitHub URL must hold no user or password: put the token in GITHUB_TOKEN")
+		return nil, "", change.Problemf(change.Invalid,
+			"the GitHub URL must hold no user or password: put the token in GITHUB_TOKEN")
 	case address.Scheme == "http" && !isLoopback(address.Hostname()):
-		return nil, "", change.Problemf(change.Invalid, "the GitHub URL must use https, or the token would travel unencrypted")
+		return nil, "", change.Problemf(change.Invalid,
+			"the GitHub URL must use https, or the token would travel unencrypted")
 	}
 	host := plainHost(address)
 	if site := strings.TrimPrefix(host, "api."); site == "github.com" || strings.HasSuffix(site, ".ghe.com") {

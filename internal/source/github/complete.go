@@ -49,7 +49,8 @@ func allNodes[Node any](ctx context.Context, f *fetcher, query string, pull *pul
 			break
 		}
 		cursor = list.PageInfo.EndCursor
-		found, err := f.fetch(ctx, question{query: query, number: pull.Number, after: cursor, size: newPageSize(maxPageSize)})
+		found, err := f.fetch(ctx,
+			question{query: query, number: pull.Number, after: cursor, size: newPageSize(maxPageSize)})
 		if isAboutOnePull(err) || (err == nil && found.PullRequest == nil) {
 			break
 		}

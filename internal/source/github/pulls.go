@@ -40,8 +40,9 @@ func (c *Client) MergedPulls(ctx context.Context, repo, checkpoint string, save 
 		return change.Problemf(change.Invalid, "%q is not of the form OWNER/NAME", repo)
 	}
 	owner, name, _ := strings.Cut(repo, "/")
-	w := &walk{fetcher: &fetcher{Client: c, owner: owner, name: name}, at: parseCheckpoint(checkpoint, c.siteHost), save: save}
-	w.size = newPageSize(w.at.PageSize)
+	at := parseCheckpoint(checkpoint, c.siteHost)
+	w := &walk{fetcher: &fetcher{Client: c, owner: owner, name: name}, at: at, size: newPageSize(at.PageSize),
+		save: save}
 	if err := w.askAgain(ctx); err != nil {
 		return err
 	}
@@ -88,7 +89,8 @@ func (w *walk) pass(ctx context.Context) (pages int, err error) {
 // and time, and skipped says why.
 func (w *walk) nextPage(ctx context.Context) (list *connection[pullNode], skipped string, err error) {
 	found, err := w.fetch(ctx, question{query: pullsQuery, after: w.at.Cursor, size: w.size})
-	if failure, ok := errors.AsType[*change.Problem](err); ok && errors.Is(err, errGaveUp) && w.skipsInARow < maxSkipsInARow {
+	failure, isProblem := errors.AsType[*change.Problem](err)
+	if isProblem && errors.Is(err, errGaveUp) && w.skipsInARow < maxSkipsInARow {
 		skipped = failure.Message
 		w.skipsInARow++
 		w.size.blameOnePull()

@@ -68,7 +68,8 @@ func (f *fetcher) fetch(ctx context.Context, q question) (repository, error) {
 		case err != nil:
 			_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 			if untrusted || failures >= maxUnanswered {
-				return repository{}, change.Problemf(change.Unavailable, "cannot reach %s: %s", f.endpoint.Host, f.quote(err.Error()))
+				return repository{}, change.Problemf(change.Unavailable,
+					"cannot reach %s: %s", f.endpoint.Host, f.quote(err.Error()))
 			}
 			reason = "no answer from " + f.endpoint.Host
 		case got.rateLimited():
@@ -110,20 +111,25 @@ func (f *fetcher) refusal(got reply) error {
 	case got.status == http.StatusOK && got.cutShort:
 		return nil
 	case got.status == http.StatusUnauthorized:
-		return change.Problemf(change.Invalid, "%s refused the token in GITHUB_TOKEN (%s): it may be mistyped, expired or revoked", f.siteHost, said)
+		return change.Problemf(change.Invalid,
+			"%s refused the token in GITHUB_TOKEN (%s): it may be mistyped, expired or revoked", f.siteHost, said)
 	case got.status == http.StatusForbidden, got.hasError("FORBIDDEN", "INSUFFICIENT_SCOPES"):
-		return change.Problemf(change.Invalid, "the token in GITHUB_TOKEN may not read the pull requests of %s/%s: %s", f.owner, f.name, said)
+		return change.Problemf(change.Invalid,
+			"the token in GITHUB_TOKEN may not read the pull requests of %s/%s: %s", f.owner, f.name, said)
 	case got.status >= http.StatusMultipleChoices && got.status < http.StatusBadRequest:
 		return change.Problemf(change.Invalid, "%s redirects to %q, and the token is not sent on: check the GitHub URL",
 			f.endpoint, f.quote(got.header.Get("Location")))
 	case got.status != http.StatusOK:
-		return change.Problemf(change.Invalid, "%s answers %q, so it is not GitHub's GraphQL API: check the GitHub URL", f.endpoint, said)
+		return change.Problemf(change.Invalid,
+			"%s answers %q, so it is not GitHub's GraphQL API: check the GitHub URL", f.endpoint, said)
 	case !got.isJSON:
-		return change.Problemf(change.Invalid, "%s does not answer as GitHub's GraphQL API does: check the GitHub URL", f.endpoint)
+		return change.Problemf(change.Invalid,
+			"%s does not answer as GitHub's GraphQL API does: check the GitHub URL", f.endpoint)
 	case got.hasError("INVALID_CURSOR_ARGUMENTS"):
 		return errStaleCursor
 	case got.hasError("NOT_FOUND"):
-		return change.Problemf(change.NotFound, "%s has no repository %s/%s that the token in GITHUB_TOKEN can see", f.siteHost, f.owner, f.name)
+		return change.Problemf(change.NotFound,
+			"%s has no repository %s/%s that the token in GITHUB_TOKEN can see", f.siteHost, f.owner, f.name)
 	case slices.ContainsFunc(got.Errors, func(e apiError) bool { return e.Extensions.Code == "undefinedField" }):
 		return change.Problemf(change.Invalid, "%s runs a version of GitHub that is too old: %s", f.siteHost, said)
 	}
@@ -137,7 +143,8 @@ func (f *fetcher) pause(ctx context.Context, reason string) error {
 	case pause == 0:
 		return nil
 	case pause > maxPause:
-		return change.Problemf(change.Unavailable, "%s, and it asks for a pause of %s; a later run resumes here", reason, pause.Round(time.Minute))
+		return change.Problemf(change.Unavailable,
+			"%s, and it asks for a pause of %s; a later run resumes here", reason, pause.Round(time.Minute))
 	case f.Waiting != nil:
 		f.Waiting(reason, pause)
 	}

@@ -17,7 +17,8 @@ const (
         milestone { title }
         labels(first: 30) { ` + labelFields + ` }
         closingIssuesReferences(first: 10) { ` + issueFields + ` }`
-	mergedPulls = `pullRequests(states: MERGED, orderBy: {field: UPDATED_AT, direction: DESC}, first: $first, after: $after)`
+	mergedPulls = `pullRequests(states: MERGED, orderBy: {field: UPDATED_AT, direction: DESC},
+      first: $first, after: $after)`
 
 	pullsQuery = `query MergedPulls($owner: String!, $name: String!, $first: Int!, $after: String) {
   repository(owner: $owner, name: $name) {
@@ -127,7 +128,8 @@ type issueNode struct {
 func (n *pullNode) pull(labels []*labelNode, issues []*issueNode) change.GitHubPull {
 	body, _ := change.CutMessage(change.CleanText(n.Body))
 	pull := change.GitHubPull{
-		Number: n.Number, MergeCommit: change.CleanText(n.MergeCommit.SHA), Title: change.CleanText(n.Title), Body: body,
+		Number: n.Number, MergeCommit: change.CleanText(n.MergeCommit.SHA), Title: change.CleanText(n.Title),
+		Body:      body,
 		Milestone: change.CleanText(n.Milestone.Title), UpdatedAt: n.UpdatedAt.UTC(),
 	}
 	// A deleted account is null, or the placeholder user.

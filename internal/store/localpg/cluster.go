@@ -191,7 +191,8 @@ func (c *Cluster) closeFiles() {
 func explainFolderError(dir string, err error) error {
 	switch {
 	case errors.Is(err, fs.ErrPermission):
-		return fmt.Errorf("cannot use %s for the private Postgres: %w\nRun as the user who made that folder, or choose another with --data-dir", dir, err)
+		return fmt.Errorf("cannot use %s for the private Postgres: %w\nRun as the user who made that folder, "+
+			"or choose another with --data-dir", dir, err)
 	case isDiskFull(err):
 		return diskFullError(dir, err)
 	}

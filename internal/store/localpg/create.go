@@ -16,7 +16,8 @@ func (c *Cluster) create(ctx context.Context) error {
 		return err
 	}
 	if entries, _ := os.ReadDir(c.dataDir()); len(entries) > 0 {
-		return fmt.Errorf("%s is not a whole Postgres cluster: its PG_VERSION file is missing.\nRestore it from a backup, or move it away and ingest again", c.dataDir())
+		return fmt.Errorf("%s is not a whole Postgres cluster: "+
+			"its PG_VERSION file is missing.\nRestore it from a backup, or move it away and ingest again", c.dataDir())
 	}
 	programs, err := newestInstallation(ctx, c.account)
 	if err != nil {
@@ -48,7 +49,8 @@ func (c *Cluster) create(ctx context.Context) error {
 
 func (c *Cluster) initialise(ctx context.Context, programs installation, dataDir string) error {
 	// Trust is safe here: the only socket lies in a folder that no other user may enter.
-	args := []string{"--username", superuser, "--auth-local", "trust", "--auth-host", "reject", "--encoding", "UTF8", "--locale", "C"}
+	args := []string{"--username", superuser, "--auth-local", "trust",
+		"--auth-host", "reject", "--encoding", "UTF8", "--locale", "C"}
 	if c.disposable {
 		args = append(args, "--no-sync")
 	}

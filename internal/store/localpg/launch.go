@@ -42,8 +42,10 @@ func (c *Cluster) launch(ctx context.Context, program, dataDir string, args ...s
 	if closed := c.account.barrier(dataDir); closed != "" {
 		// An open folder is reached without passing through those above it, so none of them is loosened.
 		if !hasProcFiles() {
-			return process{}, fmt.Errorf("cannot keep data in %s as root: Postgres runs as another user, who may not enter %s.\n"+
-				"Choose a folder such as /var/lib/mergedex with --data-dir, or run mergedex as an ordinary user", c.dir, closed)
+			return process{}, fmt.Errorf("cannot keep data in %s as root: Postgres runs as another user, "+
+				"who may not enter %s.\n"+
+				"Choose a folder such as /var/lib/mergedex with --data-dir, "+
+				"or run mergedex as an ordinary user", c.dir, closed)
 		}
 		folder, err := os.Open(dataDir)
 		if err != nil {

@@ -46,7 +46,8 @@ func newestInstallation(ctx context.Context, who account) (installation, error) 
 		if err := ctx.Err(); err != nil {
 			return installation{}, err
 		}
-		return installation{}, fmt.Errorf("mergedex needs Postgres %d or later, and found none%s.\n%s", oldestMajor, passedOver, installAdvice)
+		return installation{}, fmt.Errorf("mergedex needs Postgres %d or later, and found none%s.\n%s", oldestMajor,
+			passedOver, installAdvice)
 	}
 	return slices.MaxFunc(found, func(a, b installation) int { return a.major - b.major }), nil
 }
@@ -98,7 +99,8 @@ func installations(ctx context.Context, who account) (found []installation, pass
 			continue
 		}
 		if closed := who.barrier(bin); closed != "" {
-			remarks = append(remarks, fmt.Sprintf("%s cannot be used, since Postgres does not run as root and other users may not enter %s", bin, closed))
+			remarks = append(remarks, fmt.Sprintf("%s cannot be used, "+
+				"since Postgres does not run as root and other users may not enter %s", bin, closed))
 			continue
 		}
 		cmd := exec.CommandContext(ctx, program, "--version")

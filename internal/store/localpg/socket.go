@@ -78,7 +78,8 @@ func (s socketFolder) accepts(ctx context.Context) bool {
 		terminate      = "X\x00\x00\x00\x04"
 		authentication = 'R'
 	)
-	if _, err := conn.Write(append(binary.BigEndian.AppendUint32(nil, uint32(4+len(startup))), startup+terminate...)); err != nil {
+	length := binary.BigEndian.AppendUint32(nil, uint32(4+len(startup)))
+	if _, err := conn.Write(append(length, startup+terminate...)); err != nil {
 		return false
 	}
 	reply, _ := io.ReadAll(conn)

@@ -70,7 +70,8 @@ func Start(t testing.TB, config Config) {
 func find(t testing.TB, program string) string {
 	t.Helper()
 	home, _ := os.UserHomeDir()
-	for _, folder := range []string{"", "/usr/sbin", "/opt/mergedex/bin", filepath.Join(home, ".local/opt/mergedex/bin")} {
+	for _, folder := range []string{"", "/usr/sbin",
+		"/opt/mergedex/bin", filepath.Join(home, ".local/opt/mergedex/bin")} {
 		if path, err := exec.LookPath(filepath.Join(folder, program)); err == nil {
 			return path
 		}

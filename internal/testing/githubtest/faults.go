@@ -89,7 +89,8 @@ func Partial() Fault {
 	return func(e exchange) {
 		nodes := e.normal.Data.Repository.PullRequests.Nodes
 		clear(nodes[len(nodes)/2:])
-		e.normal.Errors = append(e.normal.Errors, apiError{"RESOURCE_LIMITS_EXCEEDED", "Resource limits for this query exceeded."})
+		e.normal.Errors = append(e.normal.Errors,
+			apiError{"RESOURCE_LIMITS_EXCEEDED", "Resource limits for this query exceeded."})
 		write(e, http.StatusOK, e.normal)
 	}
 }

@@ -113,7 +113,8 @@ func (s *Server) answer(asked query) body {
 	for _, pull := range result.pulls() {
 		if s.issuesHidden && pull.Issues != nil && len(pull.Issues.Nodes) > 0 {
 			clear(pull.Issues.Nodes)
-			result.Errors = append(result.Errors, apiError{"FORBIDDEN", "Resource not accessible by personal access token"})
+			result.Errors = append(result.Errors,
+				apiError{"FORBIDDEN", "Resource not accessible by personal access token"})
 		}
 	}
 	return result
@@ -154,7 +155,8 @@ func (s *Server) listPulls(byNumber map[int]change.GitHubPull, asked query) body
 		return cmp.Or(b.UpdatedAt.Compare(a.UpdatedAt), b.Number-a.Number)
 	})
 	pulls = slices.DeleteFunc(pulls, func(pull change.GitHubPull) bool { return after != "" && cursor(pull) >= after })
-	list := &connection[pullNode]{TotalCount: len(byNumber), PageInfo: pageInfo{HasNextPage: len(pulls) > asked.Variables.First}}
+	list := &connection[pullNode]{TotalCount: len(byNumber),
+		PageInfo: pageInfo{HasNextPage: len(pulls) > asked.Variables.First}}
 	result := body{Data: &data{&repository{PullRequests: list}}}
 	for _, pull := range pulls[:min(len(pulls), asked.Variables.First)] {
 		list.PageInfo.EndCursor = cursor(pull)
@@ -204,7 +206,8 @@ func node(pull change.GitHubPull, asked query) *pullNode {
 func nested[Item any](items []Item, first int, after string, convert func(Item) *leaf) *connection[leaf] {
 	start, _ := strconv.Atoi(after) // No cursor is the start.
 	end := min(start+first, len(items))
-	list := &connection[leaf]{TotalCount: len(items), PageInfo: pageInfo{end < len(items), strconv.Itoa(end)}, Nodes: []*leaf{}}
+	list := &connection[leaf]{TotalCount: len(items), PageInfo: pageInfo{end < len(items), strconv.Itoa(end)},
+		Nodes: []*leaf{}}
 	for _, item := range items[min(start, end):end] {
 		list.Nodes = append(list.Nodes, convert(item))
 	}
