@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/mergedex/mergedex/internal/catalog/code"
 	"github.com/mergedex/mergedex/internal/catalog/compare"
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/search"
@@ -22,6 +23,7 @@ type Catalog struct {
 	Reader   *store.Reader
 	Searcher *search.Searcher
 	Comparer *compare.Comparer
+	Code     *code.Answers
 
 	notesAtOnce *semaphore.Weighted
 }
@@ -29,7 +31,10 @@ type Catalog struct {
 // New makes a Catalog.
 func New(reader *store.Reader, searcher *search.Searcher, comparer *compare.Comparer) *Catalog {
 	slots := min(runtime.GOMAXPROCS(0), mostNotesAtOnce)
-	return &Catalog{Reader: reader, Searcher: searcher, Comparer: comparer, notesAtOnce: semaphore.NewWeighted(int64(slots))}
+	return &Catalog{
+		Reader: reader, Searcher: searcher, Comparer: comparer, Code: code.New(reader, searcher),
+		notesAtOnce: semaphore.NewWeighted(int64(slots)),
+	}
 }
 
 // Change reads the record that has a name: an entry, a number, or the start of the hash of any commit that it brought.

@@ -80,12 +80,7 @@ func (c *Client) Answers(ctx context.Context) bool {
 // ProblemError is a request that the server refused.
 type ProblemError struct{ wire.Problem }
 
-func (e *ProblemError) Error() string {
-	if len(e.Suggestions) == 0 {
-		return e.Detail
-	}
-	return e.Detail + "; did you mean " + strings.Join(e.Suggestions, ", ") + "?"
-}
+func (e *ProblemError) Error() string { return e.Sentence() }
 
 func getJSON[T any](ctx context.Context, c *Client, path string, query url.Values) (Answer[T], error) {
 	var answer Answer[T]

@@ -10,8 +10,8 @@ import (
 	"github.com/mergedex/mergedex/internal/http/wire"
 )
 
-// facts leaves out the rows that have nothing to say.
-func facts(pull wire.Summary, origin string) [][]string {
+// Facts is the head of a Record. It leaves out the rows that have nothing to say.
+func Facts(pull wire.Summary, origin string) string {
 	reverted, page := "Reverted by", ""
 	if pull.Reverted {
 		reverted = "REVERTED by"
@@ -26,7 +26,7 @@ func facts(pull wire.Summary, origin string) [][]string {
 		{"Imported", imported(pull)},
 		{"Author", author(pull)},
 		{"Co-authors", list(pull.CoAuthors, func(p wire.Person) string { return wire.Value(cmp.Or(p.Login, p.Name)) })},
-		{"Shipped in", shipped(pull)},
+		{"Shipped in", Shipped(pull)},
 		{"First release", wire.Value(pull.FirstRelease)},
 		{"Components", strings.Join(pull.ComponentReleases, ", ")},
 		{"No backport found", strings.Join(pull.MissingFrom, ", ")},
@@ -47,7 +47,8 @@ func facts(pull wire.Summary, origin string) [][]string {
 		{"Page", page},
 		{"Upstream", wire.Value(pull.UpstreamURL)},
 	}
-	return slices.DeleteFunc(rows, func(row []string) bool { return row[1] == "" })
+	rows = slices.DeleteFunc(rows, func(row []string) bool { return row[1] == "" })
+	return Safe(FullLabel(pull)+"  "+titleOf(pull)) + "\n\n" + Table(rows, 0)
 }
 
 func merged(pull wire.Summary) string {
@@ -115,11 +116,17 @@ func links(pull wire.Summary, linkType change.LinkType) string {
 	})
 }
 
-func shipped(pull wire.Summary) string {
-	if pull.Unreleased {
-		return cmp.Or(list(pull.ShippedIn, shipment), "no release yet")
+// Shipped lists the versions that first had a change, or says why there are none.
+func Shipped(pull wire.Summary) string {
+	switch {
+	case len(pull.ShippedIn) > 0:
+		return list(pull.ShippedIn, shipment)
+	case pull.FirstRelease != nil:
+		return "only the pre-release " + *pull.FirstRelease
+	case pull.Unreleased:
+		return "no release yet"
 	}
-	return cmp.Or(list(pull.ShippedIn, shipment), "not recorded")
+	return "not recorded"
 }
 
 func shipment(s wire.Shipment) string {

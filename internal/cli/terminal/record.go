@@ -14,8 +14,7 @@ const longestList = 20
 // Record describes one change, with what a reader needs most at the top. Without an origin it gives no page.
 func Record(pull wire.Pull, origin string) string {
 	var out strings.Builder
-	out.WriteString(Safe(fullLabelOf(pull.Summary)+"  "+titleOf(pull.Summary)) + "\n\n")
-	out.WriteString(Table(facts(pull.Summary, origin), 0))
+	out.WriteString(Facts(pull.Summary, origin))
 	if note := pull.ReleaseNote; note != nil {
 		heading := "Release note"
 		if note.ActionRequired {

@@ -28,7 +28,7 @@ func Results(hits []wire.Hit, maxWidth int) string {
 	for _, hit := range hits {
 		name, author, shipped := labelOf(hit.Summary), authorOf(hit.Summary), shippedVersions(hit.Summary)
 		if mixed {
-			name = fullLabelOf(hit.Summary)
+			name = FullLabel(hit.Summary)
 		}
 		if maxWidth > 0 {
 			author, shipped = cut(author, widestAuthor), cut(shipped, min(widestShipped, maxWidth/6+1))
@@ -42,7 +42,7 @@ func Results(hits []wire.Hit, maxWidth int) string {
 		}
 		rows = append(rows, []string{name, formatTime(hit.MergedAt, time.DateOnly), author, shipped, title})
 		for _, line := range hit.Lines {
-			rows = append(rows, []string{"", "", "", "", matchedLine(line)})
+			rows = append(rows, []string{"", "", "", "", MatchedLine(line)})
 		}
 	}
 	return Table(rows, maxWidth)
@@ -57,7 +57,8 @@ func Facets(names []string, facets map[string][]wire.Count) string {
 	return Table(rows, 0)
 }
 
-func matchedLine(line wire.MatchedLine) string {
+// MatchedLine is a changed line with its place, indented.
+func MatchedLine(line wire.MatchedLine) string {
 	sign := "-"
 	if line.Added {
 		sign = "+"
@@ -72,7 +73,8 @@ func labelOf(record wire.Summary) string {
 	return label(wire.Name{Number: record.Number, Commit: record.Commit})
 }
 
-func fullLabelOf(record wire.Summary) string {
+// FullLabel names a change with its repository.
+func FullLabel(record wire.Summary) string {
 	if record.Number == nil && record.Entry == nil {
 		return record.Repo + "@" + labelOf(record)
 	}

@@ -67,6 +67,7 @@ func describe(router chi.Router, h *handlers) *registry {
 	h.routeExport(r)
 	h.routeRepos(r)
 	h.routePulls(r)
+	h.routeCode(r)
 	h.routeIssues(r)
 	h.routeBatches(r)
 	h.routeGroups(r)

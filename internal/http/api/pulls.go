@@ -7,12 +7,14 @@ import (
 	"github.com/mergedex/mergedex/internal/http/wire"
 )
 
-type pullParams struct {
+// PullParams names a pull request.
+type PullParams struct {
 	RepoParams
 	Number string `path:"number" doc:"The pull request's number."`
 }
 
-type commitParams struct {
+// CommitParams names the change that brought a commit.
+type CommitParams struct {
 	RepoParams
 	SHA string `path:"sha" doc:"A commit's hash, 7 digits or more."`
 }
@@ -40,12 +42,12 @@ func (h *handlers) routePulls(r *registry) {
 	}, h.getPullByEntry)
 }
 
-func (h *handlers) getPull(ctx context.Context, repo change.Repo, in *pullParams) (wire.Pull, error) {
+func (h *handlers) getPull(ctx context.Context, repo change.Repo, in *PullParams) (wire.Pull, error) {
 	record, err := in.record(ctx, h, repo)
 	return h.root.Pull(record), err
 }
 
-func (h *handlers) getPullByCommit(ctx context.Context, repo change.Repo, in *commitParams) (wire.Pull, error) {
+func (h *handlers) getPullByCommit(ctx context.Context, repo change.Repo, in *CommitParams) (wire.Pull, error) {
 	record, err := in.record(ctx, h, repo)
 	return h.root.Pull(record), err
 }
@@ -55,7 +57,7 @@ func (h *handlers) getPullByEntry(ctx context.Context, repo change.Repo, in *ent
 	return h.root.Pull(record), err
 }
 
-func (p pullParams) record(ctx context.Context, h *handlers, repo change.Repo) (change.Record, error) {
+func (p PullParams) record(ctx context.Context, h *handlers, repo change.Repo) (change.Record, error) {
 	number, err := parseNumber(p.Number)
 	if err != nil {
 		return change.Record{}, err
@@ -63,6 +65,6 @@ func (p pullParams) record(ctx context.Context, h *handlers, repo change.Repo) (
 	return h.Change(ctx, repo, change.Name{Number: number})
 }
 
-func (p commitParams) record(ctx context.Context, h *handlers, repo change.Repo) (change.Record, error) {
+func (p CommitParams) record(ctx context.Context, h *handlers, repo change.Repo) (change.Record, error) {
 	return h.Change(ctx, repo, change.Name{Commit: p.SHA})
 }

@@ -52,7 +52,7 @@ func (h *handlers) search(ctx context.Context, in *searchParams) (wire.SearchRes
 	}
 	return wire.SearchResult{
 		List: wire.List[wire.Hit]{
-			Total: result.Total, Items: wire.Map(result.Hits, h.newHit), NextCursor: wire.Known(result.NextCursor),
+			Total: result.Total, Items: wire.Map(result.Hits, h.root.Hit), NextCursor: wire.Known(result.NextCursor),
 		},
 		Facets: counts, Relaxed: result.Relaxed, Exact: result.Exact,
 		Corrected: wire.Known(result.Corrected), Jump: wire.Known(h.root.Path(result.Jump)),
@@ -67,29 +67,6 @@ func facetNames(list string) []string {
 	slices.Sort(names)
 	return slices.Compact(names)
 }
-
-func (h *handlers) newHit(hit search.Hit) wire.Hit {
-	return wire.Hit{
-		Summary: h.root.Summary(hit.Summary), Snippet: plainText(hit.Snippet), Near: hit.Near,
-		Highlights: wire.Highlights{Title: wire.Map(hit.TitleSpans, newSpan), Snippet: wire.Map(hit.Snippet, newSpan)},
-		Lines: wire.Map(hit.Lines, func(line search.Line) wire.MatchedLine {
-			return wire.MatchedLine{
-				Path: line.Path, Number: line.Number, Added: line.Added,
-				Text: plainText(line.Spans), Highlights: wire.Map(line.Spans, newSpan),
-			}
-		}),
-	}
-}
-
-func plainText(spans []search.Span) string {
-	var text strings.Builder
-	for _, span := range spans {
-		text.WriteString(span.Text)
-	}
-	return text.String()
-}
-
-func newSpan(span search.Span) wire.Span { return wire.Span{Text: span.Text, Match: span.Match} }
 
 func (h *handlers) suggest(ctx context.Context, in *suggestParams) (wire.List[wire.Suggestion], error) {
 	suggestions, err := h.Searcher.Complete(ctx, search.Request{Query: in.Query, Commits: in.Commits})

@@ -1,5 +1,7 @@
 package wire
 
+import "strings"
+
 // List is one page of a list.
 type List[T any] struct {
 	Total      int     `json:"total" doc:"The exact length of the whole list."`
@@ -20,6 +22,14 @@ type Problem struct {
 	Status      int      `json:"status"`
 	Detail      string   `json:"detail" doc:"The cause."`
 	Suggestions []string `json:"suggestions" doc:"Names near one that was not found."`
+}
+
+// Sentence is the cause with its suggestions, for plain text.
+func (p Problem) Sentence() string {
+	if len(p.Suggestions) == 0 {
+		return p.Detail
+	}
+	return p.Detail + "; did you mean " + strings.Join(p.Suggestions, ", ") + "?"
 }
 
 // ProblemMediaType is the Content-Type of a Problem.

@@ -1,5 +1,11 @@
 package wire
 
+import (
+	"strings"
+
+	"github.com/mergedex/mergedex/internal/search"
+)
+
 // SearchResult is one page of a search.
 type SearchResult struct {
 	List[Hit]
@@ -55,3 +61,27 @@ type Suggestion struct {
 	Query  *string `json:"query" doc:"The whole query with this completion."`
 	URL    *string `json:"url" doc:"The path of the page that it opens."`
 }
+
+// Hit converts a result.
+func (r Root) Hit(hit search.Hit) Hit {
+	return Hit{
+		Summary: r.Summary(hit.Summary), Snippet: plainText(hit.Snippet), Near: hit.Near,
+		Highlights: Highlights{Title: Map(hit.TitleSpans, newSpan), Snippet: Map(hit.Snippet, newSpan)},
+		Lines: Map(hit.Lines, func(line search.Line) MatchedLine {
+			return MatchedLine{
+				Path: line.Path, Number: line.Number, Added: line.Added,
+				Text: plainText(line.Spans), Highlights: Map(line.Spans, newSpan),
+			}
+		}),
+	}
+}
+
+func plainText(spans []search.Span) string {
+	var text strings.Builder
+	for _, span := range spans {
+		text.WriteString(span.Text)
+	}
+	return text.String()
+}
+
+func newSpan(span search.Span) Span { return Span{Text: span.Text, Match: span.Match} }
