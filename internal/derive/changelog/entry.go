@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/mergedex/mergedex/internal/change"
-	"github.com/mergedex/mergedex/internal/derive/kinds"
 )
 
 // An entry may refer to many things, and only some are the change that it describes: in "Fix a crash added in #10 (#12)"
@@ -61,11 +60,7 @@ func readEntry(text string, links map[string]string) Entry {
 			pieces[end].text = after
 		}
 	}
-	title := kinds.ReadTitle(tidy(note.String()), nil)
-	entry.Mark, entry.Text = title.Mark, title.Text
-	if len(title.Scopes) > 0 {
-		entry.Text = strings.Join(title.Scopes, ", ") + ": " + entry.Text
-	}
+	entry.Text = tidy(note.String())
 	return entry
 }
 

@@ -111,12 +111,20 @@ func (p *parser) endItem() {
 		return
 	}
 	entry := readEntry(text, p.links)
-	if len(entry.Refs)+len(entry.Commits) == 0 || entry.Text == "" {
+	title := kinds.ReadTitle(entry.Text, nil)
+	if entry.Mark, entry.Text = title.Mark, title.Text; len(entry.Refs)+len(entry.Commits) == 0 || entry.Text == "" {
 		return
 	}
-	for i := len(p.headings) - 1; i >= 0; i-- {
-		mark := p.headings[i].mark
-		entry.Kind, entry.Breaking = cmp.Or(entry.Kind, mark.Kind), entry.Breaking || mark.Breaking
+	if len(title.Scopes) > 0 {
+		entry.Text = strings.Join(title.Scopes, ", ") + ": " + entry.Text
+	}
+	section := ""
+	for _, above := range p.headings {
+		section, entry.Breaking = cmp.Or(above.mark.Kind, section), entry.Breaking || above.mark.Breaking
+	}
+	// Under "Bug fixes", a prefix such as "e2e:" says where the bug was.
+	if entry.Kind == "" || strings.HasSuffix(title.Evidence, ":") && (section == kinds.Bug || section == kinds.Feature) {
+		entry.Kind = section
 	}
 	entry.File, entry.Branch, entry.Advisories = p.file.Path, p.file.Branch, message.Advisories(text)
 	p.entries = append(p.entries, entry)

@@ -1,0 +1,85 @@
+package describe_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/derive/describe"
+)
+
+const (
+	ana    = "Ana Almeida <ana@example.org>"
+	bo     = "Bo Bergström <12+rocketeer@users.noreply.github.com>"
+	cy     = "Cyrus Chaudhry <cc@example.org>"
+	helper = "tidy[bot] <support@example.org>"
+)
+
+func wantAuthor(t *testing.T, pull *describe.Subject, want string) {
+	t.Helper()
+	equal(t, fmt.Sprint("#", pull.Number), fmt.Sprintf("%s/%s/%s", pull.Author, pull.AuthorName, pull.AuthorSource), want)
+}
+
+func TestAnOrganisationIsNeverTheAuthor(t *testing.T) {
+	p := &project{}
+	p.from("almeida", ana)
+	home, addressed, unknown := p.from("acme", ana), p.from("Acme", bo), p.from("acme", cy)
+	employer := p.from("initech", "Dee Dunn <dee@initech.example>")
+	shared := subjects(p.from("guild", ana), p.from("guild", cy), p.from("guild", "Eve Engel <ee@example.org>"))
+	ownDomain := p.from("zed", "Fay Frost <me@zed.example>")
+	p.describe(t)
+	wantAuthor(t, home, "almeida/Ana Almeida/history")
+	wantAuthor(t, addressed, "rocketeer/Bo Bergström/address")
+	wantAuthor(t, unknown, "/Cyrus Chaudhry/")
+	wantAuthor(t, employer, "/Dee Dunn/")
+	wantAuthor(t, shared[0], "almeida/Ana Almeida/history")
+	wantAuthor(t, ownDomain, "zed/Fay Frost/message")
+}
+
+func TestAPersonMayOwnTheRepository(t *testing.T) {
+	p := &project{}
+	own, guest := p.from("acme", "Al Cme <acme@users.noreply.github.com>"), p.from("acme", cy)
+	p.describe(t)
+	wantAuthor(t, own, "acme/Al Cme/message")
+	wantAuthor(t, guest, "/Cyrus Chaudhry/")
+}
+
+func TestOnePersonUnderSeveralAddresses(t *testing.T) {
+	p := &project{}
+	p.file(".mailmap", "# Old jobs.\r\nAna Almeida <ana@example.org> <AA@old.example>\r\n")
+	p.from("almeida", ana)
+	p.from("li1", "Li Wu <li1@example.org>")
+	mapped, sameName := p.from("", "aa <aa@old.example>"), p.from("", "Ana Almeida <new@example.org>")
+	namesake := p.from("", "Li Wu <other@example.org>")
+	p.describe(t)
+	wantAuthor(t, mapped, "almeida/Ana Almeida/history")
+	wantAuthor(t, sameName, "almeida/Ana Almeida/history")
+	wantAuthor(t, namesake, "/Li Wu/")
+}
+
+func TestALoginIsNotShownWithAnothersName(t *testing.T) {
+	p := &project{}
+	p.from("almeida", ana)
+	reviewed, carried, fromGitHub := p.from("almeida", ana, cy, cy), p.from("almeida", cy), p.from("dee", bo)
+	fromGitHub.AuthorSource = change.AuthorFromGitHub
+	colleague := p.from("", cy)
+	p.describe(t)
+	wantAuthor(t, reviewed, "almeida/Ana Almeida/message")
+	wantAuthor(t, carried, "almeida/Ana Almeida/message")
+	wantAuthor(t, fromGitHub, "dee//github")
+	wantAuthor(t, colleague, "/Cyrus Chaudhry/")
+}
+
+func TestBotsAndCoAuthors(t *testing.T) {
+	p := &project{}
+	mended, robot := p.from("acme", helper, ana, ana), p.from("acme-pick-robot", ana)
+	mended.HeadBranch = "dependabot/glue"
+	team, person := p.from("", cy), p.from("talbot", "Tom Talbot <tt@example.org>")
+	for _, who := range []string{bo, cy, helper, "Bo Bergström <bo@example.org>", "An Assistant <noreply@anthropic.com>"} {
+		team.Own[0].Message += "\nCo-Authored-By: " + who
+	}
+	p.describe(t)
+	wantAuthor(t, mended, "tidy[bot]/tidy[bot]/address")
+	equal(t, "bots", []bool{mended.Bot, robot.Bot, team.Bot, person.Bot}, []bool{true, true, false, false})
+	equal(t, "co-authors", team.CoAuthors, []change.Person{{Login: "rocketeer", Name: "Bo Bergström"}})
+}
