@@ -24,8 +24,8 @@ func isForAProgram(r *http.Request) bool {
 // isStream reports whether the answer may list every record, and so take as long as that needs.
 func isStream(r *http.Request) bool {
 	path := r.URL.Path
-	return path == exportPath || strings.HasSuffix(path, "/sitemap.xml") || isAPI(r) &&
-		strings.Contains(path, "/release-notes/")
+	return path == exportPath || strings.HasSuffix(path, "/sitemap.xml") ||
+		isAPI(r) && strings.Contains(path, "/release-notes/")
 }
 
 // stripSubPath lets everything inside see the paths that it would at the root. A path without the prefix is served

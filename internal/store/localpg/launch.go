@@ -43,8 +43,7 @@ func (c *Cluster) launch(ctx context.Context, program, dataDir string, args ...s
 		// An open folder is reached without passing through those above it, so none of them is loosened.
 		if !hasProcFiles() {
 			return process{}, fmt.Errorf("cannot keep data in %s as root: Postgres runs as another user, "+
-				"who may not enter %s.\n"+
-				"Choose a folder such as /var/lib/mergedex with --data-dir, "+
+				"who may not enter %s.\nChoose a folder such as /var/lib/mergedex with --data-dir, "+
 				"or run mergedex as an ordinary user", c.dir, closed)
 		}
 		folder, err := os.Open(dataDir)

@@ -19,8 +19,8 @@ func Pooled(t testing.TB, databaseURL string, settings ...string) string {
 		t.Fatal(err)
 	}
 	dir, query := daemon.Folder(t), database.Query()
-	config := fmt.Sprintf("[databases]\n* = host=%s port=%s user=%s\n[pgbouncer]\nauth_type = any\nunix_socket_dir = "+
-		"%s\n%s\n",
+	config := fmt.Sprintf("[databases]\n* = host=%s port=%s user=%s\n"+
+		"[pgbouncer]\nauth_type = any\nunix_socket_dir = %s\n%s\n",
 		query.Get("host"), query.Get("port"), query.Get("user"), dir, strings.Join(settings, "\n"))
 	file := filepath.Join(dir, "pgbouncer.ini")
 	if err := os.WriteFile(file, []byte(config), 0o644); err != nil {
