@@ -16,6 +16,7 @@ import (
 	"github.com/mergedex/mergedex/internal/catalog"
 	"github.com/mergedex/mergedex/internal/catalog/compare"
 	"github.com/mergedex/mergedex/internal/http/api"
+	"github.com/mergedex/mergedex/internal/http/mcp"
 	"github.com/mergedex/mergedex/internal/http/server"
 	"github.com/mergedex/mergedex/internal/http/site"
 	"github.com/mergedex/mergedex/internal/ingest"
@@ -77,11 +78,13 @@ func (c *serveCommand) serve(ctx context.Context, s *storage, listener net.Liste
 	searcher := search.New(searchIndex, s.db.Reader, comparer)
 	answers := catalog.New(s.db.Reader, searcher, comparer)
 	httpServer, err := server.New(server.Config{
-		SubPath: c.subPath,
+		API: api.New(api.Config{Catalog: answers, BaseURL: baseURL, Version: version(), Log: log}),
+		MCP: mcp.Handler(mcp.Config{Catalog: answers, BaseURL: baseURL, Version: version(), Log: log}),
+		Site: site.New(site.Config{
+			Reader: s.db.Reader, Searcher: searcher, Comparer: comparer, BaseURL: baseURL, Log: log,
+		}),
 		Webhook: webhookHandler(s, syncer, log),
-		API:     api.New(api.Config{Catalog: answers, BaseURL: baseURL, Version: version(), Log: log}),
-		Site: site.New(site.Config{Reader: s.db.Reader, Searcher: searcher, Comparer: comparer, BaseURL: baseURL,
-			Log: log}),
+		SubPath: c.subPath,
 
 		IndexStatus: searchIndex.Status, Ping: s.db.Ping, Repos: s.db.Reader.Repos,
 		Version: version(), Log: log,

@@ -77,7 +77,7 @@ func moreMerges() string {
 		tip = fmt.Sprintf(":%d", 2*n+1)
 	}
 	// A tag changes earlier records too.
-	return stream.String() + "reset refs/tags/v1.4.0\nfrom " + tip + "\n"
+	return stream.String() + "reset refs/tags/v1.9.0\nfrom " + tip + "\n"
 }
 
 // cleanRun is the snapshot of a history that was ingested and indexed with nothing in the way.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"html"
 	"net"
@@ -14,6 +15,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mergedex/mergedex/internal/testing/daemon"
 	"github.com/mergedex/mergedex/internal/testing/gittest"
@@ -94,6 +97,22 @@ func TestEveryLinkStaysUnderTheSubPath(t *testing.T) {
 	if len(seen) < 20 {
 		t.Errorf("the crawl met only %d kinds of page: %v", len(seen), seen)
 	}
+}
+
+func TestMCPAnswersThroughTheProxy(t *testing.T) {
+	t.Parallel()
+	i := withDatabase(t)
+	i.ingest(fixture(t).short, repoName)
+	s := i.serve("--base-url", publicSite+subPath).behindNginx()
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).
+		Connect(t.Context(), &mcp.StreamableClientTransport{Endpoint: publicSite + subPath + "/mcp", HTTPClient: s.client}, nil)
+	must(t, err)
+	defer session.Close()
+	result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "search", Arguments: json.RawMessage(`{"query":"pr:197"}`)})
+	must(t, err)
+	answer, err := json.Marshal(result)
+	must(t, err)
+	wantParts(t, string(answer), publicSite+subPath+"/"+repoName+"/pull/197")
 }
 
 func TestAWebhookThroughTheProxyBringsTheMerge(t *testing.T) {
