@@ -1,67 +1,59 @@
 package web
 
 import (
-	"slices"
-
+	"github.com/mergedex/mergedex/internal/catalog"
 	"github.com/mergedex/mergedex/internal/change"
 )
 
-// Fix is where one repository's fixes for an issue shipped.
-type Fix struct {
-	Repo    string
-	Verdict Verdict
+// FixVerdict words where one repository's fixes for an issue or an advisory shipped.
+func FixVerdict(resolution catalog.Resolution) Verdict {
+	switch resolution.State {
+	case catalog.FixShipped:
+		return shippedFixVerdict(resolution)
+	case catalog.FixInPrerelease:
+		fixed := phrase{}.then("Fixed in the pre-release ", resolution.Prerelease)
+		return Verdict{fixed, "No recorded stable release has the fix.", neutral}
+	case catalog.FixUnreleased:
+		return Verdict{headline: words("Fix merged, in no recorded release"), tone: neutral}
+	case catalog.FixMerged:
+		return Verdict{headline: words("Fix merged, release unknown"), tone: neutral}
+	case catalog.FixRestored:
+		return Verdict{words("The fix was reverted, then restored"), "Its page links to the change that restored it.", neutral}
+	}
+	return Verdict{headline: words("The fix was reverted"), tone: bad}
 }
 
-// FixesOf answers "fixed in which versions" for each repository that has a fix.
-func FixesOf(fixers []change.Summary) []Fix {
-	var repos []string
-	for i := range fixers {
-		if !slices.Contains(repos, fixers[i].Repo) {
-			repos = append(repos, fixers[i].Repo)
-		}
+func shippedFixVerdict(resolution catalog.Resolution) Verdict {
+	all := make([]change.Shipment, len(resolution.Versions))
+	for i, version := range resolution.Versions {
+		all[i] = version.Shipment
 	}
-	fixes := make([]Fix, len(repos))
-	for i, repo := range repos {
-		own := slices.DeleteFunc(slices.Clone(fixers), func(pull change.Summary) bool { return pull.Repo != repo })
-		fixes[i] = Fix{Repo: repo, Verdict: fixVerdict(own)}
+	sorted := shipmentsOf(all)
+	verdict := Verdict{headline: append(words("Fixed "), sorted.where()...), tone: good}
+	if len(sorted.kept) == 0 {
+		verdict.tone = warn
 	}
-	return fixes
+	if resolution.LaterReverted {
+		verdict.remark = "A fix was later reverted."
+	} else if resolution.Fixes > 1 {
+		verdict.remark = "Several changes claim to fix it. Each shows its own versions below."
+	}
+	return verdict
 }
 
-// fixVerdict joins the verdicts on one repository's fixes for an issue.
-func fixVerdict(fixers []change.Summary) Verdict {
-	var shipped, prereleases []string
-	var standing, unreleased, shippedThenReverted bool
-	for i := range fixers {
-		pull := &fixers[i]
-		switch verdict := VerdictOn(pull); verdict.Tone {
-		case "good":
-			shipped = append(shipped, verdict.Versions...)
-			shippedThenReverted = shippedThenReverted || pull.Reverted
-		case "plain":
-			prereleases = append(prereleases, verdict.Versions...)
-			standing, unreleased = true, unreleased || pull.Unreleased
-		}
+// about says what the verdict is on, where a page has several.
+func (v Verdict) about(subject string) Verdict {
+	v.headline = append(words(subject+": "), v.headline...)
+	return v
+}
+
+func advisoryVerdict(f *Frame, advisory catalog.Advisory) Verdict {
+	verdict, subject := FixVerdict(advisory.Resolution), advisory.ID
+	if f.foreign(advisory.Resolution.Repo) {
+		subject += " in " + advisory.Resolution.Repo
 	}
-	slices.SortFunc(shipped, change.CompareVersions)
-	switch {
-	case len(shipped) > 0:
-		verdict := Verdict{Lead: "Fixed in", Versions: slices.Compact(shipped), Tone: "good"}
-		if shippedThenReverted {
-			verdict.Remark = "A fix was later reverted."
-		} else if len(fixers) > 1 {
-			verdict.Remark = "Several pull requests claim to fix it. Each shows its own versions below."
-		}
-		return verdict
-	case len(prereleases) > 0:
-		first := slices.MinFunc(prereleases, change.CompareVersions)
-		return Verdict{Lead: "Fixed in the pre-release", Versions: []string{first}, Remark: "No recorded stable release has the fix.", Tone: "plain"}
-	case unreleased:
-		return Verdict{Lead: "Fix merged, in no recorded release", Tone: "plain"}
-	case standing:
-		return Verdict{Lead: "Fix merged, release unknown", Tone: "plain"}
-	case slices.ContainsFunc(fixers, func(pull change.Summary) bool { return len(pull.RestoredBy) > 0 && !pull.Reverted }):
-		return Verdict{Lead: "The fix was reverted, then restored", Remark: "Its page links to the pull request that restored it.", Tone: "plain"}
+	if verdict.tone == good && !advisory.Resolution.LaterReverted {
+		verdict.remark = "The first version of each line to have a change that names it."
 	}
-	return Verdict{Lead: "The fix was reverted", Tone: "bad"}
+	return verdict.about(subject)
 }

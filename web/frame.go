@@ -12,11 +12,12 @@ type Tab string
 
 // The tabs, by their labels.
 const (
-	OverviewTab Tab = "Overview"
-	PullsTab    Tab = "Pull requests"
-	ReleasesTab Tab = "Releases"
-	SIGsTab     Tab = "SIGs"
-	BatchesTab  Tab = "Batches"
+	OverviewTab  Tab = "Overview"
+	ChangesTab   Tab = "Changes"
+	ReleasesTab  Tab = "Releases"
+	BackportsTab Tab = "Backports"
+	SIGsTab      Tab = "SIGs"
+	BatchesTab   Tab = "Batches"
 )
 
 // Frame is what surrounds a page, and what its links need to know of the installation.
@@ -30,8 +31,8 @@ type Frame struct {
 	Path               string // Canonical. Empty on a page that has no address of its own, such as an error.
 	NoIndex            bool
 	Tab                Tab
-	Query              string // What the search box starts with.
-	Feed               string // The path of the page's Atom feed.
+	Box                SearchAddress // What the search box starts with.
+	Feed               string        // The path of the page's Atom feed.
 	Home               bool
 	Examples           []Link // Searches offered under the box on the home page.
 }
@@ -84,8 +85,9 @@ func (f *Frame) tabs() []Link {
 		}
 	}
 	add(OverviewTab, "/"+repo.Name, 1)
-	add(PullsTab, f.SearchIn(repo.Name), repo.Counts.Pulls)
-	add(ReleasesTab, "/"+repo.Name+"/releases", repo.Counts.Releases)
+	add(ChangesTab, f.SearchIn(repo.Name), ChangesIn(repo))
+	add(ReleasesTab, ReleasesPath(repo.Name), repo.Counts.Releases)
+	add(BackportsTab, BackportsPath(repo.Name), len(repo.Traits.Lines))
 	add(SIGsTab, "/"+repo.Name+"/sigs", repo.Counts.SIGs)
 	add(BatchesTab, "/"+repo.Name+"/batches", repo.Counts.Batches)
 	return links
@@ -95,3 +97,6 @@ func (f *Frame) tabs() []Link {
 func (f *Frame) foreign(repo string) bool {
 	return f.Repo == nil || !strings.EqualFold(f.Repo.Name, repo)
 }
+
+// ChangesIn counts a repository's changes. Data from before commits had records counts only its pull requests.
+func ChangesIn(repo *change.Repo) int { return max(repo.Counts.Changes, repo.Counts.Pulls) }

@@ -6,18 +6,21 @@ import (
 	"time"
 )
 
+// The most bars that can still be hit with a pointer on a wide screen, and with a finger on a phone.
 const (
-	// mostMonths is the longest span drawn month by month. Past it bars would be too thin to hit.
-	mostMonths = 144
-	mostTicks  = 6
+	mostWideBars   = 145
+	mostNarrowBars = 13
+	mostTicks      = 6
 )
 
-// Histogram is merges over time.
+const monthLayout = "2006-01"
+
+// Histogram is merges over time, oldest first and with no gaps, drawn twice: the style sheet shows the one that fits.
 type Histogram struct {
-	Bars []Bar // Oldest first, with no gaps.
+	Wide, Narrow []Bar
 }
 
-// Bar is a month or a year. Its Link is the search for that period.
+// Bar is a month, a quarter or some years. Its Link is the search for that period.
 type Bar struct {
 	Link
 	Merges int
@@ -25,11 +28,11 @@ type Bar struct {
 	Tick   string // The label under it, if any.
 }
 
-// NewHistogram draws counts by month ("2018-01"). link gives the search for a month or a year ("2018").
+// NewHistogram draws counts by month ("2018-01"). link gives the search for a period, as merged: takes it.
 func NewHistogram(months map[string]int, link func(period string) Link) Histogram {
 	var first, last time.Time
 	for month := range months {
-		start, err := time.Parse("2006-01", month)
+		start, err := time.Parse(monthLayout, month)
 		if err != nil {
 			continue
 		}
@@ -43,25 +46,53 @@ func NewHistogram(months map[string]int, link func(period string) Link) Histogra
 	if !first.Before(last) {
 		return Histogram{} // One bar says nothing.
 	}
-	period, label, step := "2006-01", "Jan 2006", 1
-	if last.After(first.AddDate(0, mostMonths, 0)) {
-		period, label, step = "2006", "2006", 12
-		first = time.Date(first.Year(), 1, 1, 0, 0, 0, 0, time.UTC)
-	}
-	var bars []Bar
-	for start := first; !start.After(last); start = start.AddDate(0, step, 0) {
-		bar := Bar{Start: start}
-		for month := range step {
-			bar.Merges += months[start.AddDate(0, month, 0).Format("2006-01")]
+	draw := func(most int) []Bar {
+		step := monthsPerBar(first, last, most)
+		var bars []Bar
+		for start := barStart(first, step); !start.After(last); start = start.AddDate(0, step, 0) {
+			bar := Bar{Start: start}
+			for month := range step {
+				bar.Merges += months[start.AddDate(0, month, 0).Format(monthLayout)]
+			}
+			period, label := periodOf(start, step)
+			if bar.Merges > 0 {
+				bar.Link = link(period)
+			}
+			bar.Label = label
+			bars = append(bars, bar)
 		}
-		if bar.Merges > 0 {
-			bar.Link = link(start.Format(period))
-		}
-		bar.Label = start.Format(label)
-		bars = append(bars, bar)
+		addTicks(bars)
+		return bars
 	}
-	addTicks(bars)
-	return Histogram{Bars: bars}
+	return Histogram{Wide: draw(mostWideBars), Narrow: draw(mostNarrowBars)}
+}
+
+func monthIndex(t time.Time) int { return 12*t.Year() + int(t.Month()) - 1 }
+
+// monthsPerBar is the finest of a month, a quarter, half a year, a year and multiples of that to need few enough bars.
+func monthsPerBar(first, last time.Time, mostBars int) int {
+	step := 1
+	for monthIndex(last)/step-monthIndex(first)/step >= mostBars {
+		step = max(3, 2*step)
+	}
+	return step
+}
+
+func barStart(within time.Time, step int) time.Time {
+	return within.AddDate(0, -(monthIndex(within) % step), 0)
+}
+
+func periodOf(start time.Time, step int) (period, label string) {
+	end := start.AddDate(0, step-1, 0)
+	switch {
+	case step == 1:
+		return start.Format(monthLayout), start.Format("Jan 2006")
+	case step < 12:
+		return start.Format(monthLayout) + ".." + end.Format(monthLayout), start.Format("Jan") + "–" + end.Format("Jan 2006")
+	case step == 12:
+		return start.Format("2006"), start.Format("2006")
+	}
+	return start.Format("2006") + ".." + end.Format("2006"), start.Format("2006") + "–" + end.Format("2006")
 }
 
 // addTicks labels Januaries, or months when there are too few of those, sparsely enough for a phone.
@@ -86,9 +117,9 @@ func addTicks(bars []Bar) {
 	}
 }
 
-func (h Histogram) peak() Bar {
+func peakOf(bars []Bar) Bar {
 	var peak Bar
-	for _, bar := range h.Bars {
+	for _, bar := range bars {
 		if bar.Merges > peak.Merges {
 			peak = bar
 		}
@@ -98,9 +129,9 @@ func (h Histogram) peak() Bar {
 
 // summary is the picture's text alternative.
 func (h Histogram) summary() string {
-	peak := h.peak()
+	peak := peakOf(h.Wide)
 	return fmt.Sprintf("Merges from %s to %s, peaking at %s in %s",
-		h.Bars[0].Label, h.Bars[len(h.Bars)-1].Label, grouped(peak.Merges), peak.Label)
+		h.Wide[0].Label, h.Wide[len(h.Wide)-1].Label, grouped(peak.Merges), peak.Label)
 }
 
 func percent(part, whole float64) string {

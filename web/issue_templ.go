@@ -9,20 +9,15 @@ package web
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "github.com/mergedex/mergedex/internal/change"
+import (
+	"github.com/mergedex/mergedex/internal/catalog"
+	"github.com/mergedex/mergedex/internal/change"
+)
 
 const issueRows = 50
 
-// IssuePage is what fixes and what mentions an issue.
-type IssuePage struct {
-	Ref       change.Ref
-	Outside   Link
-	Referrers change.Referrers
-	Fixed     []Fix
-}
-
 // Issue shows an issue as the merge history knows it: git has neither its title nor its text.
-func Issue(f *Frame, p IssuePage) templ.Component {
+func Issue(f *Frame, issue catalog.Issue, outside Link) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -55,13 +50,13 @@ func Issue(f *Frame, p IssuePage) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "What merged pull requests say about it.")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "What merged changes say about it.")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = heading(f, "Issue "+f.refLabel(p.Ref), p.Outside).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = heading(f, "Issue "+f.refLabel(issue.Ref), outside).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -69,38 +64,38 @@ func Issue(f *Frame, p IssuePage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, fix := range p.Fixed {
-			if f.foreign(fix.Repo) {
-				fix.Verdict.Lead = fix.Repo + ": " + fix.Verdict.Lead
+		for _, resolution := range issue.Resolutions {
+			if f.foreign(resolution.Repo) {
+				templ_7745c5c3_Err = verdict(resolution.Repo, FixVerdict(resolution).about(resolution.Repo)).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			} else {
+				templ_7745c5c3_Err = verdict(resolution.Repo, FixVerdict(resolution)).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, " ")
+		}
+		if len(issue.Resolutions) == 0 {
+			templ_7745c5c3_Err = verdict("", Verdict{words("No fix recorded"), "No change here claims to fix it.", neutral}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = verdict(fix.Repo, fix.Verdict).Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
 		}
-		if len(p.Fixed) == 0 {
-			templ_7745c5c3_Err = verdict("", Verdict{Lead: "No fix recorded", Remark: "No merge message here claims to fix it.", Tone: "plain"}).Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "</section>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "</section>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = issueReferrers(f, "Fixed by", p.Ref, p.Referrers.FixedBy).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = issueReferrers(f, "Fixed by", issue.Ref, issue.FixedBy).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = issueReferrers(f, "Mentioned by", p.Ref, p.Referrers.MentionedBy).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = issueReferrers(f, "Mentioned by", issue.Ref, issue.MentionedBy).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "</div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "</div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -108,7 +103,7 @@ func Issue(f *Frame, p IssuePage) templ.Component {
 	})
 }
 
-func issueReferrers(f *Frame, title string, ref change.Ref, pulls []change.Summary) templ.Component {
+func issueReferrers(f *Frame, heading string, ref change.Ref, records []change.Summary) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -125,8 +120,8 @@ func issueReferrers(f *Frame, title string, ref change.Ref, pulls []change.Summa
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if len(pulls) > 0 {
-			shown, hidden := head(pulls, issueRows)
+		if len(records) > 0 {
+			shown, hidden := head(records, issueRows)
 			templ_7745c5c3_Var4 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -145,7 +140,7 @@ func issueReferrers(f *Frame, title string, ref change.Ref, pulls []change.Summa
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = section(title, allOf(hidden, len(pulls), ReferrersPath(ref))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = section(heading, allOf(hidden, len(records), ReferrersPath(ref))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

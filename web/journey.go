@@ -2,116 +2,118 @@ package web
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
-
-	"golang.org/x/mod/semver"
 
 	"github.com/mergedex/mergedex/internal/change"
 )
 
-const (
-	laneHeight      = 44
-	mostLanes       = 12
-	laneLabelLength = 18 // What fits on a phone.
-)
+const mostLanes = 16
 
-// lane is one branch in the picture of a pull request's journey.
+// lane is one branch in the picture of a change's journey.
 type lane struct {
-	Branch  string
-	Via     string // How the change got there. Empty if it did not.
-	Outcome string
-	Tone    string
-	line    string // "v1.9", to order lanes by.
+	branch  string
+	via     Link // How the change got there. Empty if it did not.
+	outcome phrase
+	tone    tone
+	line    string // "1.9", to order lanes by.
 }
 
-// journeyOf has the pull request's own branch first, then the other lines, newest first.
-func journeyOf(pull *change.Summary) []lane {
-	// A merge and its copies all ship with no Via: a copy owns the version of the line that its branch is named for.
-	direct := slices.DeleteFunc(slices.Clone(pull.ShippedIn), func(s change.Shipment) bool { return s.Via != 0 })
+// journeyOf has the change's own branch first, then the other lines, newest first.
+//
+// Each shipment goes to the lane of whatever carried it: a backport, a copy on that line's branch, or else the merge
+// itself. linked has the backports' own records, which tell of one that was reverted before it shipped.
+func journeyOf(record *change.Summary, lines []change.Line, linked []change.Summary) []lane {
+	direct := slices.DeleteFunc(slices.Clone(record.ShippedIn), func(s change.Shipment) bool { return !s.Carrier.IsZero() })
 	var others []lane
-	for _, copied := range pull.Copies {
-		l := lane{Branch: copied.Branch, Via: "copied", line: lineIn(copied.Branch)}
-		at := slices.IndexFunc(direct, func(s change.Shipment) bool { return l.line != "" && lineIn(s.Version) == l.line })
-		if at >= 0 && copied.Branch != pull.Branch {
-			l.arrive(direct[at])
+	for _, copied := range record.Copies {
+		if copied.Branch == record.Branch {
+			continue
+		}
+		l := waitingLane(copied.Branch, Link{Label: "copied"}, lines)
+		at := slices.IndexFunc(direct, func(s change.Shipment) bool { return change.LineOf(s.Version) == l.line })
+		if at >= 0 {
+			l.outcome, l.tone = arrival(direct[at])
 			direct = slices.Delete(direct, at, at+1)
 			others = append(others, l)
 		}
 	}
-	own := lane{Branch: pull.Branch, Via: "merged", Outcome: cmp.Or(pull.FirstRelease, "no release recorded"), Tone: "plain"}
-	switch {
-	case len(direct) > 0:
-		own.arrive(direct[len(direct)-1])
-		direct = direct[:len(direct)-1]
-	case pull.Reverted:
-		own.Outcome, own.Tone = "reverted", "bad"
-	case pull.FirstRelease == "" && !pull.Unreleased && len(pull.ShippedIn) == 0:
-		own.Outcome = "release unknown"
+	own := ownLane(record)
+	if last := len(direct) - 1; last >= 0 {
+		own.outcome, own.tone = arrival(direct[last])
+		direct = direct[:last]
 	}
 	for _, shipment := range direct {
-		l := lane{Branch: strings.TrimPrefix(lineIn(shipment.Version), "v") + " line", Via: "copied", line: lineIn(shipment.Version)}
-		l.arrive(shipment)
+		line := change.LineOf(shipment.Version)
+		l := lane{branch: line + " line", line: line}
+		l.outcome, l.tone = arrival(shipment)
 		others = append(others, l)
 	}
-	for _, backport := range pull.Backports {
-		others = append(others, backportLane(pull, backport))
+	for _, backport := range record.Linked(change.BackportedBy) {
+		others = append(others, backportLanes(record, backport, lines, findNamed(linked, backport.Name))...)
 	}
-	for _, line := range pull.MissingFrom {
-		others = append(others, lane{Branch: line + " line", Outcome: "lacks this change", Tone: "warn", line: lineIn(line)})
+	for _, line := range record.MissingFrom {
+		others = append(others, lane{branch: line + " line", outcome: words("no backport found"), tone: "absent", line: line})
 	}
-	slices.SortStableFunc(others, func(a, b lane) int { return semver.Compare(b.line, a.line) })
+	slices.SortStableFunc(others, func(a, b lane) int { return change.CompareVersions(b.line, a.line) })
 	return append([]lane{own}, others...)
 }
 
-func backportLane(pull *change.Summary, backport change.Backport) lane {
-	l := lane{
-		Branch: backport.Branch, Via: numbered(pull.Forge, backport.Number),
-		Outcome: "backported", Tone: "plain", line: lineIn(backport.Branch),
+// ownLane is how the change stands on its own branch while no stable version has it.
+func ownLane(record *change.Summary) lane {
+	own := lane{branch: cmp.Or(record.Branch, "unknown branch"), via: Link{Label: "merged"}, tone: neutral}
+	switch {
+	case record.Reverted:
+		own.outcome, own.tone = words("reverted"), bad
+	case record.FirstRelease != "" && !carriedInto(record, record.FirstRelease):
+		own.outcome = phrase{}.then("", record.FirstRelease)
+	case record.Unreleased || len(record.ShippedIn) > 0 || record.FirstRelease != "":
+		own.outcome = words("no release recorded")
+	default:
+		own.outcome = words("release unknown")
 	}
-	for _, shipment := range pull.ShippedIn {
-		if shipment.Via == backport.Number {
-			l.arrive(shipment)
-		}
+	return own
+}
+
+func carriedInto(record *change.Summary, version string) bool {
+	return slices.ContainsFunc(record.ShippedIn, func(s change.Shipment) bool {
+		return s.Version == version && !s.Carrier.IsZero()
+	})
+}
+
+func waitingLane(branch string, via Link, lines []change.Line) lane {
+	l := lane{branch: cmp.Or(branch, "unknown branch"), via: via, line: change.LineOfBranch(branch)}
+	if at := slices.IndexFunc(lines, func(line change.Line) bool { return line.Branch == branch }); at >= 0 {
+		l.line = lines[at].Name
 	}
+	l.outcome, l.tone = words("merged"), neutral
 	return l
 }
 
-func (l *lane) arrive(shipment change.Shipment) {
-	l.Outcome, l.Tone = shipment.Version, "good"
-	if shipment.Reverted {
-		l.Outcome, l.Tone = "reverted in "+shipment.Version, "bad"
-	}
-}
-
-func (l *lane) name() string { return cmp.Or(l.Branch, "unknown branch") }
-
-// lineIn finds "v1.9" in "release-1.9", "1-9-stable" or "v1.9.2". It is empty if there is none.
-func lineIn(name string) string {
-	numbers := strings.FieldsFunc(name, func(r rune) bool { return r < '0' || r > '9' })
-	if len(numbers) < 2 {
-		return ""
-	}
-	return "v" + numbers[0] + "." + numbers[1]
-}
-
-// describeJourney is the picture's text alternative.
-func describeJourney(lanes []lane) string {
-	sentences := make([]string, len(lanes))
-	for i, l := range lanes {
-		if l.Via == "" {
-			sentences[i] = fmt.Sprintf("The %s %s.", l.name(), l.Outcome)
-		} else {
-			sentences[i] = fmt.Sprintf("%s (%s): %s.", l.name(), l.Via, l.Outcome)
+// backportLanes has more than one lane when the backport's branch was merged into another line.
+func backportLanes(record *change.Summary, backport change.Link, lines []change.Line, own *change.Summary) []lane {
+	via := Link{Label: backport.Label(record.Forge), Href: backport.Path(record.Repo)}
+	waiting := waitingLane(backport.Branch, via, lines)
+	var lanes []lane
+	for _, shipment := range record.ShippedIn {
+		if !sameChange(shipment.Carrier, backport.Name) {
+			continue
 		}
+		l := waiting
+		if line := change.LineOf(shipment.Version); len(lanes) > 0 {
+			l.branch, l.line = line+" line", line
+		}
+		l.outcome, l.tone = arrival(shipment)
+		lanes = append(lanes, l)
 	}
-	return strings.Join(sentences, " ")
-}
-
-func railY(index int) int { return index*laneHeight + 26 }
-
-// fork is the curve from the first lane down to another.
-func fork(index int) string {
-	return fmt.Sprintf("M6 %dV%dq0 14 14 14", railY(index-1)-min(index-1, 1)*14, railY(index)-14)
+	switch {
+	case len(lanes) > 0:
+		return lanes
+	case own != nil && len(own.ShippedIn) > 0 && (own.Reverted || own.ShippedIn[0].Reverted):
+		waiting.outcome, waiting.tone = arrival(own.ShippedIn[0])
+	case own != nil && own.Reverted:
+		waiting.outcome, waiting.tone = words("reverted"), bad
+	case backport.Partial:
+		waiting.outcome, waiting.tone = words("partly merged"), warn
+	}
+	return []lane{waiting}
 }

@@ -2,6 +2,7 @@ package web
 
 import (
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,11 +11,50 @@ import (
 	"github.com/mergedex/mergedex/internal/search/query"
 )
 
-// SearchPath is the address of a search's results.
-func SearchPath(q string) string { return "/search?q=" + escapeQuery(q) }
+// FeedLength is how many entries a feed has.
+const FeedLength = 50
 
-// FeedPath is the address of a search's Atom feed.
-func FeedPath(q string) string { return "/feed.atom?q=" + escapeQuery(q) }
+// SearchAddress is a search as its address spells it.
+type SearchAddress struct {
+	Query  string
+	Repo   string // The scope, which stands outside the text.
+	Strict bool
+}
+
+// Path is the address of the results.
+func (a SearchAddress) Path() string {
+	path := WithParam("/search?q="+escapeQuery(a.Query), "repo", a.Repo)
+	if a.Strict {
+		return path + "&strict=true"
+	}
+	return path
+}
+
+// For is the address of another query, in the same scope and mode.
+func (a SearchAddress) For(q string) string {
+	a.Query = q
+	return a.Path()
+}
+
+// Exactly is the same search, never widened or free to be.
+func (a SearchAddress) Exactly(strict bool) SearchAddress {
+	a.Strict = strict
+	return a
+}
+
+// SearchPath is the address of a search of every repository.
+func SearchPath(q string) string { return SearchAddress{Query: q}.Path() }
+
+// ReferrersPath is the search for what fixes or mentions an issue or a pull request.
+func ReferrersPath(ref change.Ref) string {
+	return SearchPath(query.Term("fixes", ref.String()) + " OR " + query.Term("mentions", ref.String()))
+}
+
+// FeedPath is the address of a search's Atom feed. Like a page, it lists commits as well as pull requests.
+func FeedPath(q string) string { return PullFeedPath(q) + "&commits=true" }
+
+// PullFeedPath is the address of a feed of pull requests only.
+func PullFeedPath(q string) string { return "/feed.atom?q=" + escapeQuery(q) }
 
 // PullPath is a pull request's permalink.
 func PullPath(repo string, number int) string { return "/" + repo + "/pull/" + strconv.Itoa(number) }
@@ -28,20 +68,26 @@ func BatchPath(repo string, batch change.Batch) string { return "/" + repo + "/b
 // SIGPath is a SIG's permalink.
 func SIGPath(repo, name string) string { return "/" + repo + "/sig/" + url.PathEscape(name) }
 
-// AuthorPath is an author's permalink.
-func AuthorPath(repo, login string) string { return "/" + repo + "/author/" + url.PathEscape(login) }
+// AuthorPath is the permalink of an author, by login or else by name.
+func AuthorPath(repo, key string) string { return "/" + repo + "/author/" + url.PathEscape(key) }
 
 // ReleasePath is a release's permalink.
 func ReleasePath(repo, tag string) string { return "/" + repo + "/releases/tag/" + escapeRef(tag) }
 
-// ComparePath is the address of the pull requests in a range.
-func ComparePath(repo, from, to string) string {
-	return "/" + repo + "/compare/" + escapeRange(from, to)
+// ReleasesPath is the address of a repository's versions.
+func ReleasesPath(repo string) string { return "/" + repo + "/releases" }
+
+// BackportsPath is the address of a repository's changes against its release lines.
+func BackportsPath(repo string) string { return "/" + repo + "/backports" }
+
+// ComparePath is the address of the changes in a range.
+func ComparePath(repo string, r change.Range) string {
+	return "/" + repo + "/compare/" + escapeRef(r.String())
 }
 
 // NotesPath is the address of a range's release notes.
-func NotesPath(repo, from, to string) string {
-	return "/" + repo + "/release-notes/" + escapeRange(from, to)
+func NotesPath(repo string, r change.Range) string {
+	return "/" + repo + "/release-notes/" + escapeRef(r.String())
 }
 
 // WithParam adds a parameter to an address, unless its value is empty.
@@ -55,15 +101,17 @@ func WithParam(address, name, value string) string {
 	return address + "?" + name + "=" + escapeQuery(value)
 }
 
-func notesAPIPath(repo, from, to, format string) string {
-	return "/api/v1/repos/" + repo + "/release-notes/" + url.PathEscape(from) + "..." + url.PathEscape(to) + "?format=" + format
+func notesAPIPath(repo string, r change.Range, q, format string) string {
+	address := "/api/v1/repos/" + repo + "/release-notes/" + url.PathEscape(r.String()) + "?format=" + format
+	if format != "markdown" {
+		address += "&commits=true"
+	}
+	return WithParam(address, "q", q)
 }
 
 func exportPath(q, format string) string {
-	return "/api/v1/export?q=" + escapeQuery(q) + "&format=" + format
+	return "/api/v1/export?q=" + escapeQuery(q) + "&format=" + format + "&commits=true"
 }
-
-func escapeRange(from, to string) string { return escapeRef(from) + "..." + escapeRef(to) }
 
 // escapeRef keeps a branch's slashes, as GitHub's addresses do.
 func escapeRef(ref string) string { return strings.ReplaceAll(url.PathEscape(ref), "%2F", "/") }
@@ -73,18 +121,33 @@ func escapeQuery(q string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(url.QueryEscape(q), "%3A", ":"), "%2F", "/")
 }
 
-// Scope joins terms into a query within repo. It leaves the repository out when there is no other.
-func (f *Frame) Scope(repo string, terms ...string) string {
+// JoinTerms makes one query of the terms that are not empty.
+func JoinTerms(terms ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return term == "" }), " ")
+}
+
+// ScopeOf is the scope of a search within repo: none, when there is no other repository.
+func (f *Frame) ScopeOf(repo string) string {
 	if len(f.Repos) > 1 {
-		terms = append([]string{query.Term("repo", repo)}, terms...)
+		return repo
 	}
-	return strings.Join(terms, " ")
+	return ""
 }
 
 // SearchIn is the address of a search within repo.
 func (f *Frame) SearchIn(repo string, terms ...string) string {
-	return SearchPath(f.Scope(repo, terms...))
+	return SearchAddress{Query: JoinTerms(terms...), Repo: f.ScopeOf(repo)}.Path()
 }
+
+// PathTerm is the qualifier for one file or folder. A bare name would match in every folder, so it gets a slash.
+func PathTerm(path string) string {
+	if !strings.Contains(path, "/") {
+		path = "/" + path
+	}
+	return query.Term("path", path)
+}
+
+func (f *Frame) historyPath(repo, path string) string { return f.SearchIn(repo, PathTerm(path)) }
 
 func (f *Frame) filterPath(repo, qualifier, value string) string {
 	return f.SearchIn(repo, query.Term(qualifier, value))
@@ -103,7 +166,7 @@ func (f *Frame) refPath(from *change.Summary, ref change.Ref) string {
 		return IssuePath(repo.Name, ref.Number)
 	}
 	site := from.SiteURL()
-	if site == "" {
+	if site == "" || !hasOwnerPaths(from.Forge) {
 		return ""
 	}
 	upstream := change.Upstream{Forge: from.Forge, WebURL: site + "/" + ref.Repo}
@@ -113,29 +176,36 @@ func (f *Frame) refPath(from *change.Summary, ref change.Ref) string {
 	return upstream.IssueURL(ref.Number)
 }
 
-// markdown renders text written in a pull request, with its references linked.
-func (f *Frame) markdown(pull *change.Summary, text string) string {
+// markdown renders text written in a change, with its references linked.
+func (f *Frame) markdown(record *change.Summary, text string) string {
 	return markdown.Render(text, markdown.Links{
-		Ref:    func(ref change.Ref) string { return f.refPath(pull, ref) },
-		Commit: func(sha string) string { return "/" + pull.Repo + "/commit/" + sha },
+		Ref:    func(ref change.Ref) string { return f.refPath(record, ref) },
+		Commit: func(sha string) string { return "/" + record.Repo + "/commit/" + sha },
 		User: func(login string) string {
 			// Someone who is mentioned need not have a page here. A name with a slash is a team.
-			if pull.WebURL == "" || strings.Contains(login, "/") {
+			if record.WebURL == "" || !hasOwnerPaths(record.Forge) || strings.Contains(login, "/") {
 				return ""
 			}
-			return pull.SiteURL() + "/" + url.PathEscape(login)
+			return record.SiteURL() + "/" + url.PathEscape(login)
 		},
 	})
 }
 
+// hasOwnerPaths reports a forge on which people are at /LOGIN and repositories at /OWNER/NAME.
+func hasOwnerPaths(forge change.Forge) bool { return forge != change.Gerrit && forge != change.Azure }
+
 // Outside links to where something lives on its forge. Its Href is empty when the forge is unknown.
-func Outside(upstream change.Upstream, href string) Link {
-	_, host, _ := strings.Cut(upstream.SiteURL(), "://")
+func Outside(href string) Link {
+	_, host, _ := strings.Cut(change.Upstream{WebURL: href}.SiteURL(), "://")
 	switch host {
 	case "github.com":
 		host = "GitHub"
 	case "gitlab.com":
 		host = "GitLab"
+	case "bitbucket.org":
+		host = "Bitbucket"
+	case "dev.azure.com":
+		host = "Azure DevOps"
 	}
 	return Link{Label: "Open on " + host, Href: href}
 }

@@ -1,6 +1,8 @@
 package web
 
 import (
+	"slices"
+
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/search"
 )
@@ -12,57 +14,72 @@ const (
 	rowChips       = 4 // Of SIGs, and of kinds.
 )
 
-// Row is one pull request in a list.
+// Row is one change in a list.
 type Row struct {
-	Pull           *change.Summary
-	Title, Snippet []search.Span // Highlighted, from a search.
-	AlreadyHad     string        // In a comparison, how the older side already had the change.
+	Record *change.Summary
+
+	// From a search.
+	Title, Snippet []search.Span
+	Lines          []search.Line
+	Near           bool // It does not match as typed.
+
+	AlreadyHad string // In a comparison, how the older side already had the change.
+	Reason     string // On another change's page, why this one is listed.
+	Partial    bool   // It picks or reverts only some of that change's commits.
 }
 
 // HitRows makes rows of search results.
 func HitRows(hits []search.Hit) []Row {
 	rows := make([]Row, len(hits))
 	for i := range hits {
-		rows[i] = Row{Pull: &hits[i].Summary, Title: hits[i].TitleSpans, Snippet: hits[i].Snippet}
+		hit := &hits[i]
+		rows[i] = Row{Record: &hit.Summary, Title: hit.TitleSpans, Snippet: hit.Snippet, Lines: hit.Lines, Near: hit.Near}
 	}
 	return rows
 }
 
 // Rows makes rows of records.
-func Rows(pulls []change.Summary) []Row {
-	rows := make([]Row, len(pulls))
-	for i := range pulls {
-		rows[i] = Row{Pull: &pulls[i]}
+func Rows(records []change.Summary) []Row {
+	rows := make([]Row, len(records))
+	for i := range records {
+		rows[i] = Row{Record: &records[i]}
 	}
 	return rows
 }
 
+func hasMatch(spans []search.Span) bool {
+	return slices.ContainsFunc(spans, func(span search.Span) bool { return span.Match })
+}
+
 func (r Row) title() []search.Span {
-	for _, span := range r.Title {
-		if span.Match && len(r.Pull.Title) <= rowTitleLength {
-			return r.Title
-		}
+	if hasMatch(r.Title) && len(r.Record.Title) <= rowTitleLength {
+		return r.Title
 	}
-	return []search.Span{{Text: Shorten(TitleOf(r.Pull), rowTitleLength)}}
+	return plain(TitleOf(r.Record), rowTitleLength)
 }
 
 // snippet is where the search matched, else the release note. An unmatched description is mostly noise.
 func (r Row) snippet() []search.Span {
-	for _, span := range r.Snippet {
-		if span.Match {
-			return r.Snippet
-		}
+	if hasMatch(r.Snippet) {
+		return r.Snippet
 	}
-	if note := r.Pull.Note; note != nil && note.Text != r.Pull.Title {
-		return []search.Span{{Text: Shorten(note.Text, rowNoteLength)}}
+	if note := r.Record.Note; note != nil && note.Text != r.Record.Title && r.Reason == "" && len(r.Lines) == 0 {
+		return plain(note.Text, rowNoteLength)
 	}
 	return nil
 }
 
-// offBranch reports whether a pull request went somewhere other than the default branch, which goes without saying.
-func (f *Frame) offBranch(pull *change.Summary) bool {
-	repo := f.Find(pull.Repo)
-	return pull.Branch != "" && (repo == nil || pull.Branch != repo.DefaultBranch)
+// offBranch reports whether a change went somewhere other than the default branch, which goes without saying.
+func (f *Frame) offBranch(record *change.Summary) bool {
+	repo := f.Find(record.Repo)
+	return record.Branch != "" && (repo == nil || record.Branch != repo.DefaultBranch)
+}
+
+// partlyReverted reports a revert, on the change's own branch, of only some of its commits.
+func partlyReverted(record *change.Summary) bool {
+	return slices.ContainsFunc(record.Linked(change.RevertedBy), func(link change.Link) bool {
+		return link.Partial && link.Branch == record.Branch
+	})
 }
 
 func sigClass(source change.SIGSource) string {
@@ -72,32 +89,22 @@ func sigClass(source change.SIGSource) string {
 	return string(source)
 }
 
-func sigSource(sig change.SIG) string {
-	var source string
-	switch sig.Source {
-	case change.Declared:
-		source = "Stated in the message"
-	case change.Labelled:
-		source = "Stated by a label"
-	case change.Owners:
-		source = "Owns the changed files"
-	default:
-		source = "Inferred"
+func kindClass(kind string, source change.KindSource) string {
+	if source == change.KindInferred {
+		return "inferred"
 	}
-	if sig.Evidence == "" {
-		return source
+	switch kind {
+	case "bug", "regression", "security":
+		return string(bad)
+	case "feature":
+		return string(good)
+	case "api-change", "deprecation":
+		return string(warn)
 	}
-	return source + ": " + sig.Evidence
+	return string(neutral)
 }
 
-func kindTone(kind string) string {
-	switch kind {
-	case "bug", "regression":
-		return "bad"
-	case "feature":
-		return "good"
-	case "api-change", "deprecation":
-		return "warn"
-	}
-	return "plain"
+// among keeps the records of a batch's members.
+func among(records []change.Summary, members change.Batch) []change.Summary {
+	return slices.DeleteFunc(slices.Clone(records), func(s change.Summary) bool { return !slices.Contains(members, s.Number) })
 }

@@ -51,7 +51,7 @@ func SIGs(f *Frame, sigs []Count) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			} else {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "Special interest groups, by how much they merged.")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "Special interest groups, by how much they merged. A change and its backports count once.")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -63,7 +63,7 @@ func SIGs(f *Frame, sigs []Count) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if len(sigs) > 0 {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<table class=\"sig-table\"><thead><tr><th scope=\"col\">SIG</th><td></td><th scope=\"col\" class=\"number\">Pull requests</th></tr></thead> <tbody>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<table class=\"sig-table\"><thead><tr><th scope=\"col\">SIG</th><td></td><th scope=\"col\" class=\"number\">Changes</th></tr></thead> <tbody>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -154,11 +154,11 @@ func SIGs(f *Frame, sigs []Count) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = legend(change.Owners, "from OWNERS", "OWNERS files label the changed paths with it.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = legend(change.Owners, "from OWNERS", "OWNERS or CODEOWNERS files label the changed paths with it.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = legend(change.Inferred, "inferred", "A guess from the folders, title words and authors of pull requests that state one.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = legend(change.Inferred, "inferred", "A guess from the folders, title words and authors of changes that state one.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

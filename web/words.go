@@ -20,20 +20,15 @@ func Quantity(count int, singular, plural string) string {
 // PullCount gives "1,200 pull requests".
 func PullCount(count int) string { return Quantity(count, "pull request", "pull requests") }
 
-// TitleOf is a pull request's title, or says that it has none on record.
-func TitleOf(pull *change.Summary) string {
-	if strings.TrimSpace(pull.Title) == "" {
-		return "Title not recorded"
-	}
-	return pull.Title
-}
+// ChangeCount gives "1,200 changes", which may be pull requests or commits.
+func ChangeCount(count int) string { return Quantity(count, "change", "changes") }
 
-// NumberOf gives "#12", or "!12" on GitLab.
-func NumberOf(pull *change.Summary) string {
-	if pull.Number == 0 {
+// LabelOf gives "#12", "!12" on GitLab, or the start of a commit's hash.
+func LabelOf(record *change.Summary) string {
+	if record.Number == 0 && record.Entry != "" {
 		return "(number unknown)"
 	}
-	return numbered(pull.Forge, pull.Number)
+	return record.Name().Label(record.Forge)
 }
 
 // Shorten puts text on one line of at most limit characters.
@@ -48,19 +43,27 @@ func Shorten(text string, limit int) string {
 // ShortRef abbreviates a ref that is a full hash.
 func ShortRef(ref string) string {
 	if len(ref) >= 40 && strings.Trim(ref, "0123456789abcdef") == "" {
-		return ref[:10]
+		return change.ShortHash(ref)
 	}
 	return ref
 }
 
 func numbered(forge change.Forge, number int) string { return forge.PullSign() + strconv.Itoa(number) }
 
-func numberList(forge change.Forge, numbers []int) string {
-	labels := make([]string, len(numbers))
-	for i, number := range numbers {
-		labels[i] = numbered(forge, number)
+func labelList(forge change.Forge, names []change.Name) string {
+	labels := make([]string, len(names))
+	for i, name := range names {
+		labels[i] = name.Label(forge)
 	}
 	return strings.Join(labels, ", ")
+}
+
+// andMore ends a list that was cut. It is empty if nothing was.
+func andMore(hidden int) string {
+	if hidden == 0 {
+		return ""
+	}
+	return " and " + grouped(hidden) + " more"
 }
 
 // refLabel leaves out the repository that the page is about.
@@ -71,14 +74,14 @@ func (f *Frame) refLabel(ref change.Ref) string {
 	return ref.String()
 }
 
-func (f *Frame) pullLabel(pull *change.Summary) string {
+func (f *Frame) changeLabel(record *change.Summary) string {
 	switch {
-	case pull.Number != 0:
-		return f.refLabel(pull.Ref())
-	case f.foreign(pull.Repo):
-		return pull.Repo + " " + NumberOf(pull)
+	case record.Number != 0:
+		return f.refLabel(record.Ref())
+	case f.foreign(record.Repo):
+		return record.Repo + " " + LabelOf(record)
 	}
-	return NumberOf(pull)
+	return LabelOf(record)
 }
 
 func grouped(count int) string {
@@ -93,8 +96,8 @@ func day(t time.Time) string { return t.UTC().Format("2 Jan 2006") }
 
 func minute(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04 UTC") }
 
-// span words a duration in its largest whole unit.
-func span(d time.Duration) string {
+// duration words a duration in its largest whole unit.
+func duration(d time.Duration) string {
 	const day = 24 * time.Hour
 	switch {
 	case d < time.Minute:
@@ -109,7 +112,7 @@ func span(d time.Duration) string {
 
 func ago(t time.Time) string {
 	if age := time.Since(t); age >= time.Minute {
-		return span(age) + " ago"
+		return duration(age) + " ago"
 	}
 	return "just now"
 }

@@ -1,28 +1,49 @@
 package site
 
 import (
+	"github.com/mergedex/mergedex/internal/catalog"
 	"github.com/mergedex/mergedex/internal/search"
 	"github.com/mergedex/mergedex/internal/search/query"
 	"github.com/mergedex/mergedex/web"
 )
 
-const recentMerges = 15
-
-// activity reads the newest merges that match a query of qualifiers, their histogram, and the facets for top lists.
-func (s *site) activity(v *visit, text string, facets ...string) (web.Activity, search.Result, error) {
-	q, err := query.Parse(text)
-	if err != nil {
-		return web.Activity{}, search.Result{}, err
+// addressOf turns one of the catalog's queries into a search of the page's repository, named outside the text.
+func (v *visit) addressOf(text string) web.SearchAddress {
+	parsed, err := query.Parse(text)
+	if err != nil || v.Repo == nil {
+		return web.SearchAddress{Query: text}
 	}
-	result, err := s.Searcher.Search(v.ctx(), search.Request{
-		Query: text, Strict: true, Limit: recentMerges, Facets: append(facets, "month"), FacetLimit: chartValues,
-	})
+	return web.SearchAddress{Query: without(parsed, "repo").String(), Repo: v.ScopeOf(v.Repo.Name)}
+}
+
+// toggled is the search with a facet's value chosen.
+func (v *visit) toggled(value search.FacetValue) string { return v.addressOf(value.Query).Path() }
+
+// counted links a total to the search that lists it.
+func (v *visit) counted(found catalog.Found) web.Count {
+	return web.Count{Link: web.Link{Href: v.addressOf(found.Query).Path()}, Count: found.Total}
+}
+
+func (v *visit) activity(found catalog.Activity) web.Activity {
+	address := v.addressOf(found.Query)
+	parsed, _ := query.Parse(address.Query) // The catalog has run it.
 	return web.Activity{
-		Query: text, Total: result.Total, Recent: web.HitRows(result.Hits), Histogram: histogram(result, q, web.SearchPath),
-	}, result, err
+		Search: address, Total: found.Total, Recent: web.HitRows(found.Hits),
+		Histogram: histogram(found.Months, parsed, address.For),
+	}
+}
+
+// shippedList has more releases than a top list.
+func (v *visit) shippedList(releases []search.FacetValue) web.CountList {
+	const mostReleases = 200
+	list := web.CountList{Title: "Shipped in each release"}
+	for _, release := range releases[:min(len(releases), mostReleases)] {
+		list.Counts = append(list.Counts, count(release, v.toggled))
+	}
+	return list
 }
 
 // follow gives the page a feed. Its query always names the repository, since a subscription outlives there being only one.
-func (v *visit) follow(terms ...string) {
-	v.Feed = web.FeedPath(joinTerms(append([]string{query.Term("repo", v.Repo.Name)}, terms...)...))
+func (v *visit) follow(term string) {
+	v.Feed = web.FeedPath(web.JoinTerms(query.Term("repo", v.Repo.Name), term))
 }

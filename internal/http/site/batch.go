@@ -1,6 +1,7 @@
 package site
 
 import (
+	"github.com/mergedex/mergedex/internal/catalog"
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/web"
 )
@@ -8,17 +9,16 @@ import (
 func (s *site) batches(v *visit) error {
 	v.Title, v.Path, v.Tab = "Batches", "/"+v.Repo.Name+"/batches", web.BatchesTab
 	v.Description = "Pull requests that were tested together."
-	batches, err := s.Reader.Batches(v.ctx(), *v.Repo, v.param("cursor"), change.DefaultPageSize)
+	page, err := s.Catalog.Batches(v.ctx(), *v.Repo, catalog.Paging{Cursor: v.cursor(v.Path), Limit: change.DefaultPageSize})
 	if err != nil {
-		v.offer("Start from the first page", v.Path)
 		return err
 	}
-	return v.show(web.Batches(&v.Frame, web.BatchesPage{Batches: batches, Pager: v.pager(v.Path, batches.NextCursor)}))
+	return v.show(web.Batches(&v.Frame, page.Items, pagerOf(page, v.Path)))
 }
 
 func (s *site) batch(v *visit) error {
 	id := v.segment("id")
-	batch, err := s.Reader.Batch(v.ctx(), *v.Repo, id)
+	batch, err := s.Catalog.Batch(v.ctx(), *v.Repo, id)
 	if err != nil {
 		if members, ok := change.ParseBatch(id); ok {
 			v.offer("Open the pull request instead", web.PullPath(v.Repo.Name, members[0]))
@@ -33,6 +33,6 @@ func (s *site) batch(v *visit) error {
 		return v.redirect(v.Path)
 	}
 	v.Title, v.Tab = web.BatchTitle(v.Repo.Forge, batch.Members), web.BatchesTab
-	v.Description = web.PullCount(len(batch.Members)) + " tested together."
+	v.Description = web.BatchSummary(batch.Members) + "."
 	return v.show(web.Batch(&v.Frame, batch))
 }

@@ -3,18 +3,20 @@ package site
 import (
 	"cmp"
 	"encoding/xml"
+	"maps"
 	"net/http"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/search/query"
 	"github.com/mergedex/mergedex/web"
 )
 
-// sitemapPulls leaves room for a repository's other pages under the protocol's limit of 50,000 addresses.
-const sitemapPulls = 25000
+// sitemapChanges leaves room for a repository's other pages under the protocol's limit of 50,000 addresses.
+const sitemapChanges = 25000
+
+const recordsAtOnce = 1000
 
 type openSearchDescription struct {
 	XMLName       xml.Name `xml:"http://a9.com/-/spec/opensearch/1.1/ OpenSearchDescription"`
@@ -44,7 +46,7 @@ type sitemap struct {
 
 func (s *site) openSearch(v *visit) error {
 	description := openSearchDescription{
-		ShortName: "mergedex", Description: "Search merged pull requests", InputEncoding: "UTF-8", Image: s.BaseURL + s.assets.Icon.Path,
+		ShortName: "mergedex", Description: "Search merged changes", InputEncoding: "UTF-8", Image: s.BaseURL + s.assets.Icon.Path,
 	}
 	description.URL.Type, description.URL.Template = "text/html", s.BaseURL+"/search?q={searchTerms}"
 	return sendXML(v.w, "application/opensearchdescription+xml; charset=utf-8", description)
@@ -64,7 +66,7 @@ func (s *site) robots(w http.ResponseWriter, _ *http.Request) {
 func (s *site) sitemapIndex(v *visit) error {
 	var index sitemapIndex
 	for _, repo := range v.Repos {
-		for part := range 1 + (repo.Counts.Pulls-1)/sitemapPulls {
+		for part := range 1 + (web.ChangesIn(&repo)-1)/sitemapChanges {
 			index.Sitemaps = append(index.Sitemaps, location{s.BaseURL + "/" + repo.Name + "/sitemap.xml?page=" + strconv.Itoa(part+1)})
 		}
 	}
@@ -72,44 +74,34 @@ func (s *site) sitemapIndex(v *visit) error {
 }
 
 func (s *site) sitemap(v *visit) error {
-	paths, err := s.pullPaths(v)
+	part, ok := change.ParseNumber(cmp.Or(v.param("page"), "1"))
+	if !ok || part > 1+(web.ChangesIn(v.Repo)-1)/sitemapChanges {
+		return change.Problemf(change.NotFound, "The sitemap has no such page")
+	}
+	matching, err := s.Searcher.Matching(v.ctx(), query.Term("repo", v.Repo.Name))
 	if err != nil {
 		return err
 	}
-	part, ok := change.ParseNumber(cmp.Or(v.param("page"), "1"))
-	if !ok || part > 1+(len(paths)-1)/sitemapPulls {
-		return change.Problemf(change.NotFound, "The sitemap has no such page")
+	ids := slices.Sorted(maps.Keys(matching))
+	ids = ids[min(len(ids), (part-1)*sitemapChanges):min(len(ids), part*sitemapChanges)]
+	var pages []location
+	for some := range slices.Chunk(ids, recordsAtOnce) {
+		records, err := s.Reader.Summaries(v.ctx(), some)
+		if err != nil {
+			return err
+		}
+		for i := range records {
+			pages = append(pages, location{s.BaseURL + records[i].Path()})
+		}
 	}
-	paths = paths[(part-1)*sitemapPulls : min(len(paths), part*sitemapPulls)]
 	if part == 1 {
 		releases, err := s.Reader.Releases(v.ctx(), *v.Repo)
 		if err != nil {
 			return err
 		}
-		for _, release := range releases {
-			paths = append(paths, web.ReleasePath(v.Repo.Name, release.Tag))
+		for _, release := range releases[:min(len(releases), sitemapChanges)] {
+			pages = append(pages, location{s.BaseURL + web.ReleasePath(v.Repo.Name, release.Tag)})
 		}
-	}
-	pages := make([]location, len(paths))
-	for i, path := range paths {
-		pages[i] = location{s.BaseURL + path}
 	}
 	return sendXML(v.w, xmlType, sitemap{Pages: pages})
-}
-
-// pullPaths lists a repository's permalinks in number order. They follow from the IDs, so no record is read.
-func (s *site) pullPaths(v *visit) ([]string, error) {
-	ids, err := s.Searcher.Matching(v.ctx(), query.Term("repo", v.Repo.Name))
-	paths := make([]string, 0, len(ids))
-	for id := range ids {
-		pull := change.Summary{Repo: v.Repo.Name}
-		if ref, ok := change.ParseRef(string(id)); ok {
-			pull.Number = ref.Number
-		} else {
-			_, pull.Entry, _ = strings.Cut(string(id), "@")
-		}
-		paths = append(paths, pull.Path())
-	}
-	slices.SortFunc(paths, func(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) })
-	return paths, err
 }

@@ -1,7 +1,6 @@
 package site
 
 import (
-	"errors"
 	"net/http"
 	"strings"
 	"unicode"
@@ -9,62 +8,58 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/http/problem"
 	"github.com/mergedex/mergedex/web"
 )
 
-const (
-	retrySeconds  = "2"
-	messageLength = 400
-)
+const messageLength = 400
 
 // fail shows a problem's own message, and of any other error nothing but that it happened.
 func (s *site) fail(v *visit, err error) {
+	known := problem.Explain(v.ctx(), s.Log, err)
 	if v.ctx().Err() != nil {
-		v.w.WriteHeader(http.StatusServiceUnavailable)
+		v.w.WriteHeader(known.Status) // No page can be drawn now. The server gives the cause.
 		return
 	}
 	v.Path, v.Feed, v.Home, v.NoIndex = "", "", false, true
-	status, content := s.explain(v, err)
-	if err := v.showAs(status, content); err != nil {
-		http.Error(v.w, http.StatusText(status), status)
+	if err := v.showAs(known.Status, s.explain(v, known.Status, sentence(known.Detail))); err != nil {
+		http.Error(v.w, http.StatusText(known.Status), known.Status)
 	}
 }
 
-func (s *site) explain(v *visit, err error) (int, templ.Component) {
-	problem, ok := errors.AsType[*change.Problem](err)
-	if !ok {
-		s.Log.ErrorContext(v.ctx(), "page failed", "path", v.r.URL.Path, "error", err)
-		v.Title = "Something went wrong"
-		return http.StatusInternalServerError, web.Message(v.Title, "The server could not make this page. The cause is in its log.", nil)
-	}
-	text := sentence(problem.Message)
-	switch problem.Kind {
-	case change.Invalid:
+func (s *site) explain(v *visit, status int, cause string) templ.Component {
+	switch status {
+	case http.StatusBadRequest:
 		v.Title = "That needs a correction"
 		v.offer("Read the search help", "/help")
-		return http.StatusBadRequest, web.Message(v.Title, text, v.waysOn)
-	case change.NotFound:
+	case http.StatusNotFound:
 		v.Title = "Not found"
 		if v.Repo != nil {
-			v.offer("Browse the pull requests of "+v.Repo.Name, v.SearchIn(v.Repo.Name))
+			v.offer("Browse the changes of "+v.Repo.Name, v.SearchIn(v.Repo.Name))
 		}
 		v.offer("Go to the home page", "/")
-		return http.StatusNotFound, web.Message(v.Title, text, v.waysOn)
+	case http.StatusServiceUnavailable:
+		v.w.Header().Set("Retry-After", problem.RetryAfter)
+		if len(v.Repos) > 0 && !s.Searcher.Status().Ready {
+			return s.building(v)
+		}
+		v.Title = "Unavailable for the moment"
+		return web.Message(v.Title, cause, []web.Link{{Label: "Try again", Href: localPath(v.r.URL.RequestURI())}})
+	default:
+		v.Title = "Something went wrong"
+		return web.Message(v.Title, cause, nil)
 	}
-	v.w.Header().Set("Retry-After", retrySeconds)
-	if len(v.Repos) > 0 && !s.Searcher.Status().Ready {
-		return http.StatusServiceUnavailable, s.building(v)
+	if v.rangeForm != nil {
+		return web.UnknownRange(&v.Frame, cause, *v.rangeForm, v.nextSteps)
 	}
-	s.Log.WarnContext(v.ctx(), "page unavailable", "path", v.r.URL.Path, "error", err)
-	v.Title = "Unavailable for the moment"
-	return http.StatusServiceUnavailable, web.Message(v.Title, text, []web.Link{{Label: "Try again", Href: localPath(v.r.URL.RequestURI())}})
+	return web.Message(v.Title, cause, v.nextSteps)
 }
 
 // building reloads by a header, which needs no script.
 func (s *site) building(v *visit) templ.Component {
 	status := s.Searcher.Status()
 	v.Title = "Building the search index"
-	v.w.Header().Set("Refresh", retrySeconds)
+	v.w.Header().Set("Refresh", problem.RetryAfter)
 	return web.Building(status.Done, status.Total)
 }
 
@@ -92,7 +87,8 @@ func localPath(path string) string { return "/" + strings.TrimLeft(path, `/\`) }
 // sentence suits a message written for a terminal to a page. It leaves alone a first word that is a name or syntax.
 func sentence(message string) string {
 	message = web.Shorten(message, messageLength)
-	if first, _, _ := strings.Cut(message, " "); first != "" && strings.IndexFunc(first, func(r rune) bool { return r < 'a' || r > 'z' }) < 0 {
+	first, _, _ := strings.Cut(message, " ")
+	if first != "" && !strings.ContainsFunc(first, func(r rune) bool { return r < 'a' || r > 'z' }) {
 		message = string(unicode.ToUpper(rune(first[0]))) + message[1:]
 	}
 	if strings.HasSuffix(message, ".") || strings.HasSuffix(message, "?") {

@@ -11,8 +11,6 @@ import (
 	"github.com/mergedex/mergedex/web"
 )
 
-const feedLength = 50
-
 // The parts of RFC 4287 that the feed uses. Titles and summaries are plain text, which is Atom's default.
 type atomFeed struct {
 	XMLName  xml.Name    `xml:"http://www.w3.org/2005/Atom feed"`
@@ -49,14 +47,20 @@ func (s *site) feed(v *visit) error {
 	if err != nil {
 		return err
 	}
-	result, err := s.Searcher.Search(v.ctx(), search.Request{Query: q.Sorted(query.NewestFirst).String(), Strict: true, Limit: feedLength})
+	commits := v.param("commits") == "true"
+	result, err := s.Searcher.Search(v.ctx(), search.Request{
+		Query: q.Sorted(query.NewestFirst).String(), Commits: commits, Strict: true, Limit: web.FeedLength,
+	})
 	if err != nil {
 		return err
 	}
-	v.Description = "The newest merged pull requests that match."
-	self := s.BaseURL + web.FeedPath(text)
+	self, listed := s.BaseURL+web.FeedPath(text), "changes"
+	if !commits {
+		self, listed = s.BaseURL+web.PullFeedPath(text), "pull requests"
+	}
+	v.Description = "The newest merged " + listed + " that match."
 	feed := atomFeed{
-		ID: self, Title: "mergedex: " + cmp.Or(text, "all pull requests"), Subtitle: v.Summary(), Updated: undated(),
+		ID: self, Title: "mergedex: " + cmp.Or(text, "all "+listed), Subtitle: v.Summary(), Updated: undated(),
 		Links: []atomLink{{"self", self}, {"alternate", s.BaseURL + web.SearchPath(text)}},
 	}
 	for i := range result.Hits {
@@ -69,19 +73,19 @@ func (s *site) feed(v *visit) error {
 	return sendXML(v.w, "application/atom+xml; charset=utf-8", feed)
 }
 
-func (s *site) feedEntry(pull *change.Summary) atomEntry {
+func (s *site) feedEntry(record *change.Summary) atomEntry {
 	entry := atomEntry{
-		ID: s.BaseURL + pull.Path(), Link: atomLink{"alternate", s.BaseURL + pull.Path()},
-		Title:   web.Shorten(web.TitleOf(pull), 2*titleLength) + " " + web.NumberOf(pull),
-		Updated: undated(), Author: cmp.Or(pull.Author, pull.AuthorName, "unknown"), Summary: web.Synopsis(pull),
+		ID: s.BaseURL + record.Path(), Link: atomLink{"alternate", s.BaseURL + record.Path()},
+		Title:   web.Shorten(web.TitleOf(record), 2*titleLength) + " " + web.LabelOf(record),
+		Updated: undated(), Author: cmp.Or(record.AuthorKey(), "unknown"), Summary: web.Synopsis(record),
 	}
-	if !pull.MergedAt.IsZero() {
-		entry.Updated = pull.MergedAt.UTC()
+	if !record.MergedAt.IsZero() {
+		entry.Updated = record.MergedAt.UTC()
 	}
-	for _, sig := range pull.SIGs {
+	for _, sig := range record.SIGs {
 		entry.Categories = append(entry.Categories, atomCategory{"sig/" + sig.Name})
 	}
-	for _, kind := range pull.Kinds {
+	for _, kind := range record.Kinds {
 		entry.Categories = append(entry.Categories, atomCategory{"kind/" + kind})
 	}
 	return entry

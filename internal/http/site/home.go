@@ -1,11 +1,14 @@
 package site
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/mergedex/mergedex/internal/catalog"
+	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/search"
 	"github.com/mergedex/mergedex/internal/search/query"
 	"github.com/mergedex/mergedex/web"
@@ -13,7 +16,7 @@ import (
 
 func (s *site) home(v *visit) error {
 	v.Title, v.Path = "Searchable merge history", "/"
-	v.Description = "Search every merged pull request, and see which release has it."
+	v.Description = "Search every merged change, and see which release has it."
 	if len(v.Repos) == 0 {
 		return v.show(web.Empty())
 	}
@@ -21,19 +24,20 @@ func (s *site) home(v *visit) error {
 	if status := s.Searcher.Status(); !status.Ready || status.Documents == 0 {
 		return v.show(s.building(v))
 	}
-	page, result, err := s.overview(v, v.largestRepo(), "")
+	largest := slices.MaxFunc(v.Repos, func(a, b change.Repo) int { return cmp.Compare(a.Counts.Pulls, b.Counts.Pulls) })
+	page, everything, err := s.overview(v, largest, "")
 	if err != nil {
 		return err
 	}
-	v.Home, v.Tab, v.Examples, v.Feed = true, web.OverviewTab, examples(result), web.FeedPath("")
+	v.Home, v.Tab, v.Examples, v.Feed = true, web.OverviewTab, examples(everything), web.FeedPath("")
 	return v.show(web.Home(&v.Frame, page))
 }
 
 // examples are drawn from the records themselves, so that each one finds something.
-func examples(everything search.Result) []web.Link {
+func examples(everything catalog.Activity) []web.Link {
 	var queries []string
 	for _, hit := range everything.Hits {
-		if words := longWords(hit.Title); len(words) >= 2 && len(hit.CherryPickOf) == 0 {
+		if words := longWords(hit.Title); len(words) >= 2 && !hit.HasLink(change.BackportOf) {
 			queries = append(queries, words[0]+" "+words[1])
 			break
 		}
@@ -43,13 +47,13 @@ func examples(everything search.Result) []web.Link {
 			queries = append(queries, query.Term(qualifier, values[0].Value))
 		}
 	}
-	add("sig", facetValues(everything, "sig"))
-	add("release", newestFirst(facetValues(everything, "release")))
-	add("path", slices.DeleteFunc(slices.Clone(facetValues(everything, "folder")), func(folder search.FacetValue) bool {
+	add("sig", everything.SIGs)
+	add("release", everything.Releases)
+	add("path", slices.DeleteFunc(slices.Clone(everything.Folders), func(folder search.FacetValue) bool {
 		return path.Dir(folder.Value) == "."
 	}))
-	add("author", facetValues(everything, "author"))
-	add("kind", facetValues(everything, "kind"))
+	add("author", everything.Authors)
+	add("kind", everything.Kinds)
 	links := make([]web.Link, len(queries))
 	for i, q := range queries {
 		links[i] = web.Link{Label: q, Href: web.SearchPath(q)}

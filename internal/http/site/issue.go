@@ -7,45 +7,42 @@ import (
 
 // issue also serves a repository that is not ingested, since one that is may fix its issues.
 func (s *site) issue(v *visit) error {
-	ref := change.Ref{Repo: v.repoName()}
-	repo := v.Find(ref.Repo)
-	if v.Repo = nil; repo != nil {
-		v.enter(repo)
-		ref.Repo = repo.Name
-	}
-	var err error
-	if ref.Number, err = v.number(); err != nil {
-		return err
-	}
-	page := web.IssuePage{Ref: ref}
+	repo := v.Find(v.repoName())
+	v.Repo = nil
 	if repo != nil {
-		page.Outside = web.Outside(repo.Upstream, repo.IssueURL(ref.Number))
-		if repo.Forge.SharesNumbers() {
-			pulls, err := s.Reader.Summaries(v.ctx(), []change.ID{change.NumberID(repo.Name, ref.Number)})
-			if err != nil {
-				return err
-			}
-			if len(pulls) > 0 {
-				return v.redirect(pulls[0].Path())
-			}
-		}
+		v.enter(repo)
 	}
-	if page.Referrers, err = s.Reader.Referrers(v.ctx(), ref); err != nil {
+	number, err := v.number()
+	if err != nil {
 		return err
 	}
-	fixes, mentions := len(page.Referrers.FixedBy), len(page.Referrers.MentionedBy)
-	if fixes+mentions == 0 {
-		if repo == nil {
-			return v.unknownRepo()
+	var outside web.Link
+	if repo != nil {
+		outside = web.Outside(repo.IssueURL(number))
+	}
+	if repo != nil && repo.Forge.SharesNumbers() {
+		pulls, err := s.Catalog.Numbered(v.ctx(), []change.Repo{*repo}, number)
+		if err != nil {
+			return err
 		}
-		v.waysOn = append(v.waysOn, page.Outside)
-		return change.Problemf(change.NotFound, "No merged pull request has the number of %s, fixes it or mentions it", ref)
+		if len(pulls) > 0 && pulls[0].Number == number {
+			return v.redirect(pulls[0].Path())
+		}
 	}
-	page.Fixed = web.FixesOf(page.Referrers.FixedBy)
-	v.Title, v.Path = "Issue "+ref.String(), web.IssuePath(ref.Repo, ref.Number)
-	v.Description = "No fix recorded. Mentioned by " + web.PullCount(mentions) + "."
-	if fixes > 0 {
-		v.Description = page.Fixed[0].Verdict.String()
+	issue, err := s.Catalog.Issue(v.ctx(), change.Ref{Repo: v.repoName(), Number: number})
+	switch {
+	case change.IsProblem(err, change.NotFound):
+		return v.unknownRepo()
+	case err != nil:
+		return err
+	case len(issue.FixedBy)+len(issue.MentionedBy) == 0:
+		v.nextSteps = append(v.nextSteps, outside)
+		return change.Problemf(change.NotFound, "No merged change has the number of %s, fixes it or mentions it", issue.Ref)
 	}
-	return v.show(web.Issue(&v.Frame, page))
+	v.Title, v.Path = "Issue "+issue.Ref.String(), web.IssuePath(issue.Ref.Repo, number)
+	v.Description = "No fix recorded. Mentioned by " + web.ChangeCount(len(issue.MentionedBy)) + "."
+	if len(issue.Resolutions) > 0 {
+		v.Description = web.FixVerdict(issue.Resolutions[0]).String()
+	}
+	return v.show(web.Issue(&v.Frame, issue, outside))
 }

@@ -1,63 +1,102 @@
 package site
 
 import (
-	"errors"
-	"strings"
+	"cmp"
+	"maps"
+	"slices"
 
-	"github.com/mergedex/mergedex/internal/catalog/compare"
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/web"
 )
 
+const (
+	linesPerPage    = 20
+	releasesPerPage = 100
+	mostSeries      = 200
+)
+
+// releases shows one series by line, or one line whole, so that a page is light however many tags there are.
 func (s *site) releases(v *visit) error {
-	releases, err := s.Reader.Releases(v.ctx(), *v.Repo)
+	all, err := s.Reader.Releases(v.ctx(), *v.Repo)
 	if err != nil {
 		return err
 	}
-	v.Title, v.Path, v.Tab = "Releases", "/"+v.Repo.Name+"/releases", web.ReleasesTab
-	v.Description = "Every version, with the pull requests that it brought."
-	return v.show(web.Releases(&v.Frame, releases))
+	series, line := v.param("series"), v.param("line")
+	seriesPath := web.WithParam(web.ReleasesPath(v.Repo.Name), "series", series)
+	v.Title, v.Path, v.Tab = "Releases", web.WithParam(seriesPath, "line", line), web.ReleasesTab
+	v.Description = "Every version, with the changes that it brought."
+	chosen := slices.DeleteFunc(slices.Clone(all), func(release change.Release) bool {
+		return seriesParam(release) != series || line != "" && release.Line != line
+	})
+	if len(chosen) == 0 && series+line != "" {
+		v.offer("See all releases", web.ReleasesPath(v.Repo.Name))
+		return change.Problemf(change.NotFound, "%s has no release in that series or line", v.Repo.Name)
+	}
+	page := web.ReleasesPage{
+		Total: len(chosen), Component: series != "", Series: seriesList(v.Repo, all, series),
+		Form: web.RangeForm{Releases: all},
+	}
+	if series+line != "" {
+		v.Title += " of " + web.JoinTerms(series, line)
+	}
+	if line == "" {
+		page.Lines, page.Pager, err = pageOf(v, v.Path, linesOf(chosen, seriesPath), linesPerPage)
+	} else {
+		page.Up = web.Link{Label: "All lines", Href: seriesPath}
+		page.Releases, page.Pager, err = pageOf(v, v.Path, chosen, releasesPerPage)
+	}
+	if err != nil {
+		return err
+	}
+	return v.show(web.Releases(&v.Frame, page))
 }
 
-func (s *site) release(v *visit) error {
-	release, changes, err := s.Comparer.Release(v.ctx(), *v.Repo, strings.TrimSuffix(v.segment("*"), "/"))
-	if err != nil {
-		for _, tag := range nearNames(err) {
-			v.offer("Did you mean "+tag+"?", web.ReleasePath(v.Repo.Name, tag))
+// seriesParam names a release's series in an address. The main one needs no name.
+func seriesParam(release change.Release) string {
+	if !release.Component {
+		return ""
+	}
+	return web.SeriesLabel(release.Series)
+}
+
+// seriesList has the main series first, then the components with the most releases.
+func seriesList(repo *change.Repo, all []change.Release, chosen string) web.CountList {
+	sizes := map[string]int{}
+	for _, release := range all {
+		sizes[seriesParam(release)]++
+	}
+	list := web.CountList{Title: "Tag series"}
+	if len(sizes) < 2 {
+		return list
+	}
+	names := slices.SortedFunc(maps.Keys(sizes), func(a, b string) int {
+		return cmp.Or(cmp.Compare(min(len(a), 1), min(len(b), 1)), cmp.Compare(sizes[b], sizes[a]), cmp.Compare(a, b))
+	})
+	for _, name := range names[:min(len(names), mostSeries)] {
+		link := web.Link{
+			Label:   cmp.Or(name, web.SeriesLabel(repo.Traits.MainSeries)+" (main)"),
+			Href:    web.WithParam(web.ReleasesPath(repo.Name), "series", name),
+			Current: name == chosen && name != "",
 		}
-		v.offer("See all releases", "/"+v.Repo.Name+"/releases")
-		return err
+		if link.Current {
+			link.Href = web.ReleasesPath(repo.Name)
+		}
+		list.Counts = append(list.Counts, web.Count{Link: link, Count: sizes[name]})
 	}
-	v.Title, v.Path = release.Tag, web.ReleasePath(v.Repo.Name, release.Tag)
-	return s.showNotes(v, changes, &release)
+	return list
 }
 
-func (s *site) notes(v *visit) error {
-	changes, err := s.rangeInPath(v, web.NotesPath)
-	if err != nil {
-		return err
+// linesOf groups the releases of one series, and keeps their order.
+func linesOf(releases []change.Release, seriesPath string) []web.ReleaseLine {
+	var lines []web.ReleaseLine
+	places := map[string]int{}
+	for _, release := range releases {
+		at, known := places[release.Line]
+		if !known {
+			at, places[release.Line] = len(lines), len(lines)
+			lines = append(lines, web.ReleaseLine{Name: release.Line, Path: web.WithParam(seriesPath, "line", release.Line)})
+		}
+		lines[at].Releases = append(lines[at].Releases, release)
 	}
-	v.Title = "Release notes: " + web.Range{From: changes.From, To: changes.To}.Title()
-	v.Path, v.NoIndex = web.NotesPath(v.Repo.Name, changes.From, changes.To), true
-	return s.showNotes(v, changes, nil)
-}
-
-func (s *site) showNotes(v *visit, changes *compare.Range, release *change.Release) error {
-	page := web.NotesPage{Range: web.Range{From: changes.From, To: changes.To, Release: release}, Total: len(changes.IDs)}
-	var err error
-	if page.Notes, err = s.Comparer.Notes(v.ctx(), changes); err != nil {
-		return err
-	}
-	if page.Lists, err = s.rangeLists(v, changes, web.Narrowing{}); err != nil {
-		return err
-	}
-	v.Tab, v.Description = web.ReleasesTab, "Release notes from "+web.PullCount(page.Total)+", by kind and SIG."
-	return v.show(web.Notes(&v.Frame, page))
-}
-
-func nearNames(err error) []string {
-	if problem, ok := errors.AsType[*change.Problem](err); ok {
-		return problem.Suggestions
-	}
-	return nil
+	return lines
 }

@@ -2,49 +2,52 @@ package site
 
 import (
 	"cmp"
-	"net/http"
 	"slices"
 	"strings"
 
+	"github.com/mergedex/mergedex/internal/catalog"
 	"github.com/mergedex/mergedex/internal/search"
 	"github.com/mergedex/mergedex/internal/search/query"
 	"github.com/mergedex/mergedex/web"
 )
 
 const (
-	titleLength     = 120
-	mostSuggestions = 7
-	fewestCharted   = 6 // Fewer results show their dates better as a list.
-	mostNextSteps   = 6
+	titleLength   = 120
+	fewestCharted = 6 // Fewer results show their dates better as a list.
+	mostNextSteps = 6
 )
 
 func (s *site) search(v *visit) error {
-	text := v.param("q")
-	if scope := v.param("within"); scope != "" {
-		return v.redirect(web.SearchPath(joinTerms(scope, text)))
+	address := web.SearchAddress{Query: v.param("q"), Repo: v.scope(), Strict: v.param("strict") == "true"}
+	if within := v.param("within"); within != "" {
+		return v.redirect(address.For(web.JoinTerms(within, address.Query)))
 	}
-	v.Query, v.Tab = text, web.PullsTab
-	q, err := query.Parse(text)
+	return s.showSearch(v, address)
+}
+
+// scope is the repository that a search is limited to, in its own letter case.
+func (v *visit) scope() string {
+	if repo := v.Find(v.param("repo")); repo != nil {
+		return repo.Name
+	}
+	return v.param("repo")
+}
+
+func (s *site) showSearch(v *visit, address web.SearchAddress) error {
+	v.Box, v.Tab = address, web.ChangesTab
+	text, shortened, err := s.Searcher.Condense(v.ctx(), v.subPath.trimFrom(address.Query, s.BaseURL))
 	if err != nil {
 		return err
 	}
-	if repos := q.Values("repo"); len(repos) == 1 {
-		v.Repo = cmp.Or(v.Find(repos[0]), v.Repo)
+	address.Query = text
+	parsed, err := query.Parse(text)
+	if err != nil {
+		return err
 	}
-	strict := v.param("strict") == "true"
-	address := func(q string) string {
-		if strict {
-			return exactSearchPath(q)
-		}
-		return web.SearchPath(q)
-	}
-	cursor := v.param("cursor")
-	if cursor != "" {
-		v.offer("Start from the first page", address(text))
-	}
+	cursor := v.cursor(address.Path())
 	result, err := s.Searcher.Search(v.ctx(), search.Request{
-		Query: text, Cursor: cursor, Strict: strict, FacetLimit: chartValues,
-		Facets: []string{"repo", "sig", "kind", "release", "area", "author", "branch", "year", "month"},
+		Query: text, Scope: address.Repo, Commits: true, Cursor: cursor, Strict: address.Strict, FacetLimit: chartValues,
+		Facets: []string{"repo", "sig", "kind", "version", "area", "author", "branch", "year", "month"},
 	})
 	if err != nil {
 		return err
@@ -52,55 +55,95 @@ func (s *site) search(v *visit) error {
 	if result.Jump != "" && cursor == "" && v.param("jump") != "no" {
 		return v.redirect(result.Jump)
 	}
-
-	page := web.SearchPage{
-		Query: text, Total: result.Total, Rows: web.HitRows(result.Hits), Hints: result.Hints, WouldJump: result.Jump != "",
-		Filters: v.filters(result, address), Histogram: histogram(result, q, address), Sorts: sorts(q, address),
-		Pager: v.pager(address(text), result.NextCursor),
+	address.Repo, v.Box.Repo = result.Scope, result.Scope
+	if repos := parsed.Values("repo"); len(repos) == 1 {
+		v.Repo = cmp.Or(v.Find(repos[0]), v.Repo)
+	} else {
+		v.Repo = cmp.Or(v.Find(result.Scope), v.Repo)
 	}
-	if result.Total < fewestCharted && len(q.Values("merged")) == 0 {
-		page.Histogram = web.Histogram{}
+	page := v.searchPage(address, parsed, result)
+	page.Shortened = shortened
+	if page.Advisories, err = s.advisories(v, parsed, result.Hits); err != nil {
+		return err
 	}
-	if result.Relaxed {
-		page.Widening = &web.Widening{Exact: result.Exact, ExactPath: exactSearchPath(text), Corrected: result.Corrected}
-	}
-	if strict {
-		page.Loosened = web.SearchPath(text)
-	}
-	if result.Total == 0 {
-		page.NextSteps = nextSteps(q, page.Loosened)
-	}
-	v.Title = cmp.Or(web.Shorten(text, titleLength), "Pull requests")
-	v.Description = web.PullCount(result.Total) + " in the merge history."
-	v.Path, v.Feed, v.NoIndex = address(text), web.FeedPath(text), true
+	v.Title = cmp.Or(web.Shorten(text, titleLength), "Changes")
+	v.Description = web.ChangeCount(result.Total) + " in the merge history."
+	v.Path, v.Feed, v.NoIndex = address.Path(), web.FeedPath(result.Followed.Query), true
 	return v.show(web.Search(&v.Frame, page))
 }
 
-func exactSearchPath(q string) string { return web.WithParam(web.SearchPath(q), "strict", "true") }
-
-func (v *visit) filters(result search.Result, address func(string) string) []web.CountList {
-	href := func(value search.FacetValue) string { return address(value.Query) }
-	var lists []web.CountList
-	if len(v.Repos) > 1 {
-		lists = append(lists, countList("Repository", facetValues(result, "repo"), href))
+func (v *visit) searchPage(address web.SearchAddress, q query.And, result search.Result) web.SearchPage {
+	here := place{result.Start, len(result.Hits), result.Total, result.PreviousCursor, result.NextCursor}
+	page := web.SearchPage{
+		Address: address, Total: result.Total, Rows: web.HitRows(result.Hits), Hints: result.Hints,
+		WouldJump: result.Jump != "", Followed: result.Followed, Pager: here.pager(address.Path()),
+		Filters: v.filters(result, address), Sorts: sorts(q, address),
 	}
-	return append(lists,
-		countList("SIG", facetValues(result, "sig"), href),
-		countList("Kind", facetValues(result, "kind"), href),
-		countList("Release", facetValues(result, "release"), href),
-		countList("Author", facetValues(result, "author"), href),
-		countList("Area", facetValues(result, "area"), href),
-		countList("Branch", facetValues(result, "branch"), href),
-		countList("Year", facetValues(result, "year"), href),
+	for _, filter := range result.Filters {
+		page.Removals = append(page.Removals, web.Link{Label: filter.Label, Href: address.For(filter.Without)})
+	}
+	if result.Total >= fewestCharted || len(q.Values("merged")) > 0 {
+		page.Histogram = histogram(catalog.FacetValues(result, "month"), q, address.For)
+	}
+	if result.Relaxed {
+		page.Widening = &web.Widening{Exact: result.Exact, Corrected: result.Corrected}
+	}
+	// Where no result is exact the notice says so, and marking each would be noise.
+	for i := range page.Rows {
+		page.Rows[i].Near = page.Rows[i].Near && result.Exact > 0
+	}
+	if result.Total == 0 {
+		page.NextSteps = nextSteps(q, address)
+	}
+	return page
+}
+
+func (v *visit) filters(result search.Result, address web.SearchAddress) []web.CountList {
+	href := func(value search.FacetValue) string { return address.For(value.Query) }
+	list := func(title, facet string) web.CountList {
+		return countList(title, catalog.FacetValues(result, facet), href)
+	}
+	var repos web.CountList
+	if len(v.Repos) > 1 && address.Repo == "" {
+		repos = list("Repository", "repo")
+	}
+	return slices.Concat(
+		[]web.CountList{repos, list("SIG", "sig"), list("Kind", "kind")},
+		v.versionLists(catalog.FacetValues(result, "version"), href),
+		[]web.CountList{list("Author", "author"), list("Area", "area"), list("Branch", "branch"), list("Year", "year")},
 	)
 }
 
-func sorts(q query.And, address func(string) string) []web.Link {
+// advisories answers a search for one CVE or GHSA id with where each repository among the hits fixed it.
+func (s *site) advisories(v *visit, q query.And, hits []search.Hit) ([]catalog.Advisory, error) {
+	id := without(without(q, "repo"), "sort").String()
+	if ids := q.Values("advisory"); len(ids) == 1 {
+		id = ids[0]
+	}
+	var advisories []catalog.Advisory
+	answered := map[string]bool{}
+	for i := range hits {
+		repo := v.Find(hits[i].Repo)
+		namesIt := slices.ContainsFunc(hits[i].Advisories, func(other string) bool { return strings.EqualFold(other, id) })
+		if !namesIt || repo == nil || answered[repo.Name] {
+			continue
+		}
+		answered[repo.Name] = true
+		advisory, err := s.Catalog.Advisory(v.ctx(), *repo, id)
+		if err != nil {
+			return nil, err
+		}
+		advisories = append(advisories, advisory)
+	}
+	return advisories, nil
+}
+
+func sorts(q query.And, address web.SearchAddress) []web.Link {
 	var links []web.Link
 	add := func(label string, order query.Order) {
 		// Without words there is no relevance to order by.
 		if sorted := q.Sorted(order); sorted.Order() == order {
-			links = append(links, web.Link{Label: label, Href: address(sorted.String()), Current: q.Order() == order})
+			links = append(links, web.Link{Label: label, Href: address.For(sorted.String()), Current: q.Order() == order})
 		}
 	}
 	add("Best match", query.ByRelevance)
@@ -110,43 +153,32 @@ func sorts(q query.And, address func(string) string) []web.Link {
 }
 
 // nextSteps offers the query with one part less, qualifiers and phrases first, since widening never drops those.
-func nextSteps(q query.And, loosened string) []web.Link {
+func nextSteps(q query.And, address web.SearchAddress) []web.Link {
 	var rigid, words []web.Link
+	if address.Strict {
+		rigid = append(rigid, web.Link{Label: "Allow close matches", Href: address.Exactly(false).Path()})
+	}
+	if address.Repo != "" {
+		rigid = append(rigid, web.Link{Label: "Search every repository", Href: web.SearchPath(address.Query)})
+	}
 	for i, node := range q {
-		rest := slices.Delete(slices.Clone(q), i, i+1)
-		if phrase, ok := node.(query.Phrase); ok {
-			rigid = append(rigid, web.Link{
-				Label: "Search for " + web.Shorten(phrase.String(), titleLength) + " in any order",
-				Href:  web.SearchPath(joinTerms(rest.String(), string(phrase))),
-			})
-			continue
-		}
-		if len(rest) == 0 {
-			continue
-		}
-		link := web.Link{Label: "Search without " + web.Shorten(node.String(), titleLength), Href: web.SearchPath(rest.String())}
-		if _, ok := node.(query.Word); ok {
+		rest, part := slices.Delete(slices.Clone(q), i, i+1), web.Shorten(node.String(), titleLength)
+		link := web.Link{Label: "Search without " + part, Href: address.For(rest.String())}
+		phrase, isPhrase := node.(query.Phrase)
+		_, isWord := node.(query.Word)
+		switch {
+		case isPhrase:
+			unquoted := address.For(web.JoinTerms(rest.String(), string(phrase)))
+			rigid = append(rigid, web.Link{Label: "Search for " + part + " in any order", Href: unquoted})
+		case len(rest) == 0:
+		case isWord:
 			words = append(words, link)
-		} else {
+		default:
 			rigid = append(rigid, link)
 		}
 	}
-	steps := slices.Concat([]web.Link{{Label: "Allow close matches", Href: loosened}}, rigid, words)
+	steps := slices.Concat(rigid, words)
 	return append(steps[:min(len(steps), mostNextSteps)],
-		web.Link{Label: "Browse every pull request", Href: web.SearchPath("")},
+		web.Link{Label: "Browse every change", Href: address.For("")},
 		web.Link{Label: "Read the search help", Href: "/help"})
-}
-
-// suggestions is the fragment under the search box. Having none is no error to someone who is typing.
-func (s *site) suggestions(w http.ResponseWriter, r *http.Request) {
-	// A trailing space matters: it ends the word being completed.
-	found, err := s.Searcher.Suggest(r.Context(), strings.ToValidUTF8(r.URL.Query().Get("q"), ""))
-	if err == nil {
-		v := &visit{w: w, r: r, subPath: s.subPath}
-		err = v.render(http.StatusOK, htmlType, web.Suggestions(found[:min(len(found), mostSuggestions)]))
-	}
-	if err != nil {
-		s.Log.DebugContext(r.Context(), "no suggestions", "error", err)
-		w.WriteHeader(http.StatusNoContent)
-	}
 }

@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"strconv"
 
+	"github.com/mergedex/mergedex/internal/catalog"
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/search"
 	"github.com/mergedex/mergedex/internal/search/query"
@@ -26,7 +27,7 @@ func (s *site) ownerAndName(v *visit) error {
 	case kind == "batch" && isBatch:
 		return s.shortLink(v, "batch/"+name, query.Term("batch", name), "the batch "+name)
 	case kind == "sig":
-		return s.shortLink(v, "sig/"+url.PathEscape(sigName(name)), query.Term("sig", sigName(name)), "sig/"+sigName(name))
+		return s.shortLink(v, "sig/"+url.PathEscape(catalog.SIGName(name)), query.Term("sig", catalog.SIGName(name)), "sig/"+catalog.SIGName(name))
 	}
 	return v.unknownRepo()
 }
@@ -36,16 +37,12 @@ func (s *site) shortPull(v *visit, name string) error {
 	if len(v.Repos) == 1 {
 		return v.redirect(web.PullPath(v.Repo.Name, number))
 	}
-	ids := make([]change.ID, len(v.Repos))
-	for i, repo := range v.Repos {
-		ids[i] = change.NumberID(repo.Name, number)
-	}
-	pulls, err := s.Reader.Summaries(v.ctx(), ids)
+	pulls, err := s.Catalog.Numbered(v.ctx(), v.Repos, number)
 	switch {
 	case err != nil:
 		return err
 	case len(pulls) == 0:
-		return change.Problemf(change.NotFound, "No repository here has a merged pull request numbered %d", number)
+		return s.unknownEverywhere(v, number)
 	case len(pulls) == 1:
 		return v.redirect(pulls[0].Path())
 	}
@@ -53,17 +50,35 @@ func (s *site) shortPull(v *visit, name string) error {
 	return v.show(web.Choice(&v.Frame, pulls))
 }
 
-// shortLink leads to a page of whichever repositories have a pull request that matches q.
+// unknownEverywhere offers the batches that list a number. A dump can have the batch and lack the member's own message.
+func (s *site) unknownEverywhere(v *visit, number int) error {
+	for _, repo := range v.Repos {
+		if repo.Counts.Batches == 0 {
+			continue
+		}
+		batch, err := s.Catalog.Batch(v.ctx(), repo, strconv.Itoa(number))
+		if err == nil {
+			v.offer("See the batch of "+repo.Name+" that lists it", web.BatchPath(repo.Name, batch.Members))
+		} else if !change.IsProblem(err, change.NotFound) {
+			return err
+		}
+	}
+	return change.Problemf(change.NotFound, "No repository here has a merged pull request numbered %d", number)
+}
+
+// shortLink leads to a page of whichever repositories have a change that matches q.
 func (s *site) shortLink(v *visit, page, q, what string) error {
 	if len(v.Repos) == 1 {
 		return v.redirect("/" + v.Repo.Name + "/" + page)
 	}
-	result, err := s.Searcher.Search(v.ctx(), search.Request{Query: q, Strict: true, Limit: 1, Facets: []string{"repo"}, FacetLimit: allValues})
+	result, err := s.Searcher.Search(v.ctx(), search.Request{
+		Query: q, Commits: true, Strict: true, Limit: 1, Facets: []string{"repo"}, FacetLimit: allValues,
+	})
 	if err != nil {
 		return err
 	}
 	var choices []web.Link
-	for _, value := range facetValues(result, "repo") {
+	for _, value := range catalog.FacetValues(result, "repo") {
 		if repo := v.Find(value.Value); repo != nil {
 			choices = append(choices, web.Link{Label: repo.Name, Href: "/" + repo.Name + "/" + page})
 		}

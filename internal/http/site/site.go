@@ -10,19 +10,28 @@ import (
 	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/chi/v5/middleware"
 
+	"github.com/mergedex/mergedex/internal/catalog"
 	"github.com/mergedex/mergedex/internal/catalog/compare"
+	"github.com/mergedex/mergedex/internal/http/reference"
 	"github.com/mergedex/mergedex/internal/search"
 	"github.com/mergedex/mergedex/internal/store"
 	"github.com/mergedex/mergedex/web"
 )
 
+// withCommits says that a page lists commits that came with no pull request, which JSON does only when asked.
+const withCommits = true
+
 // Config is what the site reads from.
 type Config struct {
+	Catalog   *catalog.Catalog
+	Endpoints []reference.Endpoint // The API's, for its page.
+	BaseURL   string               // Starts every absolute link. A request's Host header never does.
+	Log       *slog.Logger
+
+	// Superseded by Catalog.
 	Reader   *store.Reader
 	Searcher *search.Searcher
 	Comparer *compare.Comparer
-	BaseURL  string // Starts every absolute link. A request's Host header never does.
-	Log      *slog.Logger
 }
 
 type site struct {
@@ -35,6 +44,10 @@ type site struct {
 func New(config Config) http.Handler {
 	config.BaseURL = strings.TrimSuffix(config.BaseURL, "/")
 	config.Log = cmp.Or(config.Log, slog.New(slog.DiscardHandler))
+	if config.Catalog == nil {
+		config.Catalog = catalog.New(config.Reader, config.Searcher, config.Comparer)
+	}
+	config.Reader, config.Searcher = config.Catalog.Reader, config.Catalog.Searcher
 	s := &site{Config: config, assets: web.LoadAssets(), subPath: subPathOf(config.BaseURL)}
 
 	router := chi.NewRouter()
@@ -44,7 +57,6 @@ func New(config Config) http.Handler {
 		router.Get(asset.Path, serveAsset(asset))
 	}
 	router.Get("/robots.txt", s.robots)
-	router.Get("/-/suggestions", s.suggestions)
 
 	// An owner may have any name, "search" and "api" included. So each of the site's own pages has one segment
 	// or is under "/-/", and the short links are told from repositories by ownerAndName.
@@ -53,6 +65,7 @@ func New(config Config) http.Handler {
 		"/search":         s.search,
 		"/help":           s.help,
 		"/api":            s.reference,
+		"/-/suggestions":  s.suggestions,
 		"/feed.atom":      s.feed,
 		"/opensearch.xml": s.openSearch,
 		"/sitemap.xml":    s.sitemapIndex,
@@ -70,32 +83,27 @@ func New(config Config) http.Handler {
 }
 
 func (s *site) repoPages() map[string]page {
-	return map[string]page{
-		"/pull/{number}":             s.pull,
-		"/pull/{number}/files":       s.files,
-		"/pull/{number}/commits":     s.commits,
-		"/pull/{number}/message.txt": s.rawMessage,
-		"/pull/{number}/badge.svg":   s.badge,
-		"/entry/{entry}":             s.pull,
-		"/entry/{entry}/files":       s.files,
-		"/entry/{entry}/commits":     s.commits,
-		"/entry/{entry}/message.txt": s.rawMessage,
-		"/commit/{sha}":              s.commit,
-		"/batches":                   s.batches,
-		"/batch/{id}":                s.batch,
-		"/sigs":                      s.sigs,
-		"/sig/{sig}":                 s.sig,
-		"/author/{login}":            s.author,
-		"/releases":                  s.releases,
-		"/releases/tag/*":            s.release,
-		"/compare":                   s.compareForm,
-		"/compare/*":                 s.compare,
-		"/release-notes/*":           s.notes,
-		"/sitemap.xml":               s.sitemap,
+	comparison := s.withRange(compareView, s.compare)
+	pages := map[string]page{
+		"/batches":         s.batches,
+		"/batch/{id}":      s.batch,
+		"/sigs":            s.sigs,
+		"/sig/{sig}":       s.sig,
+		"/author/{author}": s.author,
+		"/backports":       s.backports,
+		"/releases":        s.releases,
+		"/releases/latest": s.latestRelease,
+		"/releases/tag/*":  s.release,
+		"/compare":         compareView.fromForm,
+		"/compare/*":       comparison,
+		"/release-notes":   notesView.fromForm,
+		"/release-notes/*": s.withRange(notesView, s.notes),
+		"/sitemap.xml":     s.sitemap,
 
-		// The forges' other addresses, so that changing the host name in a link opens it here.
+		// The forges' other addresses.
 		"/pulls":                       s.forgePulls,
 		"/search":                      s.forgePulls,
+		"/commits":                     s.forgePulls,
 		"/tags":                        s.releases,
 		"/pull/{number}/*":             s.forgePull,
 		"/pulls/{number}":              s.forgePull,
@@ -103,8 +111,23 @@ func (s *site) repoPages() map[string]page {
 		"/merge_requests/{number}":     s.forgePull,
 		"/-/merge_requests/{number}":   s.forgePull,
 		"/-/merge_requests/{number}/*": s.forgePull,
-		"/-/commit/{sha}":              s.commit,
-		"/-/compare/*":                 s.compare,
+		"/pull-requests/{number}":      s.forgePull,
+		"/pull-requests/{number}/*":    s.forgePull,
+		"/pullrequest/{number}":        s.forgePull,
+		"/-/commit/{sha}":              s.change,
+		"/-/compare/*":                 comparison,
 		"/-/tags/*":                    s.release,
 	}
+	for _, name := range []string{"/pull/{number}", "/entry/{entry}", "/commit/{sha}"} {
+		pages[name] = s.change
+		pages[name+"/files"] = s.files
+		pages[name+"/commits"] = s.commits
+		pages[name+"/message.txt"] = s.rawMessage
+		pages[name+"/badge.svg"] = s.badge
+	}
+	for _, gitLab := range []string{"", "/-"} {
+		pages[gitLab+"/commits/*"] = s.forgeCommits
+		pages[gitLab+"/blob/*"], pages[gitLab+"/tree/*"], pages[gitLab+"/blame/*"] = s.history, s.history, s.history
+	}
+	return pages
 }

@@ -32,7 +32,9 @@ type visit struct {
 	r       *http.Request
 	subPath subPath
 
-	waysOn []web.Link // Offered if the page turns out not to exist.
+	// Shown if the page turns out not to exist.
+	nextSteps []web.Link
+	rangeForm *web.RangeForm
 }
 
 func (s *site) handle(answer page) http.HandlerFunc {
@@ -65,10 +67,7 @@ func inRepo(answer page) page {
 
 // enter makes the page one of repo's, and limits its search box to it.
 func (v *visit) enter(repo *change.Repo) {
-	v.Repo = repo
-	if scope := v.Scope(repo.Name); scope != "" {
-		v.Query = scope + " "
-	}
+	v.Repo, v.Box.Repo = repo, v.ScopeOf(repo.Name)
 }
 
 func (v *visit) unknownRepo() error {
@@ -94,6 +93,9 @@ func (v *visit) segment(name string) string {
 	}
 	return change.CleanText(value)
 }
+
+// rest is what a route's wildcard matched.
+func (v *visit) rest() string { return strings.TrimSuffix(v.segment("*"), "/") }
 
 // keepTypedPunctuation escapes what a browser leaves bare in a typed address. net/url would drop
 // the whole parameter, and a search for "100%" would list everything.
@@ -126,19 +128,7 @@ func (v *visit) number() (int, error) {
 }
 
 func (v *visit) offer(label, href string) {
-	v.waysOn = append(v.waysOn, web.Link{Label: label, Href: href})
-}
-
-// pager links to the first and the next page of the list at address.
-func (v *visit) pager(address, nextCursor string) web.Pager {
-	var pager web.Pager
-	if v.param("cursor") != "" {
-		pager.First = address
-	}
-	if nextCursor != "" {
-		pager.Next = web.WithParam(address, "cursor", nextCursor)
-	}
-	return pager
+	v.nextSteps = append(v.nextSteps, web.Link{Label: label, Href: href})
 }
 
 func (v *visit) show(content templ.Component) error { return v.showAs(http.StatusOK, content) }

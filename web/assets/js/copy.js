@@ -1,4 +1,4 @@
-// Buttons that copy the text in their data-copy attribute.
+// Buttons that copy the text in their data-copy attribute, or with data-copy-from the document at their data-path.
 
 const announcer = /** @type {HTMLElement} */ (document.getElementById("announcer"));
 
@@ -26,11 +26,22 @@ async function copy(text) {
   }
 }
 
+/**
+ * @param {HTMLElement} button
+ * @returns {Promise<boolean>}
+ */
+async function copyFor(button) {
+  const { copy: text, path } = button.dataset;
+  if (!path) return copy(text ?? "");
+  const response = await fetch(path).catch(() => null);
+  return response?.ok ? copy(await response.text()) : false;
+}
+
 document.addEventListener("click", async (event) => {
-  const button = event.target instanceof Element && event.target.closest("[data-copy]");
+  const button = event.target instanceof Element && event.target.closest("[data-copy], [data-copy-from]");
   if (!(button instanceof HTMLElement)) return;
   const label = (button.dataset.label ??= button.textContent ?? "");
-  const outcome = (await copy(button.dataset.copy ?? "")) ? "Copied" : "Not copied";
+  const outcome = (await copyFor(button)) ? "Copied" : "Not copied";
   button.textContent = announcer.textContent = outcome;
   setTimeout(() => {
     button.textContent = label;

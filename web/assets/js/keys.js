@@ -5,7 +5,9 @@ const help = /** @type {HTMLDialogElement} */ (document.getElementById("keys"));
 
 /** @param {1 | -1} step */
 function move(step) {
-  const links = [...document.querySelectorAll("[data-row]")].filter((link) => link instanceof HTMLElement);
+  const links = [...document.querySelectorAll("[data-row]")]
+    .filter((link) => link instanceof HTMLElement)
+    .filter((link) => link.checkVisibility());
   const current = links.findIndex((link) => link.closest("li, tr")?.contains(document.activeElement));
   const link = links[Math.max(0, Math.min(links.length - 1, current + step))];
   link?.focus({ preventScroll: true });
@@ -23,12 +25,21 @@ function focusSearch() {
   input.setSelectionRange(input.value.length, input.value.length);
 }
 
+function focusFilters() {
+  const toggle = document.querySelector(".filter-toggle input");
+  if (toggle instanceof HTMLInputElement) toggle.checked = true;
+  const first = document.querySelector("#filters [data-choice]") ?? document.querySelector('main input[name="q"]');
+  if (first instanceof HTMLElement) first.focus();
+}
+
 /** @type {Map<string, () => void>} */
 const shortcuts = new Map([
   ["/", focusSearch],
   ["j", () => move(1)],
   ["k", () => move(-1)],
   ["n", () => press('a[rel="next"]')],
+  ["p", () => press('a[rel="prev"]')],
+  ["f", focusFilters],
   ["y", () => press("[data-permalink]")],
   ["?", () => help.showModal()],
 ]);

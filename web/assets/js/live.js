@@ -4,9 +4,12 @@
 const form = /** @type {HTMLFormElement} */ (document.getElementById("search"));
 const input = /** @type {HTMLInputElement} */ (document.getElementById("q"));
 const announcer = /** @type {HTMLElement} */ (document.getElementById("announcer"));
+const failure = /** @type {HTMLTemplateElement} */ (document.getElementById("search-failure"));
 
 const pauseMilliseconds = 120;
-const pageMetadata = 'link[rel="canonical"], link[rel="alternate"], meta[property], meta[name="description"], meta[name="robots"]';
+const pageMetadata = [
+  'link[rel="canonical"]', 'link[rel="alternate"]', "meta[property]", 'meta[name="description"]', 'meta[name="robots"]',
+].join();
 
 let timer = 0;
 let request = new AbortController();
@@ -20,7 +23,11 @@ function address() {
 
 /** Spelt as the server spells it, with readable colons and slashes. */
 function searchAddress() {
-  return new URL(form.action).pathname + "?" + new URLSearchParams({ q: input.value.trim() }).toString().replaceAll("%3A", ":").replaceAll("%2F", "/");
+  const params = new URLSearchParams({ q: input.value.trim() });
+  for (const [name, value] of new FormData(form)) {
+    if (name !== "q") params.set(name, String(value));
+  }
+  return new URL(form.action).pathname + "?" + params.toString().replaceAll("%3A", ":").replaceAll("%2F", "/");
 }
 
 function cancel() {
@@ -30,17 +37,23 @@ function cancel() {
 }
 
 /**
- * Fetches a page of this site. Gives null if a later request overtook it, or no page came.
+ * @typedef {object} Answer
+ * @property {number} status Zero when the server could not be reached.
+ * @property {Document | null} page Null unless one of this site's pages came.
+ */
+
+/**
  * @param {string} url
- * @returns {Promise<Document | null>}
+ * @returns {Promise<Answer | null>} Null if a later request overtook this one.
  */
 async function fetchPage(url) {
+  const { signal } = request;
   try {
-    const response = await fetch(url, { signal: request.signal });
+    const response = await fetch(url, { signal });
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    return page.getElementById("page") ? page : null;
+    return { status: response.status, page: page.getElementById("page") ? page : null };
   } catch {
-    return null;
+    return signal.aborted ? null : { status: 0, page: null };
   }
 }
 
@@ -51,20 +64,43 @@ function show(page) {
   document.head.querySelectorAll(pageMetadata).forEach((tag) => tag.remove());
   document.head.append(...page.head.querySelectorAll(pageMetadata));
   document.getElementById("page")?.replaceWith(page.getElementById("page") ?? "");
-  announcer.textContent = document.querySelector("h1")?.textContent ?? "";
-  shown = address();
+  // The scope stays while the text overrules it, so that it holds again once that text is deleted.
+  form.querySelector(".scope")?.classList.toggle("overruled", !page.querySelector(".scope"));
+}
+
+/** Removes the results, which belong to an earlier query. */
+function showFailure() {
+  document.querySelector("main")?.replaceChildren(failure.content.cloneNode(true));
+}
+
+/**
+ * Half a qualifier, such as merged:20, is not valid yet. The page stays, under a line that says so.
+ * @param {Document} refusal
+ */
+function showUnfinished(refusal) {
+  const line = document.getElementById("unfinished") ?? document.createElement("p");
+  line.id = "unfinished";
+  line.className = "notice";
+  line.textContent = "Not searched yet. " + (refusal.querySelector("main p")?.textContent ?? "");
+  document.querySelector("main")?.prepend(line);
+  announcer.textContent = line.textContent;
 }
 
 async function search() {
   // A half-typed number must not open a pull request.
   const listing = searchAddress() + "&jump=no";
-  const page = await fetchPage(listing);
-  if (!page) return;
-  const url = page.querySelector("[data-would-jump]") ? listing : searchAddress();
+  const answer = await fetchPage(listing);
+  if (!answer) return;
+  const { status, page } = answer;
+  if (page && status === 400) return showUnfinished(page);
+  const url = page?.querySelector("[data-would-jump]") ? listing : searchAddress();
   if (typing) history.replaceState(null, "", url);
   else history.pushState(null, "", url);
   typing = true;
-  show(page);
+  if (page) show(page);
+  else showFailure();
+  shown = address();
+  announcer.textContent = document.querySelector("h1")?.textContent ?? "";
 }
 
 /** @param {Event} event */
@@ -78,9 +114,11 @@ input.addEventListener("input", searchSoon);
 input.addEventListener("compositionend", searchSoon);
 input.addEventListener("focus", () => (typing = false));
 
-// A pasted link names its own repository, so it replaces the one that the page put in the box.
-input.addEventListener("paste", (event) => {
-  if (/^repo:\S+ $/.test(input.value) && /^https?:\/\/\S+\s*$/.test(event.clipboardData?.getData("text/plain") ?? "")) input.select();
+form.addEventListener("change", (event) => {
+  if (event.target === input) return;
+  // The scope was removed. With nothing typed, there is no search to repeat on any page but the results.
+  input.focus();
+  if (input.value.trim() !== "" || location.pathname === new URL(form.action).pathname) searchSoon(event);
 });
 
 form.addEventListener("submit", (event) => {
@@ -90,16 +128,21 @@ form.addEventListener("submit", (event) => {
   else location.assign(searchAddress());
 });
 
+addEventListener("online", (event) => {
+  if (document.querySelector("[data-search-failed]")) searchSoon(event);
+});
+
 addEventListener("popstate", async () => {
   typing = false;
   cancel();
   if (address() === shown) return; // Only the fragment changed.
-  const { signal } = request;
-  const page = await fetchPage(address());
-  if (page) {
-    input.value = page.getElementById("q")?.getAttribute("value") ?? "";
-    show(page);
-  } else if (!signal.aborted) {
-    location.reload();
-  }
+  const answer = await fetchPage(address());
+  if (!answer) return;
+  if (!answer.page) return location.reload();
+  input.value = answer.page.getElementById("q")?.getAttribute("value") ?? "";
+  const options = answer.page.getElementById("search-options")?.cloneNode(true);
+  document.getElementById("search-options")?.replaceWith(options ?? "");
+  show(answer.page);
+  shown = address();
+  dispatchEvent(new Event("pagerestored"));
 });

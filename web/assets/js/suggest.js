@@ -1,9 +1,12 @@
 // Completions under the search box, as an ARIA combobox. The server renders the options.
 
 const input = /** @type {HTMLInputElement} */ (document.getElementById("q"));
+const form = /** @type {HTMLFormElement} */ (document.getElementById("search"));
 const list = /** @type {HTMLElement} */ (document.getElementById("suggestions"));
 
 const pauseMilliseconds = 60;
+/** A longer text was pasted, and needs no completing. */
+const longestCompleted = 500;
 
 let timer = 0;
 let request = new AbortController();
@@ -50,11 +53,13 @@ function close() {
 
 async function load() {
   try {
-    const response = await fetch(new URL("-/suggestions?" + new URLSearchParams({ q: input.value }), input.form?.action), { signal: request.signal });
+    const params = new URLSearchParams({ q: input.value, repo: String(new FormData(form).get("repo") ?? "") });
+    const response = await fetch(new URL("-/suggestions?" + params, form.action), { signal: request.signal });
     const fragment = new DOMParser().parseFromString(await response.text(), "text/html");
     offer([...fragment.querySelectorAll('[role="option"]')]);
-  } catch {
-    // Overtaken by the next key, or offline. The search itself still works.
+  } catch (error) {
+    const overtaken = error instanceof DOMException && error.name === "AbortError";
+    if (!overtaken) offer([]);
   }
 }
 
@@ -70,7 +75,7 @@ function accept(option) {
 input.addEventListener("input", () => {
   cancel();
   select(undefined);
-  if (input.value.trim() === "") close();
+  if (input.value.trim() === "" || input.value.length > longestCompleted) close();
   else timer = setTimeout(load, pauseMilliseconds);
 });
 

@@ -1,0 +1,30 @@
+package site
+
+import (
+	"github.com/mergedex/mergedex/internal/catalog"
+	"github.com/mergedex/mergedex/web"
+)
+
+const backportsPerPage = 50
+
+func (s *site) backports(v *visit) error {
+	text, lines := v.param("q"), v.r.URL.Query()["line"]
+	address := func(q string) string {
+		address := web.WithParam(web.BackportsPath(v.Repo.Name), "q", q)
+		for _, line := range lines {
+			address = web.WithParam(address, "line", line)
+		}
+		return address
+	}
+	v.Title, v.Path, v.Tab, v.NoIndex = "Backports", address(text), web.BackportsTab, true
+	v.Description = "Recent changes against the maintained release lines."
+	paging := catalog.Paging{Cursor: v.cursor(v.Path), Limit: backportsPerPage}
+	v.offer("Show all backports", web.BackportsPath(v.Repo.Name))
+	table, err := s.Catalog.Backports(v.ctx(), *v.Repo, catalog.BackportsRequest{Query: text, Lines: lines, Paging: paging})
+	if err != nil {
+		return err
+	}
+	return v.show(web.Backports(&v.Frame, web.BackportsPage{
+		Table: table, Query: text, Removals: removals(text, address), Pager: pagerOf(table.Page, v.Path),
+	}))
+}

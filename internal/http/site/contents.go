@@ -1,0 +1,71 @@
+package site
+
+import (
+	"errors"
+
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/web"
+)
+
+const (
+	pathsPerPage   = 500
+	commitsPerPage = 100
+	// A page of a diff ends with the file that takes it past this many lines. Each file's heading counts as a few.
+	diffLinesPerPage = 3000
+	linesPerHeading  = 10
+)
+
+func (s *site) files(v *visit) error {
+	record, err := s.record(v)
+	if err != nil {
+		return err
+	}
+	v.Path = record.Path() + "/files"
+	diff, err := s.Catalog.Code.Diff(v.ctx(), *v.Repo, &record.Summary)
+	page := web.ContentsPage{Record: &record.Summary}
+	if missing, ok := errors.AsType[*change.Problem](err); ok && missing.Kind == change.NotFound {
+		page.NoDiff = sentence(missing.Message)
+	} else if err != nil {
+		return err
+	}
+	if len(diff.Files) > 0 {
+		page.Files, page.Pager, err = pageByWeight(v, v.Path, diff.Files, diffLinesPerPage, linesOfFile)
+	} else {
+		page.Paths, page.Pager, err = pageOf(v, v.Path, record.Paths, pathsPerPage)
+	}
+	if err != nil {
+		return err
+	}
+	page.Heading = web.Quantity(page.Pager.Total, "changed file", "changed files")
+	return v.showContents(page)
+}
+
+func linesOfFile(file change.FileDiff) int {
+	lines := linesPerHeading
+	for _, hunk := range file.Hunks {
+		lines += 1 + len(hunk.Lines)
+	}
+	return lines
+}
+
+func (s *site) commits(v *visit) error {
+	record, err := s.record(v)
+	if err != nil {
+		return err
+	}
+	v.Path = record.Path() + "/commits"
+	page := web.ContentsPage{Record: &record.Summary, Heading: web.Quantity(len(record.Commits), "commit", "commits")}
+	if page.Commits, page.Pager, err = pageOf(v, v.Path, record.Commits, commitsPerPage); err != nil {
+		return err
+	}
+	return v.showContents(page)
+}
+
+func (v *visit) showContents(page web.ContentsPage) error {
+	if page.Pager.Total == 0 {
+		return v.redirect(page.Record.Path())
+	}
+	v.Title = page.Heading + " in " + web.LabelOf(page.Record)
+	v.Description, v.Tab, v.NoIndex = web.Shorten(web.TitleOf(page.Record), titleLength), web.ChangesTab, true
+	return v.show(web.Contents(&v.Frame, page))
+}

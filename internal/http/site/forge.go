@@ -1,0 +1,43 @@
+package site
+
+import (
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/search/query"
+	"github.com/mergedex/mergedex/web"
+)
+
+// The forges' own addresses, so that changing the host name in a link opens it here.
+
+func (s *site) forgePull(v *visit) error {
+	number, err := v.number()
+	if err != nil {
+		return err
+	}
+	return v.redirect(web.PullPath(v.Repo.Name, number))
+}
+
+// forgePulls takes GitHub's list of pull requests, with its query, to the same search here.
+func (s *site) forgePulls(v *visit) error { return v.redirect(v.SearchIn(v.Repo.Name, v.param("q"))) }
+
+// forgeCommits is a commit when a hash stands alone, and otherwise a history.
+func (s *site) forgeCommits(v *visit) error {
+	if sha := v.rest(); query.IsHash(sha) {
+		return v.redirect(change.Name{Commit: sha}.Path(v.Repo.Name))
+	}
+	return s.history(v)
+}
+
+// history takes the BRANCH/PATH of a link to a file or a folder, and lists the changes to it on every branch.
+func (s *site) history(v *visit) error {
+	_, path, err := s.Catalog.Code.SplitPath(v.ctx(), *v.Repo, v.rest())
+	if err != nil {
+		return err
+	}
+	address := web.SearchAddress{Repo: v.ScopeOf(v.Repo.Name)}
+	if path != "" {
+		address.Query = web.PathTerm(path)
+	} else if ref := v.rest(); ref != "" {
+		address.Query = query.Term("range", ".."+ref)
+	}
+	return s.showSearch(v, address)
+}

@@ -1,0 +1,80 @@
+package site
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/mergedex/mergedex/internal/catalog"
+	"github.com/mergedex/mergedex/internal/catalog/compare"
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/search/query"
+	"github.com/mergedex/mergedex/web"
+)
+
+const notesPerPage = 500
+
+func (s *site) release(v *visit) error {
+	release, err := s.Catalog.Release(v.ctx(), *v.Repo, v.rest())
+	if err != nil {
+		if problem, ok := errors.AsType[*change.Problem](err); ok {
+			for _, tag := range problem.Suggestions {
+				v.offer("Did you mean "+tag+"?", web.ReleasePath(v.Repo.Name, tag))
+			}
+		}
+		v.offer("See all releases", web.ReleasesPath(v.Repo.Name))
+		return err
+	}
+	v.Title = release.Tag
+	return s.showNotes(v, release.Range, &release.Release)
+}
+
+func (s *site) latestRelease(v *visit) error {
+	release, err := s.Catalog.LatestRelease(v.ctx(), *v.Repo)
+	if err != nil {
+		v.offer("See all releases", web.ReleasesPath(v.Repo.Name))
+		return err
+	}
+	return v.redirect(web.ReleasePath(v.Repo.Name, release.Tag))
+}
+
+func (s *site) notes(v *visit, changes *compare.Range) error {
+	v.Title = "Release notes: " + web.Range{Range: change.Range{From: changes.From, To: changes.To}}.Title()
+	return s.showNotes(v, changes, nil)
+}
+
+func (s *site) showNotes(v *visit, changes *compare.Range, release *change.Release) error {
+	page := web.NotesPage{
+		Range: web.Range{Range: change.Range{From: changes.From, To: changes.To}, Release: release},
+		Query: v.param("q"), Total: len(changes.IDs),
+	}
+	whole := page.NotesAddress(v.Repo.Name)
+	v.offer("Show the whole notes", whole)
+	part, ok := change.ParseNumber(cmp.Or(v.param("part"), "1"))
+	if !ok {
+		return change.Problemf(change.Invalid, "The notes' parts are numbered from 1")
+	}
+	var err error
+	if page.Notes, err = s.Catalog.Notes(v.ctx(), changes, catalog.NotesRequest{Query: page.Query, Part: part}); err != nil {
+		return err
+	}
+	address := func(q string) string { return web.WithParam(whole, "q", q) }
+	counts, err := s.Catalog.RangeCounts(v.ctx(), changes, web.JoinTerms(query.Once, page.Query))
+	if err != nil {
+		return err
+	}
+	page.Lists = narrowingLists(counts, page.Query, address)
+	page.Removals, v.Path = removals(page.Query, address), page.Address(v.Repo.Name, part)
+	if group := v.param("rest"); group != "" {
+		title, entries := web.RestOfGroup(page.Notes, group)
+		if len(entries) == 0 {
+			return change.Problemf(change.NotFound, "These notes have no more in that section")
+		}
+		page.Rest, v.Path = &web.NotesRest{Title: title}, web.WithParam(v.Path, "rest", group)
+		if page.Rest.Entries, page.Rest.Pager, err = pageOf(v, v.Path, entries, notesPerPage); err != nil {
+			return err
+		}
+	}
+	v.Tab, v.NoIndex = web.ReleasesTab, release == nil || v.Path != whole
+	v.Description = "Release notes from " + web.ChangeCount(page.Total) + "."
+	return v.show(web.Notes(&v.Frame, page))
+}

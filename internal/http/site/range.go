@@ -1,0 +1,92 @@
+package site
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/mergedex/mergedex/internal/catalog"
+	"github.com/mergedex/mergedex/internal/catalog/compare"
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/search"
+	"github.com/mergedex/mergedex/internal/search/query"
+	"github.com/mergedex/mergedex/web"
+)
+
+// rangeView is one of the two pages of a range.
+type rangeView struct {
+	address func(repo string, r change.Range) string
+	notes   bool
+}
+
+var (
+	compareView = rangeView{address: web.ComparePath}
+	notesView   = rangeView{address: web.NotesPath, notes: true}
+)
+
+// fromForm takes a form's two fields to the address of the range.
+func (view rangeView) fromForm(v *visit) error {
+	asked := change.Range{From: v.param("from"), To: v.param("to")}
+	if asked == (change.Range{}) {
+		return v.redirect(web.ReleasesPath(v.Repo.Name))
+	}
+	asked.To = cmp.Or(asked.To, v.Repo.DefaultBranch)
+	return v.redirect(view.address(v.Repo.Name, asked))
+}
+
+// withRange is a page of the range in the path. A range that cannot be read gets the form back, with near names.
+func (s *site) withRange(view rangeView, show func(*visit, *compare.Range) error) page {
+	return func(v *visit) error {
+		asked, err := rangeInPath(v)
+		if err == nil {
+			var changes *compare.Range
+			if changes, err = s.Catalog.Range(v.ctx(), *v.Repo, asked); err == nil {
+				return show(v, changes)
+			}
+		}
+		for _, near := range s.Catalog.NearRanges(v.ctx(), *v.Repo, asked, err) {
+			changed := near.To
+			if near.From != asked.From {
+				changed = near.From
+			}
+			v.offer("Did you mean "+changed+"?", view.address(v.Repo.Name, near))
+		}
+		return s.refuseRange(v, web.RangeForm{Range: asked, Notes: view.notes}, err)
+	}
+}
+
+// rangeInPath compares a lone ref with the default branch, as GitHub does.
+func rangeInPath(v *visit) (change.Range, error) {
+	text := v.rest()
+	if text != "" && !strings.Contains(text, "..") {
+		return change.Range{From: v.Repo.DefaultBranch, To: text}, nil
+	}
+	asked, err := change.ParseRange(text)
+	if asked.To == change.Head {
+		asked.To = cmp.Or(v.Repo.DefaultBranch, change.Head)
+	}
+	return asked, err
+}
+
+// refuseRange has the failure's page show the form.
+func (s *site) refuseRange(v *visit, form web.RangeForm, cause error) error {
+	v.offer("See all releases", web.ReleasesPath(v.Repo.Name))
+	form.Releases, _ = s.Reader.Releases(v.ctx(), *v.Repo) // They only complete the fields, and cause is the news.
+	v.rangeForm, v.Tab = &form, web.ReleasesTab
+	return cause
+}
+
+// narrowingLists shows a range by SIG, kind and folder. Each count adds its filter, or lets go of it.
+func narrowingLists(counts catalog.RangeCounts, text string, address func(q string) string) []web.CountList {
+	parsed, _ := query.Parse(text) // It has been counted, so it parses.
+	list := func(title, qualifier string, values []search.FacetValue) web.CountList {
+		return countList(title, values, func(value search.FacetValue) string {
+			if value.Selected {
+				return address(withoutValue(parsed, qualifier, value.Value).String())
+			}
+			return address(web.JoinTerms(without(parsed, qualifier).String(), query.Term(qualifier, value.Value)))
+		})
+	}
+	return []web.CountList{
+		list("By SIG", "sig", counts.SIGs), list("By kind", "kind", counts.Kinds), list("By folder", "path", counts.Folders),
+	}
+}
