@@ -27,7 +27,7 @@ func (p piece) isName() bool      { return p.person || p.namesChange() && !p.lin
 var otherChangeWords = strings.Fields("in by of from since after with to revert reverts reverted fix fixes closes close for and")
 
 // creditWords may stand among an entry's own names.
-var creditWords = strings.Fields("by in thanks to pr mr pull request see via and closes fixes issue")
+var creditWords = strings.Fields("by in thanks to pr mr gh pull request see via and closes fixes issue")
 
 func readEntry(text string, links map[string]string) Entry {
 	var entry Entry

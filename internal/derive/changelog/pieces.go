@@ -79,10 +79,15 @@ func linkPiece(label, address string) piece {
 	} else if !found.person && strings.HasPrefix(address, "http") {
 		found.text = "[" + label + "](" + address + ")"
 	}
-	bare := strings.Trim(label, "`")
-	found.linked = found.namesChange() && !isHash(bare) && !strings.HasPrefix(bare, "http") &&
-		(strings.Count(bare, " ") > 1 || !strings.ContainsAny(bare, "0123456789") && bare != "PR")
+	found.linked = found.namesChange() && !isOnlyName(strings.Trim(label, "`"))
 	return found
+}
+
+// isOnlyName tells a link's label such as "#12", "PR 12" or a hash from one that is part of the sentence.
+func isOnlyName(label string) bool {
+	word := strings.TrimRight(label, "0123456789")
+	return isHash(label) || strings.HasPrefix(label, "http") || isCredit(strings.Trim(word, "#-")) ||
+		!strings.Contains(label, " ") && strings.HasSuffix(word, "#")
 }
 
 func isHash(word string) bool {

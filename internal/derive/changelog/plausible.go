@@ -12,7 +12,10 @@ import (
 const stemLength = 4
 
 // commonStems start words that any two changes may share.
-var commonStems = strings.Fields("fixe with when that this from adde upda chan supp allo make have more only some than them")
+var commonStems = strings.Fields(`fixe with when that this from adde upda chan supp allo make have more only some than
+	them the and for fix add not now use are was its can has new all any bug but`)
+
+func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 // plausible catches a mistyped number, and a changelog that came with another repository's history:
 // an entry must have a word in common with the change's title, description, commits or paths.
@@ -22,12 +25,14 @@ func plausible(entry *Entry, record *change.Record) bool {
 		texts = append(texts, commit.Subject, commit.Body)
 	}
 	var stems []string
-	for word := range strings.FieldsFuncSeq(strings.ToLower(entry.Text), func(r rune) bool { return !unicode.IsLetter(r) }) {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(entry.Text), isSeparator) {
 		switch {
 		case word[0] > unicode.MaxASCII:
 			return true // Other scripts have no spaces to find words by, or no words in common with paths.
 		case len(word) >= stemLength && !slices.Contains(commonStems, word[:stemLength]):
 			stems = append(stems, word[:stemLength])
+		case len(word) == stemLength-1 && !slices.Contains(commonStems, word): // Often an abbreviation.
+			stems = append(stems, word)
 		}
 	}
 	return len(stems) == 0 || slices.ContainsFunc(texts, func(text string) bool {

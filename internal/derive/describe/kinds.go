@@ -59,6 +59,8 @@ func (k *Knowledge) addKinds(s *Subject, entries []*changelog.Entry) {
 		slices.Equal(s.Kinds, []string{kinds.Cleanup})
 	if markedAsUpkeep && kinds.IsBump(title.Text, s.Paths) {
 		s.Kinds = []string{kinds.Dependency}
+	} else if s.KindSource == change.KindFromChangelog && title.Kind == kinds.Dependency {
+		s.Kinds = appendNew(s.Kinds, kinds.Dependency)
 	}
 }
 

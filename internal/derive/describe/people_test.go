@@ -27,7 +27,11 @@ func TestAnOrganisationIsNeverTheAuthor(t *testing.T) {
 	employer := p.from("initech", "Dee Dunn <dee@initech.example>")
 	shared := subjects(p.from("guild", ana), p.from("guild", cy), p.from("guild", "Eve Engel <ee@example.org>"))
 	ownDomain := p.from("zed", "Fay Frost <me@zed.example>")
+	for range 3 {
+		p.from("quux", "Gil Gray <gil@quux.example>")
+	}
 	p.describe(t)
+	wantAuthor(t, p.pulls[len(p.pulls)-1], "quux/Gil Gray/message")
 	wantAuthor(t, home, "almeida/Ana Almeida/history")
 	wantAuthor(t, addressed, "rocketeer/Bo Bergström/address")
 	wantAuthor(t, unknown, "/Cyrus Chaudhry/")

@@ -16,10 +16,9 @@ type Clue struct {
 var byOpening = invert(map[string]string{
 	Bug: "fix fixes fixed fixing bugfix avoid prevent correct correctly properly don't dont handle guard restore " +
 		"respect preserve ensure",
-	Feature: "add adds added implement implements support introduce allow expose offer provide",
-	Cleanup: "refactor cleanup clean simplify rename move extract inline tidy reorganize restructure deduplicate " +
-		"consolidate split factor unexport modernize remove delete drop eliminate replace migrate rewrite port " +
-		"reuse unify prepare cut",
+	Feature: "add adds added implement implements support introduce expose offer",
+	Cleanup: "refactor cleanup clean simplify rename move extract tidy reorganize restructure deduplicate " +
+		"consolidate split factor unexport modernize remove delete eliminate migrate port unify prepare",
 	Documentation: "document clarify explain reword",
 	Deprecation:   "deprecate",
 	Performance:   "optimize optimise speed",
@@ -28,15 +27,16 @@ var byOpening = invert(map[string]string{
 
 // byWord holds the words that tell a kind anywhere in a title, and outweigh its verb.
 var byWord = invert(map[string]string{
-	Cleanup: "typo typos spelling lint linter linters clippy gofmt unused nit nits refactor refactoring cleanup " +
-		"helper helpers redundant unneeded",
-	Documentation: "doc docs documentation docstring godoc comment comments readme",
+	Cleanup:       "lint linter linters linting clippy gofmt unused nit nits refactor refactoring cleanup redundant unneeded",
+	Documentation: "doc docs documentation docstring godoc comment comments readme typo typos spelling",
 	Test:          "test tests flaky flake flakes flakiness benchmark benchmarks",
 })
 
 var (
 	faultWords = strings.Fields("panic panics crash crashes deadlock leak leaks regression race segfault bug overflow")
-	bumpVerbs  = strings.Fields("bump bumps update updates upgrade upgrades updated bumped")
+	// plumbingWords show that what is added is no feature.
+	plumbingWords = strings.Fields("missing more helper helpers log logs logging check checks assertion todo back internal debug")
+	bumpVerbs     = strings.Fields("bump bumps update updates upgrade upgrades updated bumped")
 )
 
 // FindClue looks for the strongest sign of a kind in a title that has no mark, and in the changed paths.
@@ -60,13 +60,21 @@ func FindClue(title string, paths []string) Clue {
 		}
 	}
 	kind := byOpening[words[0]]
+	if kind == Feature && slices.ContainsFunc(words, func(word string) bool { return slices.Contains(plumbingWords, word) }) {
+		return Clue{}
+	}
 	if kind == "" {
 		if at := slices.IndexFunc(words, func(word string) bool { return slices.Contains(faultWords, word) }); at >= 0 {
 			return Clue{Bug, `"` + words[at] + `" in the title`}
 		}
 		return Clue{}
 	}
-	return Clue{kind, `the title starts with "` + words[0] + `"`}
+	// Work that users notice tends to come with tests or documentation, and upkeep without, so these are measured apart.
+	evidence := `the title starts with "` + words[0] + `"`
+	if roles&(tests|prose) != 0 {
+		evidence += ", and tests or documentation changed too"
+	}
+	return Clue{kind, evidence}
 }
 
 // IsBump reports whether a change moves a dependency to another version.
@@ -83,7 +91,7 @@ func isBump(words []string, roles role) bool {
 		digits := strings.TrimPrefix(word, "v")
 		return digits != "" && unicode.IsDigit(rune(digits[0])) || byType[word] == Dependency
 	}
-	return (strings.HasPrefix(words[0], "bump") || roles&manifest != 0) && slices.ContainsFunc(words, namesVersion)
+	return (strings.HasPrefix(words[0], "bump") || roles&(manifest|automation) != 0) && slices.ContainsFunc(words, namesVersion)
 }
 
 // titleWords gives a title's words in lower case, without tags and the "area:" that many start with.

@@ -114,13 +114,14 @@ func (a *account) holder(ownsRepository bool) (uses []use, certain bool) {
 	if len(proof) > 0 {
 		return sortedUses(alsoKnownAs(proof, a.merged, a.addressed)), true
 	}
-	if ownsRepository || slices.ContainsFunc(merged, func(u use) bool { return u.worksAt(a.login) }) {
-		return nil, false
-	}
 	// Someone may well carry a colleague's commit now and then, or commit under two names.
 	const fewestToJudge = 3
 	uses = sortedUses(alsoKnownAs(merged[:1], a.merged))
-	if all := total(merged); all >= fewestToJudge && 3*total(uses) < 2*all && countPeople(merged) >= fewestToJudge {
+	all, own := total(merged), total(uses)
+	shared := 3*own < 2*all && countPeople(merged) >= fewestToJudge
+	// An account and a domain that one person has long had alone are that person's, and no employer's.
+	alone := own >= fewestToJudge && 10*own >= 9*all
+	if ownsRepository || shared || !alone && slices.ContainsFunc(merged, func(u use) bool { return u.worksAt(a.login) }) {
 		return nil, false
 	}
 	return uses, false
