@@ -78,11 +78,9 @@ func (c *serveCommand) serve(ctx context.Context, s *storage, listener net.Liste
 	searcher := search.New(searchIndex, s.db.Reader, comparer)
 	answers := catalog.New(s.db.Reader, searcher, comparer)
 	httpServer, err := server.New(server.Config{
-		API: api.New(api.Config{Catalog: answers, BaseURL: baseURL, Version: version(), Log: log}),
-		MCP: mcp.Handler(mcp.Config{Catalog: answers, BaseURL: baseURL, Version: version(), Log: log}),
-		Site: site.New(site.Config{
-			Reader: s.db.Reader, Searcher: searcher, Comparer: comparer, BaseURL: baseURL, Log: log,
-		}),
+		API:     api.New(api.Config{Catalog: answers, BaseURL: baseURL, Version: version(), Log: log}),
+		MCP:     mcp.Handler(mcp.Config{Catalog: answers, BaseURL: baseURL, Version: version(), Log: log}),
+		Site:    site.New(site.Config{Catalog: answers, Endpoints: api.Reference(), BaseURL: baseURL, Log: log}),
 		Webhook: webhookHandler(s, syncer, log),
 		SubPath: c.subPath,
 
