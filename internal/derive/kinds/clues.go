@@ -17,7 +17,7 @@ var byOpening = invert(map[string]string{
 	Bug: "fix fixes fixed fixing bugfix avoid prevent correct correctly properly don't dont handle guard restore " +
 		"respect preserve ensure",
 	Feature: "add adds added implement implements support introduce expose offer",
-	Cleanup: "refactor cleanup clean simplify rename move extract tidy reorganize restructure deduplicate " +
+	Cleanup: "refactor cleanup clean simplify rename move extract inline tidy reorganize restructure deduplicate " +
 		"consolidate split factor unexport modernize remove delete eliminate migrate port unify prepare",
 	Documentation: "document clarify explain reword",
 	Deprecation:   "deprecate",
@@ -54,12 +54,21 @@ func FindClue(title string, paths []string) Clue {
 	case roles&automation != 0 && roles&(source|manifest) == 0:
 		return Clue{Cleanup, "only build and automation files changed"}
 	}
-	for _, word := range words {
+	return clueInWords(words, roles)
+}
+
+func clueInWords(words []string, roles role) Clue {
+	// After "fix" or "add", only what comes next says what was fixed or added.
+	const objectWords = 4
+	kind, telling := byOpening[words[0]], words
+	if kind == Bug || kind == Feature {
+		telling = words[:min(len(words), objectWords)]
+	}
+	for _, word := range telling {
 		if kind := byWord[word]; kind != "" {
 			return Clue{kind, `"` + word + `" in the title`}
 		}
 	}
-	kind := byOpening[words[0]]
 	if kind == Feature && slices.ContainsFunc(words, func(word string) bool { return slices.Contains(plumbingWords, word) }) {
 		return Clue{}
 	}

@@ -106,7 +106,7 @@ func (a *account) holder(ownsRepository bool) (uses []use, certain bool) {
 	merged := sortedUses(a.merged)
 	proof := sortedUses(a.addressed)
 	for _, u := range merged {
-		// A firm's own address, such as acme@acme.example, is nobody's name.
+		// A company's own address, such as acme@acme.example, is nobody's name.
 		if u.resembles(a.login) && (!u.worksAt(a.login) || strings.Contains(u.name, " ")) {
 			proof = append(proof, u)
 		}
