@@ -59,9 +59,6 @@ func (c *ingestCommand) Run(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
-	if c.isNew() {
-		job.ReadAhead(ctx)
-	}
 	return c.use(ctx, func(s *storage) error {
 		ingester.DB, ingester.DataDir = s.db, s.dir
 		summaries, err := job.Run(ctx)

@@ -32,7 +32,8 @@ func (c *Catalog) Notes(ctx context.Context, changes *compare.Range, request Not
 		return nil, err
 	}
 	defer c.notesAtOnce.Release(1)
-	return c.Comparer.Notes(ctx, changes)
+	merged, err := c.Reader.Summaries(ctx, changes.IDs)
+	return notes.Write(notes.Input{Repo: changes.Repo, From: changes.From, To: changes.To, Merged: merged}), err
 }
 
 // EachNotesPart writes every part in turn. It holds one part at a time, and no slot while each takes it.

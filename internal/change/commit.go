@@ -1,6 +1,10 @@
 package change
 
-import "time"
+import (
+	"cmp"
+	"slices"
+	"time"
+)
 
 // MaxMessageBytes is the most that is kept of one commit message.
 const MaxMessageBytes = 1 << 20
@@ -23,6 +27,37 @@ type Tip struct {
 	Name string // Short: "release-1.9", "v1.9.2".
 	Tag  bool
 	SHA  string
+}
+
+// SortedTips orders the branches by name, then the tags.
+func SortedTips(tips []Tip) []Tip {
+	return slices.SortedFunc(slices.Values(tips), func(a, b Tip) int {
+		switch {
+		case a.Tag == b.Tag:
+			return cmp.Compare(a.Name, b.Name)
+		case a.Tag:
+			return 1
+		}
+		return -1
+	})
+}
+
+// SameRefs reports whether two lists have the same branches, wherever they point, and the same tags on the same commits.
+func SameRefs(a, b []Tip) bool {
+	return slices.EqualFunc(SortedTips(a), SortedTips(b), func(a, b Tip) bool { return a == b || !a.Tag && !b.Tag && a.Name == b.Name })
+}
+
+// MaxNameBytes is the longest name of a branch or a tag that is read.
+const MaxNameBytes = 255
+
+// PullHead is where a forge's ref says that a pull request ends. Requests that were never merged have one too.
+type PullHead struct {
+	Number int
+	SHA    string
+	Time   int64  // The committer's, in Unix seconds.
+	Base   string // The newest landed commit on its first-parent line.
+	// Authorships are those of its commits that have not landed as they are, newest first.
+	Authorships []uint64
 }
 
 // DumpMessage is one pull request's message from a text dump. What the dump lacks is zero.

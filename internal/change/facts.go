@@ -6,6 +6,7 @@ type Facts struct {
 	Settings
 	Tips    []Tip
 	Commits []*Commit
+	Heads   []PullHead
 	Files   []File
 	Dumps   []DumpMessage
 	GitHub  []GitHubPull
@@ -24,25 +25,31 @@ type Settings struct {
 	Sample        bool     `json:"sample,omitzero"`
 	Shallow       bool     `json:"shallow,omitzero"` // Some stored commits may lack their parents.
 	// Digest covers the tips and the rules of the last complete git ingest. While it holds, there is nothing to do.
-	Digest           string `json:"digest,omitzero"`
+	Digest string `json:"digest,omitzero"`
+	Rules  int    `json:"rules,omitzero"` // The version of the rules that last derived it.
+	// CommitFormat tells whether the stored commits hold all that is read today.
+	CommitFormat     int    `json:"commit_format,omitzero"`
 	GitHubCheckpoint string `json:"github_checkpoint,omitzero"`
 	Underived        bool   `json:"underived,omitzero"` // Pages from GitHub are stored that the records do not show yet.
 }
 
-// Derived is everything that is served about a repository.
+// Derived is what is served about a repository: all of it, or the part that some new commits touch.
 type Derived struct {
 	Upstream Upstream
 	Counts   Counts
 	Traits   Traits
 	Records  []*Record
-	Batches  []MergedBatch // Without Pulls.
-	Releases []Release     // Highest version first.
+	Batches  []MergedBatch // Without Pulls. Oldest first.
+	Releases []Release     // The main series, then each component; highest version first.
+	Memo     Memo
+	// Step marks a part: other records stay as they are, as do the releases, and the batches unless there are some here.
+	Step bool
 }
 
-// Landing ties a merge commit, or a copy of one, to its record.
-type Landing struct {
-	SHA          string
-	Pull         ID
-	Number       int
-	CherryPickOf []int
+// Memo is what one derivation leaves for the next, so that it need read only what is new. Only package derive knows
+// what the bytes mean, and losing them costs one whole derivation.
+type Memo struct {
+	Outline   [][]byte // Each step adds a part.
+	Summary   []byte
+	Knowledge []byte // A step leaves it as it is.
 }

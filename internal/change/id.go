@@ -25,16 +25,22 @@ type Name struct {
 func (n Name) ID(repo string) ID {
 	repo = strings.ToLower(repo)
 	switch {
-	case n.Number != 0:
-		return ID(repo + "#" + strconv.Itoa(n.Number))
-	case n.Entry != "":
-		return ID(repo + "@" + strings.ToLower(n.Entry))
 	case n.SharesCommit:
 		return ID(repo + "@" + n.Commit + "#" + strconv.Itoa(n.Number))
 	case n.Commit != "":
 		return ID(repo + "@" + n.Commit)
+	case n.Number != 0:
+		return ID(repo + "#" + strconv.Itoa(n.Number))
 	}
 	return ID(repo + "@" + strings.ToLower(n.Entry))
+}
+
+// Landing undoes Name.ID for a change that has a landing commit. The number is set only if it shares that.
+func (id ID) Landing() Name {
+	_, rest, _ := strings.Cut(string(id), "@")
+	commit, digits, shared := strings.Cut(rest, "#")
+	number, _ := ParseNumber(digits)
+	return Name{Commit: commit, Number: number, SharesCommit: shared}
 }
 
 // IsZero reports whether the name is of no change.

@@ -81,12 +81,13 @@ type Summary struct {
 
 // Detail is the part of a record that only its own page shows.
 type Detail struct {
-	Body    string
-	Message string // The raw message of the landing commit.
-	Paths   []string
-	Renames []Rename
-	Commits []OwnCommit // Oldest first.
-	Entries []string    // The dumps' names for it, which must still lead here.
+	Body        string
+	Message     string // The raw message of the landing commit.
+	Paths       []string
+	Renames     []Rename
+	DiffCommits []string    // Those whose stored diffs make up its own, oldest first.
+	Commits     []OwnCommit // Oldest first.
+	Entries     []string    // The dumps' names for it, which must still lead here.
 }
 
 // OwnCommit is a commit that a change brought.

@@ -6,29 +6,9 @@ package change
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
 	"time"
 )
-
-// Forge is the kind of site that hosts a repository. It decides links and reference syntax.
-type Forge string
-
-// The forges. Gitea covers Forgejo too.
-const (
-	GitHub    Forge = "github"
-	GitLab    Forge = "gitlab"
-	Gitea     Forge = "gitea"
-	Gerrit    Forge = "gerrit"
-	Azure     Forge = "azure"
-	Bitbucket Forge = "bitbucket"
-)
-
-// Upstream is where a repository lives on the web. Without a WebURL every link is empty.
-type Upstream struct {
-	Forge  Forge  `json:"forge,omitzero"`
-	WebURL string `json:"web_url,omitzero"`
-}
 
 // Repo is one ingested repository.
 type Repo struct {
@@ -71,56 +51,4 @@ var repoNamePattern = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}/[A-Z
 // ValidRepoName reports whether name has the form OWNER/NAME.
 func ValidRepoName(name string) bool {
 	return repoNamePattern.MatchString(name) && !strings.HasSuffix(name, "/.") && !strings.HasSuffix(name, "/..")
-}
-
-// PullSign is what precedes a pull request's number on this forge.
-func (f Forge) PullSign() string {
-	if f == GitLab {
-		return "!"
-	}
-	return "#"
-}
-
-// SharesNumbers reports whether issues and pull requests are numbered in one series.
-func (f Forge) SharesNumbers() bool { return f != GitLab }
-
-// PullURL links to a pull request on the forge.
-func (u Upstream) PullURL(number int) string {
-	if number == 0 {
-		return ""
-	}
-	section := "pull"
-	switch u.Forge {
-	case GitLab:
-		section = "merge_requests"
-	case Gitea:
-		section = "pulls"
-	}
-	return u.link(section, strconv.Itoa(number))
-}
-
-// IssueURL links to an issue on the forge.
-func (u Upstream) IssueURL(number int) string { return u.link("issues", strconv.Itoa(number)) }
-
-// CommitURL links to a commit on the forge.
-func (u Upstream) CommitURL(sha string) string { return u.link("commit", sha) }
-
-// SiteURL is the root of the forge, under which users and other repositories live.
-func (u Upstream) SiteURL() string {
-	scheme, rest, found := strings.Cut(u.WebURL, "://")
-	if !found {
-		return ""
-	}
-	host, _, _ := strings.Cut(rest, "/")
-	return scheme + "://" + host
-}
-
-func (u Upstream) link(section, name string) string {
-	if u.WebURL == "" || name == "" {
-		return ""
-	}
-	if u.Forge == GitLab {
-		section = "-/" + section
-	}
-	return u.WebURL + "/" + section + "/" + name
 }

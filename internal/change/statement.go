@@ -12,6 +12,8 @@ type Statement struct {
 	// Rollup marks a batch whose members are merges nested in it; Member marks those merges.
 	Rollup, Member bool
 
+	ReviewURL string // On Gerrit, the address that the number ends.
+
 	Author     string // A login.
 	HeadBranch string
 	BaseBranch string // Only where the message names it.
@@ -45,6 +47,9 @@ func (s Statement) Pull(repo string, commit Commit) Record {
 	}
 	if s.Number != 0 {
 		pull.NumberSource = FromSubject
+	}
+	if s.Forge == Gerrit {
+		pull.NumberSource, pull.ReviewURL = FromTrailer, s.ReviewURL
 	}
 	for _, name := range s.SIGs {
 		pull.SIGs = append(pull.SIGs, SIG{Name: name, Source: Declared})

@@ -141,3 +141,14 @@ func LineOfBranch(name string) string {
 	dotted := slices.IndexFunc(candidates, func(text string) bool { return strings.ContainsAny(text, "._-") })
 	return strings.Join(digitRuns.FindAllString(candidates[max(dotted, 0)], -1), ".")
 }
+
+// lineWords may stand around the number in the name of a line's branch.
+var lineWords = strings.Fields("v x release releases rel branch stable maint maintenance support lts series version")
+
+// NamesLine reports whether a branch's name is only a line's number, the prefix of its series and words such as "release".
+func NamesLine(branch, series string) bool {
+	own := stageWords.FindAllString(strings.ToLower(series), -1)
+	return LineOfBranch(branch) != "" && !slices.ContainsFunc(stageWords.FindAllString(strings.ToLower(branch), -1), func(word string) bool {
+		return !isDigit(word[0]) && !slices.Contains(lineWords, word) && !slices.Contains(own, word)
+	})
+}

@@ -1,14 +1,16 @@
 package derive
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/mergedex/mergedex/internal/change"
 )
 
 // gatherBatches lists the batches oldest first, and tells each member of every batch that lists it.
-func gatherBatches(records []*record, byNumber map[int]*record) []change.MergedBatch {
-	batched := slices.DeleteFunc(slices.Clone(records), func(r *record) bool { return len(r.Batch) == 0 })
+// A step gives none unless it has some itself.
+func (d *Draft) gatherBatches(all *index) []change.MergedBatch {
+	batched := slices.DeleteFunc(slices.Clone(all.records), func(r *record) bool { return len(r.Batch) == 0 })
 	slices.SortFunc(batched, compareAge)
 	var batches []change.MergedBatch
 	seen := map[string]bool{}
@@ -20,7 +22,7 @@ func gatherBatches(records []*record, byNumber map[int]*record) []change.MergedB
 	}
 	for _, batch := range batches {
 		for _, number := range union(nil, batch.Members...) {
-			switch member := byNumber[number]; {
+			switch member := all.byNumber[number]; {
 			case member == nil:
 			case len(member.Batch) == 0:
 				member.Batch = batch.Members
@@ -29,6 +31,15 @@ func gatherBatches(records []*record, byNumber map[int]*record) []change.MergedB
 			}
 		}
 	}
-	slices.Reverse(batches)
+	if d.step != nil && len(batches) > 0 {
+		for _, stored := range d.step.stored.Batches {
+			if !seen[stored.Members.ID()] {
+				batches = append(batches, stored)
+			}
+		}
+	}
+	slices.SortFunc(batches, func(a, b change.MergedBatch) int {
+		return cmp.Or(a.MergedAt.Compare(b.MergedAt), cmp.Compare(slices.Max(a.Members), slices.Max(b.Members)), slices.Compare(a.Members, b.Members))
+	})
 	return batches
 }

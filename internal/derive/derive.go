@@ -3,130 +3,194 @@
 package derive
 
 import (
-	"fmt"
-	"sync"
+	"maps"
+	"slices"
 
 	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/derive/changelog"
+	"github.com/mergedex/mergedex/internal/derive/describe"
+	"github.com/mergedex/mergedex/internal/derive/landing"
 	"github.com/mergedex/mergedex/internal/derive/lineage"
 	"github.com/mergedex/mergedex/internal/derive/message"
-	"github.com/mergedex/mergedex/internal/derive/ownership"
+	"github.com/mergedex/mergedex/internal/derive/series"
 )
 
 // version is raised when a change here should reach stored records at the next ingest.
-const version = 2
+const version = 3
 
-// Rules names the versions of all the rules that shape a record.
-func Rules() string { return fmt.Sprintf("%d.%d.%d", version, message.Version, ownership.Version) }
+// Rules rises with every rule that shapes a record.
+const Rules = version + message.Version + describe.Version
 
-// Draft is a history whose merges are known. Changed paths and OWNERS files may be added to its facts before Finish.
+// Draft is a history that has been divided into changes. Before Finish, its facts may gain files,
+// and its commits the paths and code that it asks for.
 type Draft struct {
+	*landing.Division
 	repo     string
 	facts    *change.Facts
-	graph    *lineage.Graph
+	outline  *landing.Outline
 	upstream change.Upstream
-	merges   []*merge // One for each pull request, in graph order.
-	owner    []*merge // For each commit, the pull request that it merged or came with.
 
-	placements []lineage.Placement
-	pickedFrom map[lineage.Node]lineage.Node // The commits that are cherry-picks, each with its source.
+	commits    []*change.Commit     // By node. A step has only some.
+	statements [][]change.Statement // Of the new commits, in the outline's order.
+	step       *step                // Nil when all is derived.
 }
 
-// record is a change.Record with what linking it to others needs.
-type record struct {
-	*change.Record
-	stated change.Statement // Its hashes and quoted title are still to be resolved.
-	merge  *merge           // Nil for a dump's.
-
-	picks, pickedBy []*record // Direct ones.
-	revertedBy      []*record
-}
-
-// Start finds the pull requests among the commits that the tips reach.
+// Start divides the commits that the tips reach, and drops the others from the facts.
 func Start(repo string, facts *change.Facts) *Draft {
-	d := &Draft{repo: repo, facts: facts, graph: lineage.NewGraph(facts.Commits, facts.Tips, facts.DefaultBranch)}
-	d.placements = d.graph.Placements()
-	claims := d.readClaims()
-	d.upstream = findUpstream(repo, facts, claims)
-	d.chooseMerges(claims)
-	d.attributeCommits()
-	d.tracePicks()
+	d := &Draft{repo: repo, facts: facts, outline: &landing.Outline{}}
+	d.divide()
+	if int(d.Graph.End()) < len(facts.Commits) {
+		facts.Commits = d.commits
+		return Start(repo, facts)
+	}
 	return d
 }
 
-// Commits lists the commits that the tips reach, parents first.
-func (d *Draft) Commits() []*change.Commit { return d.graph.Commits }
+func (d *Draft) divide() {
+	d.statements = d.outline.Add(d.repo, d.facts.Commits)
+	d.Division = landing.Divide(d.outline, d.facts)
+	d.commits = make([]*change.Commit, d.Graph.End())
+	d.Add(d.facts.Commits)
+}
+
+// Add gives the draft the texts of commits.
+func (d *Draft) Add(commits []*change.Commit) {
+	for _, commit := range commits {
+		if node, ok := d.Graph.Find(commit.SHA); ok {
+			d.commits[node] = commit
+		}
+	}
+}
 
 // Contains reports whether one commit is, or descends from, another.
 func (d *Draft) Contains(tip, commit string) bool {
-	tipNode, hasTip := d.graph.Find(tip)
-	node, hasCommit := d.graph.Find(commit)
-	return hasTip && hasCommit && d.graph.Ancestors(tipNode).Has(node)
+	tipNode, hasTip := d.Graph.Find(tip)
+	node, hasCommit := d.Graph.Find(commit)
+	return hasTip && hasCommit && d.Graph.Contains(tipNode, node)
 }
 
-// Pulls counts the pull requests found in git.
-func (d *Draft) Pulls() int { return len(d.merges) }
-
-// Changes lists the commits whose changed paths the records need, oldest first, and those of them on the default branch.
-func (d *Draft) Changes() (all, onDefault []*change.Commit) {
-	for _, m := range d.merges {
-		for _, node := range m.changes() {
-			if len(d.graph.Parents(node)) == 0 {
-				continue
-			}
-			all = append(all, d.graph.Commits[node])
-			if m.Branch == d.facts.DefaultBranch {
-				onDefault = append(onDefault, d.graph.Commits[node])
+// Landed lists the commits at hand whose diffs the records are made from, oldest first, and those on the default branch.
+func (d *Draft) Landed() (all, onDefault []*change.Commit) {
+	for _, unit := range d.Units {
+		for _, node := range d.DiffCommits(unit) {
+			if commit := d.commits[node]; commit != nil {
+				if all = append(all, commit); unit.Branch == d.facts.DefaultBranch {
+					onDefault = append(onDefault, commit)
+				}
 			}
 		}
 	}
 	return all, onDefault
 }
 
-// Finish makes the records.
-func (d *Draft) Finish() (derived *change.Derived, warnings []string) {
-	derived = &change.Derived{Upstream: d.upstream}
-	versions := d.graph.Versions()
-	var counting sync.WaitGroup
-	counting.Go(func() { derived.Releases = d.releases(versions) })
-
-	records := d.addDumps(d.gitRecords())
-	byNumber := make(map[int]*record, len(records))
-	for _, r := range records {
-		if r.Number != 0 {
-			byNumber[r.Number] = r
+// Parts lists further commits whose paths are needed, once those of Landed are known: the commits of a change that
+// edits a changelog, since a backport may leave that one out and still be whole.
+func (d *Draft) Parts() (parts []*change.Commit) {
+	for _, unit := range d.Units {
+		if commit := d.commits[unit.Node]; commit != nil && len(unit.Own) > 1 && slices.ContainsFunc(commit.Paths, changelog.IsFile) {
+			for _, node := range d.Edits(unit) {
+				if d.commits[node] != nil {
+					parts = append(parts, d.commits[node])
+				}
+			}
 		}
 	}
-	d.addGitHub(byNumber)
-	d.linkBackports(records, byNumber)
-	d.linkReverts(records, byNumber)
-	d.ship(records, versions)
-	derived.Batches = gatherBatches(records, byNumber)
-	pulls := make([]*change.Record, len(records))
-	for i, r := range records {
-		pulls[i] = r.Record
-		derived.Records = append(derived.Records, r.Record)
-	}
-	warnings = ownership.Assign(pulls, d.facts.Files)
-	counting.Wait()
-	derived.Counts = d.count(derived)
-	return derived, warnings
+	return parts
 }
 
-func (d *Draft) count(derived *change.Derived) change.Counts {
+// Finish makes the records: all of them, or in a step those that the new commits touch.
+func (d *Draft) Finish() (derived *change.Derived, warnings []string, err error) {
+	d.upstream = d.findUpstream()
+	derived = &change.Derived{Upstream: d.upstream, Step: d.step != nil}
+	versions := series.Find(series.History{Repo: d.repo, Graph: d.Graph, Time: d.Time, Settings: d.facts.Settings})
+	lines := d.findLines(versions.Main)
+
+	units, knowledge := d.Units, (*describe.Knowledge)(nil)
+	if d.step != nil {
+		units, knowledge = d.step.units, d.step.knowledge
+	}
+	records := d.addDumps(d.gitRecords(units))
+	d.statements = nil
+	all := newIndex(records)
+	d.addGitHub(all)
+	if d.step == nil {
+		d.addKeys(records)
+		knowledge, warnings = describe.Learn(d.repo, d.facts.Files, d.settled(records))
+	}
+	d.link(all)
+	if d.step == nil {
+		derived.Releases = d.releases(versions, all)
+	}
+	d.ship(all, versions, lines)
+	derived.Batches = d.gatherBatches(all)
+	subjects := make([]*describe.Subject, len(records))
+	for i, r := range records {
+		subjects[i], derived.Records = &r.Subject, append(derived.Records, r.Record)
+	}
+	warnings = append(warnings, knowledge.Describe(d.facts.Files, subjects)...)
+
+	derived.Traits = change.Traits{SeriesReason: versions.Reason, Lines: lines, FormerNames: knowledge.FormerNames()}
+	if len(versions.Main) > 0 {
+		derived.Traits.MainSeries = versions.Main[len(versions.Main)-1].Series
+	}
+	sigs := d.count(derived)
+	derived.Memo, err = d.memo(sigs, knowledge)
+	return derived, warnings, err
+}
+
+// count fills in the counts, and gives the names of the SIGs.
+func (d *Draft) count(derived *change.Derived) []string {
+	counts := change.Counts{Changes: len(d.Units), Batches: len(derived.Batches), Releases: len(derived.Releases), Commits: int(d.Graph.End())}
 	sigs := map[string]bool{}
+	if d.step != nil {
+		for _, name := range d.step.SIGs {
+			sigs[name] = true
+		}
+		counts.Releases, derived.Traits.Code = d.step.before.Counts.Releases, d.step.before.Traits.Code
+		counts.Batches = max(counts.Batches, d.step.before.Counts.Batches)
+	}
 	for _, r := range derived.Records {
 		for _, sig := range r.SIGs {
 			sigs[sig.Name] = true
 		}
+		derived.Traits.Code = derived.Traits.Code || r.Stats != nil
 	}
-	counts := change.Counts{
-		Pulls: len(derived.Records), Batches: len(derived.Batches), SIGs: len(sigs),
-		Releases: len(derived.Releases), Commits: len(d.graph.Commits),
+	if d.step == nil {
+		counts.Changes = len(derived.Records)
 	}
-	for _, owner := range d.owner {
-		if owner == nil {
+	counts.Pulls, counts.SIGs = counts.Changes, len(sigs)
+	for _, unit := range d.Units {
+		if unit.Number == 0 {
+			counts.Pulls--
+		}
+	}
+	for _, owner := range d.Owner {
+		if owner.Number == 0 {
 			counts.Unattributed++
 		}
 	}
-	return counts
+	derived.Counts = counts
+	return slices.Sorted(maps.Keys(sigs))
+}
+
+// firstParentLength counts the commits on the default branch's own line.
+func (d *Draft) firstParentLength() (length int) {
+	for node := d.Graph.Branch(d.facts.DefaultBranch); node != lineage.None; node = d.Graph.FirstParent(node) {
+		length++
+	}
+	return length
+}
+
+// LooksMerged guesses cheaply, from the commit alone, whether Landed will list it.
+func LooksMerged(commit *change.Commit) bool {
+	return len(commit.Parents) == 2 && len(message.Parse("", commit.Subject())) == 1
+}
+
+// LacksPullRefs reports whether most changes have no number, and the forge's pull refs, which were not read, might give one.
+func (d *Draft) LacksPullRefs() bool {
+	const recent = 200
+	units := slices.DeleteFunc(slices.Clone(d.Units), func(unit *landing.Unit) bool { return unit.Branch != d.facts.DefaultBranch })
+	units = units[max(min(1, len(units)), len(units)-recent):] // The first commit is always pushed.
+	numbered := len(slices.DeleteFunc(slices.Clone(units), func(unit *landing.Unit) bool { return unit.Number == 0 }))
+	return len(d.facts.Heads) == 0 && d.Forge != change.Gerrit && 2*numbered < len(units)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/derive/describe"
 	"github.com/mergedex/mergedex/internal/derive/message"
 	"github.com/mergedex/mergedex/internal/source/dump"
 )
@@ -36,8 +37,11 @@ func (d *Draft) addDumps(records []*record) []*record {
 	}
 	byID := map[change.ID]*record{}
 	byOpening := map[string][]*record{}
+	byNumber := map[int]*record{}
 	index := func(r *record) {
-		byID[r.ID()] = r
+		if byID[r.ID()] = r; r.Number != 0 {
+			byNumber[r.Number] = r
+		}
 		if r.NumberSource == change.FromSubject {
 			_, body, _ := strings.Cut(r.Message, "\n")
 			byOpening[opening(body)] = append(byOpening[opening(body)], r)
@@ -47,16 +51,19 @@ func (d *Draft) addDumps(records []*record) []*record {
 		index(r)
 	}
 	for _, dumped := range sortedDumps(d.facts.Dumps) {
-		for _, pull := range dump.Pulls(d.repo, dumped) {
+		pulls := dump.Pulls(d.repo, dumped)
+		for _, pull := range pulls {
+			pull.SharesCommit = len(pulls) > 1 && pull.Commit != ""
 			// An entry's ID stays known after a batch position numbers it.
-			entryID := change.EntryID(d.repo, pull.Entry)
-			known := byID[pull.ID()]
+			entryID := change.Name{Entry: pull.Entry}.ID(d.repo)
+			known := cmp.Or(byNumber[pull.Number], byID[pull.ID()])
 			if dumped.BodyOnly {
 				known = cmp.Or(byID[entryID], sameBody(byOpening[opening(dumped.Message)], dumped.Message, known))
 			}
 			if known == nil {
 				pull.Upstream = d.upstream
-				known = &record{Record: &pull, stated: d.statementOf(dumped, pull.Number)}
+				known = &record{Subject: describe.Subject{Record: &pull}}
+				known.says.add(new(d.statementOf(dumped, pull.Number)))
 				records = append(records, known)
 				index(known)
 			}
@@ -69,7 +76,7 @@ func (d *Draft) addDumps(records []*record) []*record {
 	return records
 }
 
-// statementOf is zero for a body alone, whose place in the history is too uncertain to tell what it reverts.
+// statementOf gives for a body alone only the numbers that it names, as its place in the history is uncertain.
 func (d *Draft) statementOf(dumped change.DumpMessage, number int) change.Statement {
 	if !dumped.BodyOnly {
 		for _, statement := range message.Parse(d.repo, dumped.Message) {
@@ -78,7 +85,8 @@ func (d *Draft) statementOf(dumped change.DumpMessage, number int) change.Statem
 			}
 		}
 	}
-	return change.Statement{}
+	body := message.ParseBody(d.repo, number, dumped.Message)
+	return change.Statement{CherryPickOf: body.CherryPickOf, Reverts: body.Reverts}
 }
 
 // opening is a body's banner and title.

@@ -10,15 +10,18 @@ import (
 )
 
 // addGitHub lays what GitHub knows over the records. Nothing that a message stated is dropped.
-func (d *Draft) addGitHub(byNumber map[int]*record) {
+func (d *Draft) addGitHub(all *index) {
 	for _, fetched := range d.facts.GitHub {
-		r := byNumber[fetched.Number]
-		if r == nil {
+		r := all.byNumber[fetched.Number]
+		if r == nil || !d.isMergeOf(r, &fetched) {
 			continue
 		}
 		r.describe(message.Describe(d.repo, r.Number, r.HeadBranch, fetched.Title, fetched.Body))
 		if fetched.Author != "" && !strings.EqualFold(fetched.Author, r.Author) {
 			r.Author, r.AuthorName = fetched.Author, ""
+		}
+		if fetched.Author != "" {
+			r.AuthorSource = change.AuthorFromGitHub
 		}
 		r.AuthorName = cmp.Or(fetched.AuthorName, r.AuthorName)
 		r.Milestone, r.Labels = fetched.Milestone, fetched.Labels
@@ -30,7 +33,19 @@ func (d *Draft) addGitHub(byNumber map[int]*record) {
 	}
 }
 
+// isMergeOf is false when GitHub names a merge commit that belongs to another change.
+func (d *Draft) isMergeOf(r *record, fetched *change.GitHubPull) bool {
+	node, known := d.Graph.Find(fetched.MergeCommit)
+	return r.unit == nil || !known || d.Owner[node] == r.unit || d.Owner[node].Node == r.node()
+}
+
 func (r *record) describe(s change.Statement) {
+	if s.Body != "" {
+		r.BodySource = change.InGitHub
+	}
+	if s.Note != nil {
+		s.Note.Source = change.InGitHub
+	}
 	r.Title, r.Body = cmp.Or(s.Title, r.Title), cmp.Or(s.Body, r.Body)
 	r.Note, r.Priority = cmp.Or(s.Note, r.Note), cmp.Or(s.Priority, r.Priority)
 	for _, name := range s.SIGs {
@@ -39,15 +54,12 @@ func (r *record) describe(s change.Statement) {
 	r.Kinds, r.Areas = union(r.Kinds, s.Kinds...), union(r.Areas, s.Areas...)
 	r.Assignees, r.CC = union(r.Assignees, s.Assignees...), union(r.CC, s.CC...)
 	r.Fixes, r.Mentions = slices.Concat(r.Fixes, s.Fixes), slices.Concat(r.Mentions, s.Mentions)
-	r.CherryPickOf, r.Reverts = union(r.CherryPickOf, s.CherryPickOf...), union(r.Reverts, s.Reverts...)
-	r.stated.PickedCommits = union(r.stated.PickedCommits, s.PickedCommits...)
-	r.stated.RevertedCommits = union(r.stated.RevertedCommits, s.RevertedCommits...)
-	r.stated.RevertedTitle = cmp.Or(s.RevertedTitle, r.stated.RevertedTitle)
+	r.says.add(&s)
 }
 
 func (r *record) applyLabel(label string) {
 	if label == "release-note-action-required" && r.Note != nil {
-		r.Note = &change.Note{Text: r.Note.Text, ActionRequired: true}
+		r.Note = &change.Note{Text: r.Note.Text, ActionRequired: true, Source: r.Note.Source}
 	}
 	group, value, _ := strings.Cut(label, "/")
 	if value == "" {
@@ -59,6 +71,9 @@ func (r *record) applyLabel(label string) {
 			r.addSIG(name, change.Labelled, label)
 		}
 	case "kind":
+		if len(r.Kinds) == 0 {
+			r.KindSource = change.KindFromLabel
+		}
 		r.Kinds = union(r.Kinds, value)
 	case "area":
 		r.Areas = union(r.Areas, value)

@@ -1,92 +1,204 @@
 package derive
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/derive/changelog"
 	"github.com/mergedex/mergedex/internal/derive/lineage"
 	"github.com/mergedex/mergedex/internal/derive/message"
 )
 
-// authorship is what a cherry-pick keeps of a commit, even when it does not say where it came from.
-type authorship struct {
-	name, subject string
-	at            int64
+// source is a commit of another change that a commit was picked from.
+type source struct {
+	of       *record
+	node     lineage.Node
+	evidence change.Evidence
 }
 
-func (d *Draft) authorship(node lineage.Node) authorship {
-	commit := d.graph.Commits[node]
-	subject, _, _ := strings.Cut(commit.Message, "\n")
-	return authorship{commit.AuthorName, subject, commit.AuthoredAt}
-}
-
-// isMerge reports whether a pull request landed as this commit.
-func (d *Draft) isMerge(node lineage.Node) bool {
-	return d.owner[node] != nil && d.owner[node].node == node
-}
-
-// branchOf follows the pull request, since a release branch may later be merged into the default one.
-func (d *Draft) branchOf(node lineage.Node) string {
-	if owner := d.owner[node]; owner != nil && !d.placements[node].Mainline {
-		return owner.Branch
-	}
-	return d.placements[node].Branch
-}
-
-// tracePicks finds the source of each picked commit off the default branch.
-func (d *Draft) tracePicks() {
-	d.pickedFrom = map[lineage.Node]lineage.Node{}
-	originals := map[authorship]lineage.Node{}
-	var elsewhere []lineage.Node
-	for i, commit := range d.graph.Commits {
-		switch node := lineage.Node(i); {
-		case d.branchOf(node) != d.facts.DefaultBranch:
-			elsewhere = append(elsewhere, node)
-		case d.owner[node] != nil && commit.AuthoredAt != 0:
-			originals[d.authorship(node)] = node
+// findPicks ties each backport to its originals by the strongest evidence there is.
+//
+// What a change states comes first. Otherwise each of its commits is traced, by a trailer or by its authorship, and failing
+// that the whole is matched by its patch or, last, its title. Only statements and trailers say which way a pick went.
+// For the rest, the change on the default branch is the original, or else the oldest.
+func (d *Draft) findPicks(all *index, a *alike) {
+	reverted := map[*record]bool{}
+	for _, r := range all.records {
+		for _, e := range r.reverts {
+			reverted[e.to] = true
 		}
 	}
-	for _, node := range elsewhere {
-		if source, ok := originals[d.authorship(node)]; ok && len(d.graph.Parents(node)) == 1 {
-			d.pickedFrom[node] = source
-			continue
-		}
-		for _, hash := range message.PickedCommits(d.graph.Commits[node].Message) {
-			if source, ok := d.graph.Find(hash); ok && d.owner[source] != nil {
-				d.pickedFrom[node] = source
-				break
+	sources := map[*record][]source{}
+	for _, r := range all.records {
+		r.picks = d.statedPicks(r, all, reverted)
+		if r.unit != nil {
+			if traced := d.traceCommits(r, all, a); len(traced) > 0 {
+				sources[r] = traced
 			}
 		}
 	}
-	for _, m := range d.merges {
-		for _, copied := range m.copies {
-			d.pickedFrom[copied.node] = m.node
+	picksBack := func(original, r *record) bool {
+		return leadsTo(original.picks, r) ||
+			slices.ContainsFunc(sources[original], func(s source) bool {
+				return s.of == r && s.evidence == change.Trailer && original.Branch == d.facts.DefaultBranch
+			})
+	}
+	found := map[*record][]edge{}
+	for _, r := range all.records {
+		if r.unit != nil && (r.Branch != d.facts.DefaultBranch || len(sources[r]) > 0) {
+			found[r] = slices.DeleteFunc(d.unstatedPicks(r, sources[r], a), func(e edge) bool { return picksBack(e.to, r) })
 		}
 	}
-	d.adoptPushedPicks(elsewhere)
+	for r, edges := range found {
+		r.picks = append(r.picks, edges...)
+	}
+	d.markPartialPicks(all, sources)
 }
 
-// adoptPushedPicks treats picks that were pushed with no pull request as a copy of the merge, once a branch has them all.
-func (d *Draft) adoptPushedPicks(nodes []lineage.Node) {
-	type onBranch struct {
-		branch string
-		source lineage.Node
+// statedPicks leaves out what only mentions a backport: a changelog's entry, or a change on the original's own branch.
+func (d *Draft) statedPicks(r *record, all *index, reverted map[*record]bool) (picks []edge) {
+	for _, number := range r.says.picks {
+		original := all.byNumber[number]
+		switch {
+		case original == r:
+		case onlyEditsChangelog(r.Paths) && (original == nil || !slices.ContainsFunc(original.Paths, changelog.IsFile) || r.Branch == d.facts.DefaultBranch):
+		case original != nil && r.unit != nil && original.unit != nil && original.Branch == r.Branch && !reverted[original]:
+		default:
+			picks = append(picks, edge{to: original, number: number, evidence: change.Stated})
+		}
 	}
-	picked := map[onBranch]bool{}
-	for _, node := range nodes {
-		source, ok := d.pickedFrom[node]
-		place := d.placements[node]
-		if !ok || d.owner[node] != nil || d.owner[source].Branch == place.Branch {
+	// "Title (#10) (#20)" is a pick only when #10 is a pull request of another branch, and so no issue.
+	if original := all.byNumber[r.says.titleNumber]; len(picks) == 0 && original != nil && original.Branch != r.Branch && r.says.revertedTitle == "" &&
+		(r.Branch != d.facts.DefaultBranch || change.BareTitle(original.Title) == change.BareTitle(r.Title)) {
+		picks = append(picks, edge{to: original, evidence: change.Stated})
+	}
+	return picks
+}
+
+// traceCommits finds the source of each commit that was picked from another branch.
+func (d *Draft) traceCommits(r *record, all *index, a *alike) (sources []source) {
+	named := func(hashes []string) (found []source) {
+		for _, hash := range hashes {
+			if node, ok := d.Graph.Find(hash); ok {
+				found = append(found, d.sourceAt(node, change.Trailer, all, a))
+			}
+		}
+		return slices.DeleteFunc(found, func(s source) bool { return s.of == nil || s.of.Branch == r.Branch })
+	}
+	matching := func(nodes []lineage.Node, evidence change.Evidence) (found []source) {
+		for _, node := range nodes {
+			if s := d.sourceAt(node, evidence, all, a); d.mayBeOriginal(s.of, r) {
+				found = append(found, s)
+			}
+		}
+		slices.SortStableFunc(found, func(a, b source) int { return compareAge(a.of, b.of) })
+		return found
+	}
+	for _, node := range d.Edits(r.unit) {
+		text := d.commits[node].Message
+		candidates := named(message.PickedCommits(text))
+		if r.Branch != d.facts.DefaultBranch {
+			candidates = slices.Concat(candidates, matching(a.byChangeID[message.ChangeID(text)], change.Trailer),
+				matching(a.byAuthorship[d.Authorship(node)], change.SameAuthorship))
+		}
+		if original := a.copyOf[node]; original != nil && original.Branch != r.Branch {
+			candidates = append(candidates, source{original, original.node(), change.SameTitle})
+		}
+		if len(candidates) > 0 {
+			onDefault := slices.IndexFunc(candidates, func(s source) bool { return s.of.Branch == d.facts.DefaultBranch })
+			sources = append(sources, candidates[max(onDefault, 0)])
+		}
+	}
+	if len(sources) == 0 {
+		return named(r.says.pickedCommits)
+	}
+	return sources
+}
+
+// sourceAt takes a copy for the merge that it copies.
+func (d *Draft) sourceAt(node lineage.Node, evidence change.Evidence, all *index, a *alike) source {
+	if original := a.copyOf[node]; original != nil {
+		return source{original, original.node(), evidence}
+	}
+	return source{all.byUnit[d.Owner[node]], node, evidence}
+}
+
+// mayBeOriginal decides the direction where the evidence has none. A branch that has a change already cannot backport it.
+func (d *Draft) mayBeOriginal(original, r *record) bool {
+	return original != nil && original.unit != nil && original.Branch != r.Branch && original.Branch != "" &&
+		(original.Branch == d.facts.DefaultBranch || compareAge(original, r) < 0) &&
+		!d.Graph.Contains(r.node(), original.node())
+}
+
+func (d *Draft) unstatedPicks(r *record, sources []source, a *alike) (picks []edge) {
+	stated := slices.ContainsFunc(r.picks, func(e edge) bool { return e.to != nil })
+	for _, s := range sources {
+		// The numbers that a pick of a pick states already lead to the rest, but a whole merge among its commits counts.
+		if stated && (s.node != s.of.node() || !d.Graph.IsMerge(s.node)) || leadsTo(r.picks, s.of) || leadsTo(picks, s.of) {
 			continue
 		}
-		original := d.owner[source]
-		picked[onBranch{place.Branch, source}] = true
-		lacking := func(own lineage.Node) bool {
-			return len(d.graph.Parents(own)) == 1 && !picked[onBranch{place.Branch, own}]
+		if s.evidence != change.Trailer && r.patch != "" && r.patch == s.of.patch {
+			s.evidence = change.SamePatch
 		}
-		if source == original.node || !slices.ContainsFunc(original.own, lacking) {
-			original.copies = append(original.copies, &merge{Placement: place, node: node, commit: d.graph.Commits[node]})
-			d.owner[node] = original
+		picks = append(picks, edge{to: s.of, evidence: s.evidence})
+	}
+	if stated || r.Branch == d.facts.DefaultBranch {
+		return picks
+	}
+	if len(picks) == 0 && !isRoutine(change.BareTitle(r.Title)) {
+		if original := d.nearest(r, a.byPatch[r.patch]); original != nil {
+			return []edge{{to: original, evidence: change.SamePatch}}
 		}
 	}
+	if len(picks) == 0 {
+		picks = d.picksByTitle(r, a)
+	}
+	return picks
+}
+
+// nearest chooses among changes with one patch: from the default branch the closest in time, and otherwise the oldest.
+func (d *Draft) nearest(r *record, same []*record) *record {
+	same = slices.DeleteFunc(slices.Clone(same), func(other *record) bool {
+		return !d.mayBeOriginal(other, r) || d.Graph.Contains(other.node(), r.node())
+	})
+	slices.SortFunc(same, compareAge)
+	onDefault := slices.DeleteFunc(slices.Clone(same), func(other *record) bool { return other.Branch != d.facts.DefaultBranch })
+	switch {
+	case len(onDefault) > 0:
+		return slices.MinFunc(onDefault, func(a, b *record) int {
+			return cmp.Compare(a.MergedAt.Sub(r.MergedAt).Abs(), b.MergedAt.Sub(r.MergedAt).Abs())
+		})
+	case len(same) > 0:
+		return same[0]
+	}
+	return nil
+}
+
+// picksByTitle tries the change's title, then its commits' subjects. A title that the default branch repeats proves nothing.
+func (d *Draft) picksByTitle(r *record, a *alike) (picks []edge) {
+	const fewestWords = 3
+	for i, title := range d.titles(r) {
+		if isRoutine(title) || message.CountWords(title) < fewestWords {
+			continue
+		}
+		var near []*record
+		perBranch := map[string]int{}
+		for _, other := range a.byTitle[title] {
+			if other.unit == nil || other.MergedAt.Sub(r.MergedAt).Abs() > nearDate {
+				continue
+			}
+			if shared, _ := sharedFiles(other, r); shared > 0 {
+				near, perBranch[other.Branch] = append(near, other), perBranch[other.Branch]+1
+			}
+		}
+		original := d.nearest(r, near)
+		if original == nil || perBranch[original.Branch] > 1 || leadsTo(picks, original) {
+			continue
+		}
+		if picks = append(picks, edge{to: original, evidence: change.SameTitle}); i == 0 {
+			break
+		}
+	}
+	return picks
 }

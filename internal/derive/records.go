@@ -2,65 +2,194 @@ package derive
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/derive/describe"
+	"github.com/mergedex/mergedex/internal/derive/landing"
+	"github.com/mergedex/mergedex/internal/derive/lineage"
+	"github.com/mergedex/mergedex/internal/derive/message"
 )
 
-func (d *Draft) gitRecords() []*record {
-	records := make([]*record, len(d.merges))
-	for _, m := range d.merges {
-		for _, member := range m.members {
-			m.Batch = append(m.Batch, member.Number)
-		}
-		for _, member := range m.members {
-			member.Batch = m.Batch
-		}
+// record is a change.Record with what linking it to others needs.
+type record struct {
+	describe.Subject
+	unit  *landing.Unit // Nil for a dump's.
+	says  claims
+	patch string
+
+	picks, reverts []edge
+	entry          *lineage.Entry // Nil until it is linked, or shipped with copies.
+}
+
+// claims is what a change says of others, before any of it is looked up.
+type claims struct {
+	picks, reverts, revertedRequests []int
+	titleNumber                      int
+	pickedCommits, revertedCommits   []string
+	revertedTitle                    string
+}
+
+func (c *claims) add(s *change.Statement) {
+	c.picks, c.reverts = union(c.picks, s.CherryPickOf...), union(c.reverts, s.Reverts...)
+	c.pickedCommits, c.revertedCommits = union(c.pickedCommits, s.PickedCommits...), union(c.revertedCommits, s.RevertedCommits...)
+	c.revertedTitle = cmp.Or(s.RevertedTitle, c.revertedTitle)
+}
+
+func (r *record) node() lineage.Node {
+	if r.unit == nil {
+		return lineage.None
 	}
-	for i, m := range d.merges {
-		pull := m.Pull(d.repo, *m.commit)
-		pull.Upstream = d.upstream
-		if !d.inSeries(m.Forge) {
-			pull.Upstream = change.Upstream{Forge: cmp.Or(m.Forge, change.GitHub)}
-		}
-		pull.Branch = cmp.Or(m.Branch, m.BaseBranch)
-		for _, copied := range m.copies {
-			pull.Copies = append(pull.Copies, change.Copy{SHA: copied.commit.SHA, Branch: copied.Branch})
-		}
-		d.addCommits(&pull, m)
-		records[i] = &record{Record: &pull, stated: m.Statement, merge: m}
+	return r.unit.Node
+}
+
+func (d *Draft) gitRecords(units []*landing.Unit) []*record {
+	records := make([]*record, len(units))
+	var group sync.WaitGroup
+	workers := runtime.GOMAXPROCS(0)
+	for worker := range workers {
+		group.Go(func() {
+			for i := worker; i < len(units); i += workers {
+				records[i] = d.gitRecord(units[i])
+			}
+		})
 	}
+	group.Wait()
 	return records
 }
 
-// addCommits fills in what a pull request's own commits tell.
-func (d *Draft) addCommits(pull *change.Record, m *merge) {
-	if m.Squash && len(m.own) == 0 {
-		// Its message is the description already.
-		pull.Commits = []change.OwnCommit{{SHA: m.commit.SHA, Subject: splitMessage(m.commit).Subject}}
-		pull.AuthorName = m.commit.AuthorName
+func (d *Draft) gitRecord(unit *landing.Unit) *record {
+	commit, statement := d.commits[unit.Node], d.statement(unit)
+	stated := statement.Pull(d.repo, *commit)
+	r := &record{Subject: describe.Subject{Record: &stated, Landing: commit}, unit: unit}
+	r.Number, r.FormerNumber, r.Imported, r.SharesCommit = unit.Number, unit.FormerNumber, unit.Imported, unit.Shared
+	if unit.Source != change.FromSubject {
+		r.NumberSource = unit.Source
 	}
-	for _, node := range m.own {
-		commit := d.graph.Commits[node]
-		own := splitMessage(commit)
-		pull.Commits = append(pull.Commits, own)
-		if len(commit.Parents) < 2 {
-			pull.Title = cmp.Or(pull.Title, own.Subject)
-			pull.AuthorName = commit.AuthorName
+	r.Branch = cmp.Or(unit.Branch, statement.BaseBranch)
+	r.Upstream = d.upstream
+	if unit.OffSeries {
+		r.Upstream = change.Upstream{Forge: cmp.Or(statement.Forge, change.GitHub)}
+	}
+	r.ReviewURL = statement.ReviewURL
+	for _, node := range unit.Copies {
+		r.Copies = append(r.Copies, change.Copy{SHA: d.Graph.SHA(node), Branch: d.Owner[node].Branch})
+		if d.Placements[node].Mainline {
+			r.Copies[len(r.Copies)-1].Branch = d.Branch(node)
 		}
 	}
-	pull.Title = cmp.Or(pull.Title, m.HeadBranch, splitMessage(m.commit).Subject)
-	if m.shared {
-		pull.Paths = nil
-		for _, node := range m.own {
-			if commit := d.graph.Commits[node]; len(commit.Parents) < 2 {
-				pull.Paths = append(pull.Paths, commit.Paths...)
+	for _, member := range cmp.Or(unit.Rollup, unit).Members {
+		r.Batch = append(r.Batch, member.Number)
+	}
+	d.addCommits(r)
+	d.addDiff(r)
+	if unit.Imported {
+		// Its numbers are the other repository's.
+		statement.CherryPickOf, statement.Reverts, r.Batch, r.CherryPickOf, r.Reverts = nil, nil, nil, nil, nil
+	} else {
+		r.says.titleNumber = message.TitleNumber(d.repo, statement.Title)
+	}
+	r.says.add(&statement)
+	for _, own := range r.Own {
+		r.says.revertedCommits = union(r.says.revertedCommits, message.RevertedCommits(own.Message)...)
+		if number := message.RevertedRequest(own.Message); number != 0 {
+			r.says.revertedRequests = append(r.says.revertedRequests, number)
+		}
+	}
+	return r
+}
+
+// statement reads the landing commit. One that claims no merge is read as a title and a description.
+func (d *Draft) statement(unit *landing.Unit) change.Statement {
+	commit := d.commits[unit.Node]
+	if unit.Statement >= 0 {
+		if at := int(d.Graph.Index(unit.Node)) - (d.outline.Skeleton.Len() - len(d.statements)); at >= 0 {
+			return d.statements[at][unit.Statement]
+		}
+		return message.Parse(d.repo, commit.Message)[unit.Statement]
+	}
+	own := splitMessage(commit)
+	if d.Graph.IsMerge(unit.Node) && strings.HasPrefix(own.Subject, "Merge") {
+		own = d.titleMerge(unit, own)
+	}
+	if unit.Rebased && len(unit.Own) > 1 {
+		own.Body = "" // Those of all its commits are joined later.
+	}
+	return message.Describe(d.repo, unit.Number, "", own.Subject, own.Body)
+}
+
+// titleMerge replaces a subject such as "Merge commit from fork" with the title below it, or with what the merge brought.
+func (d *Draft) titleMerge(unit *landing.Unit, merge change.OwnCommit) change.OwnCommit {
+	title, rest, _ := strings.Cut(merge.Body, "\n")
+	edits := d.Edits(unit)
+	switch {
+	case message.IsTitle(title, rest):
+		return change.OwnCommit{Subject: title, Body: strings.TrimSpace(rest)}
+	case len(edits) > 0:
+		return change.OwnCommit{Subject: d.commits[edits[0]].Subject(), Body: merge.Body}
+	}
+	return merge
+}
+
+func (d *Draft) addCommits(r *record) {
+	if !d.Graph.IsMerge(r.node()) && !r.unit.Rebased {
+		// Its message is the description already.
+		r.Own = []*change.Commit{r.Landing}
+		r.Commits = []change.OwnCommit{{SHA: r.Landing.SHA, Subject: r.Landing.Subject()}}
+	}
+	for _, node := range r.unit.Own {
+		own := splitMessage(d.commits[node])
+		r.Own, r.Commits = append(r.Own, d.commits[node]), append(r.Commits, own)
+		if !d.Graph.IsMerge(node) {
+			r.Title = cmp.Or(r.Title, own.Subject)
+		}
+	}
+	r.Title = cmp.Or(r.Title, r.HeadBranch, r.Landing.Subject())
+}
+
+// addDiff sums up what the commits changed.
+func (d *Draft) addDiff(r *record) {
+	nodes := d.DiffCommits(r.unit)
+	var stats change.DiffStats
+	var dependencies [][]change.DependencyChange
+	r.Paths = nil
+	for _, node := range nodes {
+		commit := d.commits[node]
+		if r.Paths == nil {
+			r.Paths = slices.Clip(commit.Paths)
+		} else {
+			r.Paths = append(r.Paths, commit.Paths...)
+		}
+		if code := commit.Code; code != nil {
+			r.DiffCommits, r.Renames, r.patch = append(r.DiffCommits, commit.SHA), append(r.Renames, code.Renames...), r.patch+code.Patch
+			stats.Files, stats.Added, stats.Removed = code.Stats.Files, stats.Added+code.Stats.Added, stats.Removed+code.Stats.Removed
+			if len(code.Dependencies) > 0 {
+				dependencies = append(dependencies, code.Dependencies)
 			}
 		}
-		slices.Sort(pull.Paths)
-		pull.Paths = slices.Compact(pull.Paths)
 	}
+	if len(nodes) > 1 {
+		r.Paths = slices.Compact(slices.Sorted(slices.Values(r.Paths)))
+		stats.Files = len(r.Paths) - len(r.Renames)
+	}
+	if len(r.DiffCommits) > 0 {
+		r.Stats = &stats
+	}
+	if len(dependencies) > 0 {
+		r.Dependencies = change.JoinDependencies(dependencies...)
+	}
+}
+
+// withLanding lists a change's edits and its landing commit.
+func (d *Draft) withLanding(r *record) []lineage.Node {
+	edits := d.Edits(r.unit)
+	if slices.Contains(edits, r.node()) {
+		return edits
+	}
+	return append(slices.Clip(edits), r.node())
 }
 
 func splitMessage(commit *change.Commit) change.OwnCommit {
@@ -68,15 +197,9 @@ func splitMessage(commit *change.Commit) change.OwnCommit {
 	return change.OwnCommit{SHA: commit.SHA, Subject: strings.TrimSpace(subject), Body: strings.TrimSpace(body)}
 }
 
-// compareAge orders by merge time, then by the graph, then by number, which is all that a dump of bodies has.
+// compareAge orders by merge time, then by number, which is all that a dump of bodies has.
 func compareAge(a, b *record) int {
-	if order := a.MergedAt.Compare(b.MergedAt); order != 0 {
-		return order
-	}
-	if a.merge != nil && b.merge != nil && a.merge.node != b.merge.node {
-		return cmp.Compare(a.merge.node, b.merge.node)
-	}
-	return cmp.Or(cmp.Compare(a.Number, b.Number), cmp.Compare(a.Entry, b.Entry))
+	return cmp.Or(a.MergedAt.Compare(b.MergedAt), cmp.Compare(a.Number, b.Number), cmp.Compare(a.Commit, b.Commit), cmp.Compare(a.Entry, b.Entry))
 }
 
 // union adds to list what it lacks of more. It never writes into list's array, which a statement may share.
@@ -96,15 +219,4 @@ func union[T comparable](list []T, more ...T) []T {
 		}
 	}
 	return list
-}
-
-func numbers(records []*record) []int {
-	var all []int
-	for _, r := range records {
-		if r.Number != 0 {
-			all = append(all, r.Number)
-		}
-	}
-	slices.Sort(all)
-	return slices.Compact(all)
 }

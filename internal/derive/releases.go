@@ -2,39 +2,105 @@ package derive
 
 import (
 	"slices"
+	"time"
 
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/derive/lineage"
+	"github.com/mergedex/mergedex/internal/derive/series"
 )
 
-// releases lists the versions highest first, each with the size of its range.
-func (d *Draft) releases(versions []lineage.Version) []change.Release {
-	landedBy := make([][]int, len(d.graph.Commits))
-	for _, m := range d.merges {
-		for _, node := range m.landings() {
-			landedBy[node] = append(landedBy[node], m.Number)
-		}
-	}
-	releases := make([]change.Release, len(versions))
-	var last lineage.Set // Of the version before, which is most often the previous one.
-	for i, version := range versions {
-		commit, contained := d.graph.Commits[version.Node], d.graph.Ancestors(version.Node)
-		release := change.Release{Tag: version.Tag, Line: version.Line, Prerelease: version.Prerelease, Commit: commit.SHA, Time: commit.Time}
-		var before lineage.Set
-		if previous, ok := lineage.Previous(version, versions[:i], contained); ok {
-			if release.Previous, before = previous.Tag, last; previous != versions[i-1] {
-				before = d.graph.Ancestors(previous.Node)
+// releases lists the main series and then each component, highest version first, each with the size of its range.
+func (d *Draft) releases(found series.Releases, all *index) []change.Release {
+	landed := make([][]*record, d.Graph.End())
+	for _, r := range all.records {
+		if r.unit != nil {
+			for _, node := range r.unit.Landings() {
+				landed[node] = append(landed[node], r)
 			}
 		}
-		pulls := map[int]bool{}
-		for node := range contained.Without(before) {
-			for _, number := range landedBy[node] {
-				pulls[number] = true
-			}
-		}
-		release.Pulls = len(pulls)
-		releases[i], last = release, contained
 	}
-	slices.Reverse(releases)
+	releases := d.measure(found.Main, landed, nil)
+	for i, component := range components(found.Components) {
+		releases = append(releases, d.measure(found.Components[i], landed, &component)...)
+	}
 	return releases
+}
+
+func (d *Draft) measure(versions series.Series, landed [][]*record, component *change.Component) []change.Release {
+	releases := make([]change.Release, len(versions))
+	for i, version := range versions {
+		release := change.Release{
+			Tag: version.Tag, Series: version.Series, Component: component != nil, Twins: version.Twins, Line: version.Line,
+			Prerelease: version.Prerelease(), Commit: d.Graph.SHA(version.Node), Time: time.Unix(d.Time(version.Node), 0).UTC(),
+		}
+		contained, start := d.Graph.Ancestors(version.Node), lineage.None
+		if previous := versions.Previous(i, contained); previous != nil {
+			release.Previous, start = previous.Tag, previous.Node
+		}
+		changes, pulls := map[*record]bool{}, map[*record]bool{}
+		for node := range contained.Without(d.Graph.Ancestors(start)) {
+			for _, r := range landed[node] {
+				if component == nil || component.Touches(r.Paths) {
+					changes[r] = true
+					for _, pull := range r.pulls() {
+						pulls[pull] = true
+					}
+				}
+			}
+		}
+		release.Pulls, release.Changes = len(pulls), len(changes)
+		releases[len(versions)-1-i] = release
+	}
+	return releases
+}
+
+// pulls is the pull request itself, or those that a pushed commit wholly picks, as lists of pull requests have it.
+func (r *record) pulls() (pulls []*record) {
+	if r.Number != 0 {
+		return []*record{r}
+	}
+	for _, e := range r.picks {
+		if e.to != nil && e.to.Number != 0 && !e.partial {
+			pulls = append(pulls, e.to)
+		}
+	}
+	return pulls
+}
+
+func components(found []series.Series) []change.Component {
+	names := make([]string, len(found))
+	for i, versions := range found {
+		names[i] = versions[0].Series
+	}
+	all := make([]change.Component, len(found))
+	for i, name := range names {
+		all[i] = change.NewComponent(name, names)
+	}
+	return all
+}
+
+// markComponents gives each change the first stable release of each component that it touches, or failing that a prerelease.
+func (d *Draft) markComponents(all *index, found []series.Series) {
+	for i, component := range components(found) {
+		versions := slices.Concat(found[i].Stable(), found[i])
+		var earliest []int32
+		for _, r := range all.records {
+			if r.unit == nil || !component.Touches(r.Paths) {
+				continue
+			}
+			if earliest == nil {
+				earliest = d.Graph.Earliest(versions.Nodes())
+			}
+			var first []int32
+			for _, node := range r.unit.Landings() {
+				first = append(first, earliest[node])
+			}
+			slices.Sort(first)
+			for _, at := range slices.Compact(first) {
+				if at >= 0 {
+					r.ComponentReleases = append(r.ComponentReleases, versions[at].Tag)
+				}
+			}
+		}
+	}
 }

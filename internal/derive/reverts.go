@@ -1,102 +1,113 @@
 package derive
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/derive/lineage"
-	"github.com/mergedex/mergedex/internal/derive/message"
 )
 
-// linkReverts joins each revert to what it undoes: by number, else by commit, else by a title that only one record has.
-func (d *Draft) linkReverts(records []*record, byNumber map[int]*record) {
-	byTitle := map[string][]*record{}
-	for _, r := range records {
-		byTitle[r.Title] = append(byTitle[r.Title], r)
-	}
-	for _, r := range records {
-		// The pick of a revert undoes what the revert does, on its own branch; standing follows that.
-		if len(r.Reverts) == 0 && len(r.CherryPickOf) == 0 {
-			if r.merge != nil {
-				r.Reverts = d.revertedByCommit(r, byNumber)
-			} else {
-				r.Reverts = revertedInDump(r, records)
-			}
-			if len(r.Reverts) == 0 {
-				r.Reverts = revertedByTitle(r, byTitle)
-			}
-		}
-		for _, number := range r.Reverts {
-			if target := byNumber[number]; target != nil && target != r {
-				target.revertedBy = append(target.revertedBy, r)
-			}
-		}
-	}
-}
+var saysPartial = regexp.MustCompile(`(?im)^[^"\n]{0,40}\b(?:part(?:ial(?:ly)?|ly)[ -]revert|reverts? (?:a |only )?(?:parts?|some|portions?) of\b)`)
 
-// revertedByCommit lists the pull requests whose merge, or every commit of which, this one reverts.
-func (d *Draft) revertedByCommit(r *record, byNumber map[int]*record) []int {
-	hashes := slices.Clone(r.stated.RevertedCommits)
-	for _, node := range r.merge.own {
-		text := d.graph.Commits[node].Message
-		hashes = append(hashes, message.RevertedCommits(text)...)
-		if target := byNumber[message.RevertedRequest(text)]; target != nil && target.merge != nil {
-			hashes = append(hashes, target.Commit)
-		}
-	}
-	if len(hashes) == 0 {
+// findReverts tells what a change undoes: by number, else by commit, else by a title that only one earlier change has.
+func (d *Draft) findReverts(r *record, all *index, a *alike) (reverts []edge) {
+	if len(r.says.reverts)+len(r.says.revertedCommits)+len(r.says.revertedRequests) == 0 && r.says.revertedTitle == "" {
 		return nil
 	}
-	undone := map[lineage.Node]bool{}
-	var targets []*merge
-	for _, hash := range hashes {
-		node, ok := d.graph.Find(hash)
-		if !ok || node >= r.merge.node {
-			continue
-		}
-		// A copy, or a pick pushed with no pull request, stands for its source.
-		if source, picked := d.pickedFrom[node]; picked && (d.owner[node] == nil || d.owner[node] == d.owner[source]) {
-			node = source
-		}
-		if d.owner[node] != nil && d.owner[node] != r.merge {
-			undone[node] = true
-			targets = append(targets, d.owner[node])
+	byCommit := d.revertedByCommit(r, all, a)
+	for _, number := range r.says.reverts {
+		if target := all.byNumber[number]; target != r {
+			// What its commits undo is all that it undoes.
+			partial := slices.ContainsFunc(byCommit, func(e edge) bool { return e.to == target && e.partial }) && d.onlyReverts(r)
+			reverts = append(reverts, edge{to: target, number: number, evidence: change.Stated, partial: partial})
 		}
 	}
-	var reverted []int
-	for _, target := range union(nil, targets...) {
-		survives := func(node lineage.Node) bool { return !undone[node] && len(d.graph.Parents(node)) < 2 }
-		if undone[target.node] || !slices.ContainsFunc(target.own, survives) {
-			reverted = append(reverted, target.Number)
+	if !slices.ContainsFunc(reverts, func(e edge) bool { return e.to != nil }) {
+		reverts = append(reverts, byCommit...)
+	}
+	if len(reverts) == 0 && len(r.says.picks) == 0 {
+		reverts = d.revertedByTitle(r, a)
+	}
+	if len(reverts) == 1 && saysPartial.MatchString(r.Title+"\n"+r.Body) {
+		reverts[0].partial = true
+	}
+	return reverts
+}
+
+func (d *Draft) onlyReverts(r *record) bool {
+	return !slices.ContainsFunc(d.Edits(r.unit), func(node lineage.Node) bool { return !strings.Contains(d.commits[node].Message, "This reverts commit") })
+}
+
+// revertedByCommit lists the changes whose commits this one reverts. It is partial unless that is the merge or all of them.
+func (d *Draft) revertedByCommit(r *record, all *index, a *alike) (reverts []edge) {
+	if r.unit == nil {
+		return revertedInDump(r, all)
+	}
+	var undone []lineage.Node
+	note := func(s source) {
+		if s.of == nil || s.of == r || s.of.unit == nil || d.Graph.Contains(s.of.node(), r.node()) {
+			return
+		}
+		if undone = append(undone, s.node); !leadsTo(reverts, s.of) {
+			reverts = append(reverts, edge{to: s.of, evidence: change.Trailer})
 		}
 	}
-	return reverted
+	for _, hash := range r.says.revertedCommits {
+		if node, ok := d.Graph.Find(hash); ok {
+			note(d.sourceAt(node, change.Trailer, all, a))
+		}
+	}
+	for _, number := range r.says.revertedRequests {
+		if target := all.byNumber[number]; target != nil {
+			note(source{of: target, node: target.node()})
+		}
+	}
+	for i, e := range reverts {
+		reverts[i].partial = d.leavesOut(e.to, undone) && !mirrors(r, e.to)
+	}
+	return reverts
+}
+
+// mirrors reports whether one change removes just what another added, as a squashed revert of several commits does.
+func mirrors(revert, target *record) bool {
+	return revert.Stats != nil && target.Stats != nil && slices.Equal(revert.Paths, target.Paths) &&
+		revert.Stats.Added == target.Stats.Removed && revert.Stats.Removed == target.Stats.Added
 }
 
 // revertedInDump is revertedByCommit with no graph, where only the hashes of merges are known.
-func revertedInDump(r *record, records []*record) []int {
-	var reverted []*record
-	for _, hash := range r.stated.RevertedCommits {
-		for _, other := range records {
-			if other != r && strings.HasPrefix(other.Commit, hash) {
-				reverted = append(reverted, other)
+func revertedInDump(r *record, all *index) (reverts []edge) {
+	for _, hash := range r.says.revertedCommits {
+		for _, other := range all.records {
+			if other != r && strings.HasPrefix(other.Commit, hash) && !leadsTo(reverts, other) {
+				reverts = append(reverts, edge{to: other, evidence: change.Trailer})
 			}
 		}
 	}
-	return numbers(reverted)
+	return reverts
 }
 
-func revertedByTitle(r *record, byTitle map[string][]*record) []int {
-	title := strings.TrimSpace(r.stated.RevertedTitle)
-	if title == "" {
-		return nil
-	}
-	earlier := slices.DeleteFunc(slices.Clone(byTitle[title]), func(other *record) bool { return compareAge(other, r) >= 0 })
-	if len(earlier) > 1 {
-		earlier = slices.DeleteFunc(earlier, func(other *record) bool { return other.Branch != r.Branch })
+func (d *Draft) revertedByTitle(r *record, a *alike) []edge {
+	title := change.BareTitle(r.says.revertedTitle)
+	earlier := slices.DeleteFunc(slices.Clone(a.byTitle[title]), func(other *record) bool {
+		if other.unit == nil || r.unit == nil {
+			return compareAge(other, r) >= 0
+		}
+		return other == r || !slices.ContainsFunc(other.unit.Landings(), func(node lineage.Node) bool { return d.Graph.Contains(r.node(), node) })
+	})
+	for _, unlikely := range []func(*record) bool{
+		func(other *record) bool { return change.BareTitle(other.Title) != title },
+		func(other *record) bool { return other.Branch != r.Branch },
+	} {
+		if likely := slices.DeleteFunc(slices.Clone(earlier), unlikely); len(likely) > 0 {
+			earlier = likely
+		}
 	}
 	if len(earlier) != 1 {
 		return nil
 	}
-	return numbers(earlier)
+	target := earlier[0]
+	partial := target.unit != nil && change.BareTitle(target.Title) != title && len(d.Edits(target.unit)) > 1
+	return []edge{{to: target, evidence: change.SameTitle, partial: partial}}
 }

@@ -3,165 +3,173 @@ package derive
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/derive/lineage"
+	"github.com/mergedex/mergedex/internal/derive/series"
 )
 
 // shipping places records in versions, by ancestry alone.
 type shipping struct {
-	snapshots
-	versions, stable         []lineage.Version
-	earliest, earliestStable []int
-	branches                 map[string]lineage.Node
-	lines                    []releaseLine // Oldest first.
+	*index
+	graph                    *lineage.Graph
+	versions, stable         series.Series
+	earliest, earliestStable []int32
+	lines                    []lineEnds // Oldest first.
+	snapshots                map[lineage.Node]*lineage.Snapshot
 }
 
-// releaseLine is a line with a stable version. Its ends are its newest version and, if it has one, its branch.
-type releaseLine struct {
+// lineEnds is a line with a stable version. Its ends are its newest version and, if it has one, its branch.
+type lineEnds struct {
 	name string
 	ends []lineage.Node
 }
 
-func (d *Draft) ship(records []*record, versions []lineage.Version) {
-	s := &shipping{
-		snapshots: snapshots{d.graph, map[lineage.Node]*snapshot{}},
-		versions:  versions, stable: lineage.Stable(versions), branches: map[string]lineage.Node{},
-	}
-	s.earliest, s.earliestStable = d.graph.Earliest(s.versions), d.graph.Earliest(s.stable)
-	for _, tip := range d.graph.Tips {
-		if !tip.Tag {
-			s.branches[tip.Name] = tip.Node
+func (d *Draft) ship(all *index, releases series.Releases, lines []change.Line) {
+	s := &shipping{index: all, graph: d.Graph, versions: releases.Main, stable: releases.Main.Stable(), snapshots: map[lineage.Node]*lineage.Snapshot{}}
+	s.earliest, s.earliestStable = d.Graph.Earliest(s.versions.Nodes()), d.Graph.Earliest(s.stable.Nodes())
+	s.findEnds(lines)
+	for _, r := range all.records {
+		if r.unit != nil && len(r.unit.Copies) > 0 {
+			all.entry(r)
 		}
-	}
-	s.findLines()
-	for _, r := range records {
-		s.markReverted(r)
-		if r.merge != nil && len(versions) > 0 {
+		if r.entry != nil {
+			s.markReverted(r)
+		}
+		if r.unit != nil && len(s.versions) > 0 {
 			s.markVersions(r)
-			s.markMissingLines(r)
 		}
 	}
+	d.markComponents(all, releases.Components)
 }
 
-func (s *shipping) findLines() {
-	for i, version := range s.stable {
-		if i+1 < len(s.stable) && s.stable[i+1].Line == version.Line {
-			continue
-		}
-		line := releaseLine{name: version.Line, ends: []lineage.Node{version.Node}}
-		for name, node := range s.branches {
-			if lineOfBranch(name) == version.Line {
-				line.ends = append(line.ends, node)
-			}
+func (s *shipping) at(node lineage.Node) *lineage.Snapshot {
+	if s.snapshots[node] == nil {
+		s.snapshots[node] = s.graph.At(node)
+	}
+	return s.snapshots[node]
+}
+
+func (s *shipping) findEnds(lines []change.Line) {
+	newest := map[string]lineage.Node{}
+	for _, version := range s.stable {
+		newest[version.Line] = version.Node
+	}
+	for _, name := range slices.SortedFunc(maps.Keys(newest), change.CompareVersions) {
+		line := lineEnds{name: name, ends: []lineage.Node{newest[name]}}
+		if at := slices.IndexFunc(lines, func(l change.Line) bool { return l.Name == name }); at >= 0 {
+			line.ends = append(line.ends, s.graph.Branch(lines[at].Branch))
 		}
 		s.lines = append(s.lines, line)
 	}
 }
 
-// lineOfBranch gives "1.9" for release-1.9, release/v1.9.x and 1-9-stable.
-func lineOfBranch(name string) string {
-	notDigit := func(r rune) bool { return r < '0' || r > '9' }
-	return strings.ReplaceAll(strings.TrimFunc(name, notDigit), "-", ".")
-}
+func (s *shipping) nameOf(entry *lineage.Entry) change.Name { return s.byEntry[entry].Name() }
 
 // markReverted tells what became of a record on its own branch.
 func (s *shipping) markReverted(r *record) {
-	if !r.mayBeReverted() {
-		return
+	tip := lineage.None
+	if r.unit != nil {
+		if tip = s.graph.Branch(r.Branch); tip == lineage.None || !s.at(tip).Holds(r.node()) {
+			tip = lineage.None
+		}
 	}
-	tip, ok := s.branches[r.Branch]
-	if !ok || r.merge == nil {
-		tip = wholeHistory
+	branch, own := s.at(tip), lineage.Arrival{Change: r.entry, Carrier: r.entry, Node: r.node()}
+	r.Record.Reverted = !branch.Standing(own)
+	reverts := branch.Reverts(own)
+	if r.Record.Reverted && len(reverts) == 0 {
+		for _, original := range r.entry.Originals() {
+			reverts = append(reverts, branch.Reverts(lineage.Arrival{Change: original, Carrier: r.entry, Node: r.node()})...)
+		}
 	}
-	branch := s.at(tip)
-	carried := r.carried()
-	r.Reverted = !slices.ContainsFunc(carried, branch.standing)
-	reverts, restores := slices.Clone(r.revertedBy), []*record(nil)
-	for _, change := range carried {
-		for _, revert := range branch.reverts(change) {
-			if r.Reverted || len(carried) == 1 {
-				reverts = append(reverts, revert.carrier)
-			}
-			for _, restore := range branch.reverts(revert) {
-				if branch.standing(restore) {
-					restores = append(restores, restore.carrier)
-				}
+	for _, revert := range reverts {
+		carrier := s.byEntry[revert.Carrier]
+		if !slices.ContainsFunc(r.Linked(change.RevertedBy), func(link change.Link) bool { return link.Name == carrier.Name() }) {
+			link := edge{to: carrier, evidence: s.byEntry[revert.Change].reverts[0].evidence}.link(change.RevertedBy)
+			link.Indirect = true
+			r.Links = append(r.Links, link)
+		}
+		for _, restore := range branch.Reverts(revert) {
+			if !r.Record.Reverted && branch.Standing(restore) {
+				r.Restorers = union(r.Restorers, s.nameOf(restore.Carrier))
 			}
 		}
 	}
-	if r.RevertedBy = numbers(reverts); !r.Reverted && len(reverts) > 0 {
-		r.RestoredBy = numbers(restores)
-	}
-}
-
-// carried lists the changes that a pull request merged: those that it picks, or else its own. It stands while any does.
-func (r *record) carried() []arrival {
-	if len(r.picks) == 0 {
-		return []arrival{{r, r}}
-	}
-	carried := make([]arrival, len(r.picks))
-	for i, change := range r.picks {
-		carried[i] = arrival{change, r}
-	}
-	return carried
-}
-
-func (r *record) mayBeReverted() bool {
-	isReverted := func(other *record) bool { return len(other.revertedBy) > 0 }
-	return isReverted(r) || slices.ContainsFunc(r.picks, isReverted) || slices.ContainsFunc(r.backports(), isReverted)
 }
 
 func (s *shipping) markVersions(r *record) {
-	if at := s.earliest[r.merge.node]; at >= 0 {
+	if at := s.earliest[r.node()]; at >= 0 {
 		r.FirstRelease = s.versions[at].Tag
 	}
-	r.Unreleased = true
-	via := map[int]int{}
-	note := func(node lineage.Node, number int) {
-		r.Unreleased = r.Unreleased && s.earliest[node] < 0
-		if _, noted := via[s.earliestStable[node]]; !noted && s.earliestStable[node] >= 0 {
-			via[s.earliestStable[node]] = number
+	r.Unreleased = r.FirstRelease == ""
+	if r.entry == nil {
+		if at := s.earliestStable[r.node()]; at >= 0 {
+			r.ShippedIn = []change.Shipment{{Version: s.stable[at].Tag}}
+		}
+		return
+	}
+	firstIn := map[int32][]lineage.Arrival{}
+	for _, arrival := range s.at(lineage.None).Arrivals(r.entry) {
+		if arrival.Node == lineage.None {
+			continue
+		}
+		r.Unreleased = r.Unreleased && s.earliest[arrival.Node] < 0
+		if at := s.earliestStable[arrival.Node]; at >= 0 {
+			firstIn[at] = append(firstIn[at], arrival)
 		}
 	}
-	note(r.merge.node, 0)
-	for _, backport := range r.backports() {
-		if backport.merge != nil {
-			for _, node := range backport.merge.landings() {
-				note(node, backport.Number)
-			}
-		}
+	for _, at := range slices.Sorted(maps.Keys(firstIn)) {
+		r.ShippedIn = append(r.ShippedIn, s.shipment(r, int(at), firstIn[at]))
 	}
-	for _, copied := range r.merge.copies {
-		note(copied.node, 0)
-	}
-	for _, at := range slices.Sorted(maps.Keys(via)) {
-		version := s.stable[at]
-		reverted := r.mayBeReverted() && !r.survives(s.at(version.Node))
-		r.ShippedIn = append(r.ShippedIn, change.Shipment{Version: version.Tag, Via: via[at], Reverted: reverted})
+	if !r.Record.Reverted && len(r.picks) == 0 && (r.HasLink(change.BackportedBy) || len(r.Copies) > 0) {
+		s.markMissingLines(r)
 	}
 }
 
-// survives is has for a record that may itself be a backport, which a revert of its originals undoes too.
-func (r *record) survives(in *snapshot) bool {
-	if len(r.picks) > 0 && in.holds(r) {
-		return slices.ContainsFunc(r.carried(), in.standing)
+func (s *shipping) shipment(r *record, at int, arrivals []lineage.Arrival) change.Shipment {
+	version := s.stable[at]
+	snapshot := s.at(version.Node)
+	best := snapshot.Best(arrivals)
+	shipment := change.Shipment{Version: version.Tag, Partial: !best.Carrier.CarriesAll(r.entry), Reverted: !snapshot.Stands(r.entry)}
+	if best.Carrier != r.entry {
+		shipment.Carrier = s.nameOf(best.Carrier)
 	}
-	return in.has(r)
+	if !shipment.Reverted && s.at(lineage.None).NeverReverted(r.entry) {
+		return shipment
+	}
+	lost := func(node lineage.Node) bool {
+		revert, undone := s.at(node).Undoer(best)
+		if undone = undone && !s.at(node).Stands(r.entry); undone {
+			shipment.RemovedBy = s.nameOf(revert.Carrier)
+		}
+		return undone
+	}
+	if lost(version.Node) {
+		return shipment
+	}
+	for _, later := range s.stable[at+1:] {
+		if later.Line == version.Line && lost(later.Node) {
+			shipment.RemovedIn = later.Tag
+			return shipment
+		}
+	}
+	ends := s.lines[slices.IndexFunc(s.lines, func(line lineEnds) bool { return line.name == version.Line })].ends
+	lost(ends[len(ends)-1])
+	return shipment
 }
 
 // markMissingLines finds where upgrading would lose a backported change.
 func (s *shipping) markMissingLines(r *record) {
-	if r.Reverted || len(r.picks) > 0 || len(r.pickedBy)+len(r.merge.copies) == 0 {
-		return
-	}
 	olderHasIt := false
+	arrivals := s.at(lineage.None).Arrivals(r.entry)
 	for _, line := range s.lines {
-		if slices.ContainsFunc(line.ends, func(end lineage.Node) bool { return s.at(end).has(r) }) {
-			olderHasIt = true
-		} else if olderHasIt {
+		has := slices.ContainsFunc(line.ends, func(end lineage.Node) bool {
+			snapshot := s.at(end)
+			return slices.ContainsFunc(arrivals, func(a lineage.Arrival) bool { return snapshot.Holds(a.Node) && snapshot.Standing(a) })
+		})
+		if !has && olderHasIt {
 			r.MissingFrom = append(r.MissingFrom, line.name)
 		}
+		olderHasIt = olderHasIt || has
 	}
 }

@@ -3,7 +3,6 @@ package derive
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -11,29 +10,36 @@ import (
 	"github.com/mergedex/mergedex/internal/derive/message"
 )
 
-// recentMerges is how many of the newest merges say where a repository lives now.
-const recentMerges = 30
+// recentDumps is how many of a dump's newest messages say where a repository lives now.
+const recentDumps = 30
 
 // ownLink is the line in which GitLab and Gitea give a pull request's address.
 var ownLink = regexp.MustCompile(`(?m)^(?:See merge request|Reviewed-on:) (https?://[\w.:-]+(?:/\w[\w.-]*)+)/(?:-/merge_requests|pulls)/(\d+)\s*$`)
 
 // findUpstream trusts the messages over the remote, which may be a mirror on another forge.
-func findUpstream(repo string, facts *change.Facts, claims []*merge) change.Upstream {
+func (d *Draft) findUpstream() change.Upstream {
+	repo, facts := d.repo, d.facts
 	if facts.Sample {
 		return change.Upstream{Forge: change.GitHub}
 	}
 	var forges []change.Forge
 	var links []string
-	for _, claim := range recent(repo, facts, claims) {
-		if claim.Forge != "" {
-			forges = append(forges, claim.Forge)
-		}
-		if link := ownLink.FindStringSubmatch(claim.commit.Message); link != nil && link[2] == strconv.Itoa(claim.Number) {
-			links = append(links, link[1])
+	for _, text := range d.recentMessages() {
+		for _, statement := range message.Parse(repo, text) {
+			if statement.Forge != "" && len(d.Recent) == 0 {
+				forges = append(forges, statement.Forge)
+			}
+			if link := ownLink.FindStringSubmatch(text); link != nil && link[2] == strconv.Itoa(statement.Number) {
+				links = append(links, link[1])
+			}
 		}
 	}
 	origin := facts.OriginURL
-	forge := cmp.Or(commonest(forges), forgeOfHost(cmp.Or(facts.WebURL, origin)), change.GitHub)
+	forge := cmp.Or(d.Forge, commonest(forges), forgeOfHost(cmp.Or(facts.WebURL, origin)), change.GitHub)
+	if forge == change.Gerrit {
+		// Gerrit only reviews, so the code is wherever the remote is.
+		return change.Upstream{Forge: forge, WebURL: cmp.Or(facts.WebURL, origin)}
+	}
 	if host := forgeOfHost(origin); host != "" && host != forge {
 		origin = ""
 	}
@@ -51,24 +57,18 @@ func findUpstream(repo string, facts *change.Facts, claims []*merge) change.Upst
 	return change.Upstream{Forge: forge, WebURL: cmp.Or(facts.WebURL, origin, commonest(links), public)}
 }
 
-// recent lists the default branch's newest merges, or failing those a dump's.
-func recent(repo string, facts *change.Facts, claims []*merge) []*merge {
-	var newest []*merge
-	for _, claim := range slices.Backward(claims) {
-		if claim.Branch == facts.DefaultBranch && len(newest) < recentMerges {
-			newest = append(newest, claim)
+// recentMessages gives those of the default branch's newest merges, or failing those a dump's.
+func (d *Draft) recentMessages() (texts []string) {
+	for _, node := range d.Recent {
+		texts = append(texts, d.commits[node].Message)
+	}
+	if len(texts) == 0 {
+		dumps := sortedDumps(d.facts.Dumps)
+		for _, dumped := range dumps[max(0, len(dumps)-recentDumps):] {
+			texts = append(texts, dumped.Message)
 		}
 	}
-	if len(newest) > 0 {
-		return newest
-	}
-	dumps := sortedDumps(facts.Dumps)
-	for _, dumped := range dumps[max(0, len(dumps)-recentMerges):] {
-		for _, statement := range message.Parse(repo, dumped.Message) {
-			newest = append(newest, &merge{Statement: statement, commit: &dumped.Commit})
-		}
-	}
-	return newest
+	return texts
 }
 
 func forgeOfHost(webURL string) change.Forge {
@@ -79,6 +79,10 @@ func forgeOfHost(webURL string) change.Forge {
 		return change.GitLab
 	case strings.Contains(site, "gitea"), strings.Contains(site, "forgejo"), strings.Contains(site, "codeberg"):
 		return change.Gitea
+	case strings.Contains(site, "bitbucket"):
+		return change.Bitbucket
+	case strings.Contains(site, "dev.azure.com"), strings.Contains(site, "visualstudio.com"):
+		return change.Azure
 	}
 	return ""
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -15,66 +16,90 @@ import (
 	"github.com/mergedex/mergedex/internal/store"
 )
 
-// pending is a history that has been read and is ready to save.
-type pending struct {
-	draft  *derive.Draft
-	update *store.Update
-}
+// commitFormat rises when more is read of each commit, so that the stored ones are read again.
+const commitFormat = 1
 
 func (in *Ingester) ingestGit(ctx context.Context, lease *store.Lease, source source, request Request) (Summary, error) {
-	read := source.readAhead
-	if read == nil || lease.Exists() {
-		read = func() (*pending, error) { return in.readGit(ctx, lease, source, request) }
+	summary, err := in.readAndSave(ctx, lease, source, request)
+	if errors.Is(err, git.ErrDamaged) {
+		// The mirror is made again.
+		return in.readAndSave(ctx, lease, source, request)
 	}
-	news, err := read()
-	if err != nil || news == nil {
-		return unchanged(lease), err
-	}
-	return in.save(ctx, lease, news.draft, news.update)
+	return summary, err
 }
 
-// readGit gives nil if the repository holds nothing new.
-func (in *Ingester) readGit(ctx context.Context, lease *store.Lease, source source, request Request) (_ *pending, err error) {
-	repository := source.local
-	if repository == nil {
+func (in *Ingester) readAndSave(ctx context.Context, lease *store.Lease, source source, request Request) (Summary, error) {
+	r, err := in.look(ctx, lease, source, request)
+	if err != nil {
+		return Summary{}, err
+	}
+	defer r.close()
+	// A shallow clone can grow while its tips stay.
+	goesOn := !request.Replace && !r.settings.Shallow && !r.settings.Underived
+	if goesOn && r.settings.Digest == lease.Settings.Digest {
+		return unchanged(lease), nil
+	}
+	var draft *derive.Draft
+	if rules, _, _ := strings.Cut(r.settings.Digest, "."); goesOn && strings.HasPrefix(lease.Settings.Digest, rules) {
+		draft, err = r.readStep(ctx, lease)
+	}
+	if draft == nil && err == nil {
+		r.close()
+		draft, err = r.readAll(ctx, lease, request)
+	}
+	if err != nil {
+		return Summary{}, err
+	}
+	return in.save(ctx, lease, draft, r.update)
+}
+
+// look opens the source and reads its refs.
+func (in *Ingester) look(ctx context.Context, lease *store.Lease, source source, request Request) (_ *reading, err error) {
+	r := &reading{Ingester: in, repository: source.local, settings: request.settings(lease)}
+	if r.repository == nil {
 		in.progress("Fetching "+source.remote.URL, 0, 0)
 		dir := filepath.Join(in.mirrorsOf(lease.Repo.Name), digest(source.remote.URL)+".git")
-		if repository, err = git.Mirror(ctx, source.remote, dir); err != nil {
+		if r.repository, err = git.Mirror(ctx, source.remote, dir); err != nil {
 			return nil, err
 		}
 	}
-	settings := request.settings(lease)
-	settings.Source, settings.OriginURL = source.address(), source.remote.WebURL
-	settings.Branches = slices.Compact(slices.Sorted(slices.Values(slices.Concat(settings.Branches, request.Branches))))
-	storedDefault, storedShallow := settings.DefaultBranch, settings.Shallow
-	var tips []change.Tip
-	if tips, settings.DefaultBranch, err = repository.Tips(ctx, settings.Branches); err != nil {
-		return nil, fmt.Errorf("%s: %w", settings.Source, err)
+	r.before = r.settings
+	s := &r.settings
+	s.Source, s.OriginURL, s.CommitFormat = source.address(), source.remote.WebURL, commitFormat
+	s.Branches = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Branches, request.Branches))))
+	refs, err := r.repository.Tips(ctx, s.Branches)
+	if err == nil {
+		r.heads, err = r.repository.PullRefs(ctx)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.Source, err)
+	}
+	r.tips, s.DefaultBranch, s.Shallow = refs.Tips, refs.DefaultBranch, r.repository.Shallow(ctx)
+	r.warnOfRefs(request, slices.Concat(refs.TooLong, r.repository.Unfetched))
+	// The first half covers all but the refs: while it holds, a step will do.
+	s.Digest = digest(fmt.Sprintln(derive.Rules, commitFormat, s.Source, s.OriginURL, s.WebURL, s.Sample, s.Shallow, s.Branches,
+		s.DefaultBranch, s.Tags, s.SkipTags, s.Code != nil, s.Code != nil && *s.Code)) + "." + digest(fmt.Sprintln(r.tips, r.heads))
+	return r, nil
+}
+
+func (r *reading) warnOfRefs(request Request, tooLong []string) {
+	source := r.settings.Source
+	for _, name := range tooLong {
+		r.warn(fmt.Sprintf("the ref %.60q… is left out, as its name is over %d bytes", name, change.MaxNameBytes))
 	}
 	for _, pattern := range request.Branches {
-		if !slices.ContainsFunc(tips, func(tip change.Tip) bool { return !tip.Tag && git.MatchBranch(pattern, tip.Name) }) {
-			in.warn(fmt.Sprintf("--branch %q matches no branch of %s; it is remembered for later ingests", pattern, settings.Source))
+		if !slices.ContainsFunc(r.tips, func(tip change.Tip) bool { return !tip.Tag && git.MatchBranch(pattern, tip.Name) }) {
+			r.warn(fmt.Sprintf("--branch %q matches no branch of %s; it is remembered for later ingests", pattern, source))
 		}
 	}
-	if settings.Shallow = repository.Shallow(ctx); settings.Shallow {
-		in.warn(settings.Source + " is a shallow clone, so older pull requests and releases may be missing; `git fetch --unshallow` gets them")
+	for _, pattern := range slices.Concat(request.Tags, request.SkipTags) {
+		if pattern != "" && !slices.ContainsFunc(r.tips, func(tip change.Tip) bool { return tip.Tag && change.MatchName(pattern, tip.Name) }) {
+			r.warn(fmt.Sprintf("%q matches no tag of %s; it is remembered for later ingests", pattern, source))
+		}
 	}
-	settings.Digest = digest(fmt.Sprintln(derive.Rules(), settings.Source, settings.OriginURL, settings.WebURL, settings.Sample,
-		settings.Shallow, settings.Branches, settings.DefaultBranch, tips))
-	// A shallow clone can grow while its tips stay.
-	if settings.Digest == lease.Settings.Digest && !request.Replace && !settings.Shallow && !settings.Underived {
-		return nil, nil
+	if r.settings.Shallow {
+		r.warn(source + " is a shallow clone, so older changes and releases may be missing; `git fetch --unshallow` gets them")
 	}
-
-	in.progress("Reading what is stored", 0, 0)
-	update, err := request.newUpdate(ctx, lease)
-	if err != nil {
-		return nil, err
-	}
-	update.Facts.Settings = settings
-	reading := &reading{Ingester: in, repository: repository, update: update, storedDefault: storedDefault, storedShallow: storedShallow}
-	draft, err := reading.read(ctx, lease.Repo.Name, tips)
-	return &pending{draft, update}, err
 }
 
 // mirrorsOf holds a mirror for each URL, so that one that is refused spoils no other.

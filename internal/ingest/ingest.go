@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/derive"
 	"github.com/mergedex/mergedex/internal/store"
@@ -26,7 +28,8 @@ type Ingester struct {
 type Summary struct {
 	Repo string
 	store.Tally
-	Unattributed int // Commits that belong to no pull request.
+	Unattributed int  // Commits that belong to no pull request.
+	Step         bool // Only the records that the new commits touch were derived.
 }
 
 func (s Summary) String() string {
@@ -88,20 +91,28 @@ func (in *Ingester) lockExisting(ctx context.Context, repo string) (*store.Lease
 // save finishes the records and stores them with the facts.
 func (in *Ingester) save(ctx context.Context, lease *store.Lease, draft *derive.Draft, update *store.Update) (Summary, error) {
 	in.progress("Linking records", 0, 0)
-	update.Facts.Underived = false
-	update.Derive = func() *change.Derived {
-		derived, warnings := draft.Finish()
-		in.warn(warnings...)
-		in.progress("Saving", 0, 0)
-		return derived
+	update.Facts.Underived, update.Facts.Rules = false, derive.Rules
+	saving, err := lease.Begin(ctx)
+	if err != nil {
+		return Summary{}, err
 	}
-	tally, err := lease.Save(ctx, update)
-	return Summary{Repo: lease.Repo.Name, Tally: tally, Unattributed: lease.Repo.Counts.Unattributed}, err
+	defer saving.Close(ctx)
+	// Postgres takes the facts on one core while the records are made on another.
+	var savingFacts errgroup.Group
+	savingFacts.Go(func() error { return saving.SaveFacts(ctx, update) })
+	derived, warnings, err := draft.Finish()
+	if err := errors.Join(err, savingFacts.Wait()); err != nil {
+		return Summary{}, err
+	}
+	in.warn(warnings...)
+	in.progress("Saving", 0, 0)
+	tally, err := saving.Commit(ctx, derived)
+	return Summary{Repo: lease.Repo.Name, Tally: tally, Unattributed: derived.Counts.Unattributed, Step: derived.Step}, err
 }
 
 func unchanged(lease *store.Lease) Summary {
 	counts := lease.Repo.Counts
-	return Summary{Repo: lease.Repo.Name, Tally: store.Tally{Unchanged: counts.Pulls}, Unattributed: counts.Unattributed}
+	return Summary{Repo: lease.Repo.Name, Tally: store.Tally{Unchanged: counts.Changes}, Unattributed: counts.Unattributed}
 }
 
 func (in *Ingester) progress(stage string, done, total int) {

@@ -3,10 +3,6 @@ package ingest
 import (
 	"context"
 	"strings"
-	"sync"
-
-	"github.com/mergedex/mergedex/internal/change"
-	"github.com/mergedex/mergedex/internal/store"
 )
 
 // Job is a request whose sources are open.
@@ -23,21 +19,6 @@ func (in *Ingester) Prepare(ctx context.Context, request Request) (*Job, error) 
 	}
 	sources, err := in.openSources(ctx, request)
 	return &Job{in: in, request: request, sources: sources}, err
-}
-
-// ReadAhead starts on the first source as if nothing were stored, so that the time in which a database is made is not lost.
-// It does not need DB either. Run drops the result if the repository turns out to be stored.
-func (j *Job) ReadAhead(ctx context.Context) {
-	// A remote's mirror may be touched only under the repository's lock.
-	if len(j.sources) == 0 || j.sources[0].local == nil {
-		return
-	}
-	first, request := j.sources[0], j.request
-	read := sync.OnceValues(func() (*pending, error) {
-		return j.in.readGit(ctx, &store.Lease{Repo: change.Repo{Name: first.repo}}, first, request)
-	})
-	j.sources[0].readAhead = read
-	go read() //nolint:errcheck // Run asks again, and gets the same answer.
 }
 
 // Run reads each git source, then all the dumps together. Each of those steps is stored whole or not at all,

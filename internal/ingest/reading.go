@@ -3,9 +3,10 @@ package ingest
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/derive"
@@ -16,86 +17,49 @@ import (
 // reading brings stored facts up to date from a repository, asking git only for what is new.
 type reading struct {
 	*Ingester
-	repository    *git.Repository
-	update        *store.Update
-	storedDefault string
-	storedShallow bool
+	repository       *git.Repository
+	settings, before change.Settings
+	tips             []change.Tip
+	heads            []change.PullHead // Only numbers and hashes.
 
-	stored  map[string]bool
-	changed map[string]bool // Commits that are new, or have gained parents or paths.
+	update  *store.Update
+	changed map[*change.Commit]bool // Commits that are new, or have gained parents, paths or code.
 
 	paths                 *git.PathReader
+	stopPaths             func()
 	queued                map[*change.Commit]bool
 	pathsDone, pathsTotal atomic.Int64
 }
 
-func (r *reading) read(ctx context.Context, repo string, tips []change.Tip) (*derive.Draft, error) {
-	facts := r.update.Facts
-	storedTips := facts.Tips
-	ctx, stop := context.WithCancel(ctx)
-	r.paths, r.queued = r.repository.NewPathReader(ctx, r.countPath), map[*change.Commit]bool{}
-	defer func() {
-		stop()
-		_ = r.paths.Wait() // After a failure, which is the one to report, no git is left running.
-	}()
-	if err := r.readCommits(ctx, tips); err != nil {
-		return nil, err
-	}
-	facts.Tips = tips
-	if facts.Shallow {
-		// Such a clone has one branch and few tags. That it lacks the others does not mean that they are gone.
-		facts.Tips = slices.Concat(tips, slices.DeleteFunc(slices.Clone(storedTips), func(stored change.Tip) bool {
-			return slices.ContainsFunc(tips, func(tip change.Tip) bool { return tip.Name == stored.Name && tip.Tag == stored.Tag })
-		}))
-	}
-	r.progress("Finding pull requests", 0, 0)
-	draft := derive.Start(repo, facts)
-	reached := make(map[string]bool, len(draft.Commits()))
-	for _, commit := range draft.Commits() {
-		reached[commit.SHA] = true
-	}
-	if err := r.checkContinuity(repo, draft, reached, storedTips); err != nil {
-		return nil, err
-	}
-	changes, onDefault := draft.Changes()
-	if err := r.readPaths(ctx, changes); err != nil {
-		return nil, err
-	}
-	if err := r.readOwners(ctx, onDefault); err != nil {
-		return nil, err
-	}
-	for sha := range r.stored {
-		if !reached[sha] || r.changed[sha] {
-			r.update.StaleCommits = append(r.update.StaleCommits, sha)
-		}
-	}
-	r.update.NewCommits = slices.DeleteFunc(slices.Clone(draft.Commits()), func(commit *change.Commit) bool { return !r.changed[commit.SHA] })
-	return draft, nil
+func (r *reading) begin(ctx context.Context, update *store.Update) {
+	update.Facts.Settings = r.settings
+	r.update, r.changed, r.queued = update, map[*change.Commit]bool{}, map[*change.Commit]bool{}
+	ctx, r.stopPaths = context.WithCancel(ctx)
+	r.paths = r.repository.NewPathReader(ctx, r.countPath)
 }
 
-func (r *reading) readCommits(ctx context.Context, tips []change.Tip) error {
-	facts := r.update.Facts
-	commits := make(map[string]*change.Commit, len(facts.Commits))
-	r.stored, r.changed = make(map[string]bool, len(facts.Commits)), map[string]bool{}
-	for _, commit := range facts.Commits {
-		commits[commit.SHA], r.stored[commit.SHA] = commit, true
+// close leaves no git running and no temporary file.
+func (r *reading) close() {
+	if r.update != nil {
+		r.stopPaths()
+		_ = r.paths.Wait() // Any failure that matters has been reported.
+		r.update.Diffs.Close()
 	}
-	known := facts.Tips
-	if r.storedShallow {
-		// What was cut off then may be here now.
-		known = nil
-	}
-	read := 0
-	err := r.repository.Log(ctx, tips, known, func(commit *change.Commit, cut bool) {
+}
+
+// log adds to the facts the commits that the known tips do not reach, if keep wants them.
+func (r *reading) log(ctx context.Context, known []change.Tip, keep func(*change.Commit) bool) error {
+	facts, read := r.update.Facts, 0
+	err := r.repository.Log(ctx, r.tips, known, func(commit *change.Commit, cut bool) {
 		read++
 		r.progress("Reading commits", read, 0)
-		if stored := commits[commit.SHA]; stored != nil && len(stored.Parents) >= len(commit.Parents) {
+		if !keep(commit) {
 			return
 		}
 		if cut {
 			r.warn(fmt.Sprintf("the message of commit %s is over 1 MiB, and was cut there", commit.SHA))
 		}
-		commits[commit.SHA], r.changed[commit.SHA] = commit, true
+		facts.Commits, r.changed[commit] = append(facts.Commits, commit), true
 		// Paths take longest, so they start with the first merge.
 		if !facts.Shallow && derive.LooksMerged(commit) {
 			r.queuePaths(commit)
@@ -104,44 +68,53 @@ func (r *reading) readCommits(ctx context.Context, tips []change.Tip) error {
 	if err != nil {
 		return fmt.Errorf("read the commits of %s: %w", facts.Source, err)
 	}
-	facts.Commits = slices.Collect(maps.Values(commits))
 	return nil
 }
 
-// checkContinuity refuses a source that would wipe what is stored by mistake.
-func (r *reading) checkContinuity(repo string, draft *derive.Draft, reached map[string]bool, storedTips []change.Tip) error {
+// readHeads reads the pull refs that are new or have moved. Those that are gone stay, as GitLab deletes old ones.
+func (r *reading) readHeads(ctx context.Context) error {
 	facts := r.update.Facts
-	if draft.Pulls() == 0 {
-		return fmt.Errorf("no pull requests in the %d commits of %s: mergedex needs merge messages that carry a number, such as "+
-			`"Merge pull request #12 from …" or "Title (#12)", and rebase merges leave none; if they are on another branch, add --branch`,
-			len(reached), facts.Source)
-	}
-	if len(r.stored) == 0 {
-		return nil
-	}
 	if facts.Shallow {
-		if storedTip := branchTip(storedTips, r.storedDefault); !draft.Contains(branchTip(facts.Tips, facts.DefaultBranch), storedTip) {
-			return fmt.Errorf("the shallow clone %s does not reach back to what is stored as %s; run `git fetch --unshallow` in it, "+
-				"or add --replace to keep only what it has", facts.Source, repo)
-		}
 		return nil
 	}
-	for sha := range r.stored {
-		if reached[sha] {
-			return nil
-		}
+	byNumber := func(head change.PullHead, number int) int { return head.Number - number }
+	moved := slices.DeleteFunc(slices.Clone(r.heads), func(head change.PullHead) bool {
+		at, found := slices.BinarySearchFunc(facts.Heads, head.Number, byNumber)
+		return found && facts.Heads[at].SHA == head.SHA
+	})
+	r.progress("Reading pull refs", 0, 0)
+	if err := r.repository.DescribeHeads(ctx, moved, r.tips); err != nil {
+		return fmt.Errorf("read the pull refs of %s: %w", facts.Source, err)
 	}
-	return fmt.Errorf("%s shares no commit with what is stored as %s; give it another name with --repo, or add --replace to forget the stored history",
-		facts.Source, repo)
+	facts.Heads = slices.DeleteFunc(facts.Heads, func(head change.PullHead) bool {
+		_, found := slices.BinarySearchFunc(moved, head.Number, byNumber)
+		return found
+	})
+	facts.Heads, r.update.NewHeads = append(facts.Heads, moved...), moved
+	return nil
 }
 
-func branchTip(tips []change.Tip, name string) string {
-	for _, tip := range tips {
-		if !tip.Tag && tip.Name == name {
-			return tip.SHA
-		}
+// readContents reads what the commits changed, and the files that tell of changes.
+func (r *reading) readContents(ctx context.Context, draft *derive.Draft) error {
+	landed, onDefault := draft.Landed()
+	withoutCode := slices.DeleteFunc(slices.Clone(landed), func(commit *change.Commit) bool { return commit.Code != nil })
+	group, running := errgroup.WithContext(ctx)
+	group.Go(func() (err error) {
+		r.update.Diffs, err = r.readCode(running, r.repository, r.settings, slices.Clone(withoutCode))
+		return err
+	})
+	group.Go(func() error { return r.readPaths(running, landed) })
+	if err := group.Wait(); err != nil {
+		return err
 	}
-	return ""
+	for _, commit := range withoutCode {
+		r.changed[commit] = r.changed[commit] || commit.Code != nil
+	}
+	r.paths = r.repository.NewPathReader(ctx, r.countPath)
+	if err := r.readPaths(ctx, draft.Parts()); err != nil {
+		return err
+	}
+	return r.readFiles(ctx, onDefault)
 }
 
 // readable drops the commits that only the stored history has, as a shallow clone cannot compare them.
@@ -154,23 +127,23 @@ func (r *reading) readable(ctx context.Context, commits []*change.Commit) ([]*ch
 
 func (r *reading) queuePaths(commit *change.Commit) {
 	if !r.queued[commit] && commit.Paths == nil {
-		r.queued[commit], r.changed[commit.SHA] = true, true
+		r.queued[commit], r.changed[commit] = true, true
 		r.paths.Add(commit)
 	}
 }
 
-func (r *reading) readPaths(ctx context.Context, changes []*change.Commit) error {
-	changes, err := r.readable(ctx, changes)
+func (r *reading) readPaths(ctx context.Context, commits []*change.Commit) error {
+	commits, err := r.readable(ctx, commits)
 	if err != nil {
 		return err
 	}
-	for _, commit := range changes {
+	for _, commit := range commits {
 		r.queuePaths(commit)
 	}
 	r.pathsTotal.Store(int64(len(r.queued)))
 	if err := r.paths.Wait(); err != nil {
-		return fmt.Errorf("read the changed paths of %s; a clone without trees (--filter=tree:0) will not do, but one with --filter=blob:none will: %w",
-			r.update.Facts.Source, err)
+		return fmt.Errorf("read the changed paths of %s; a clone without trees (--filter=tree:0) will not do, "+
+			"but one with --filter=blob:none will: %w", r.update.Facts.Source, err)
 	}
 	return nil
 }
@@ -180,4 +153,13 @@ func (r *reading) countPath() {
 	if done, total := r.pathsDone.Add(1), r.pathsTotal.Load(); total > 0 {
 		r.progress("Reading changed paths", int(done), int(total))
 	}
+}
+
+func branchTip(tips []change.Tip, name string) string {
+	for _, tip := range tips {
+		if !tip.Tag && tip.Name == name {
+			return tip.SHA
+		}
+	}
+	return ""
 }

@@ -43,7 +43,9 @@ func (r *reading) readFiles(ctx context.Context, changes []*change.Commit) error
 			files = append(files, stored)
 		}
 	}
-	slices.SortFunc(files, func(a, b change.File) int { return cmp.Or(cmp.Compare(a.Branch, b.Branch), cmp.Compare(a.Path, b.Path)) })
+	slices.SortFunc(files, func(a, b change.File) int {
+		return cmp.Or(cmp.Compare(a.Branch, b.Branch), cmp.Compare(a.Path, b.Path))
+	})
 	facts.Files = files
 	return nil
 }
@@ -181,9 +183,4 @@ func (r *reading) fetchFiles(ctx context.Context, files []change.File) (map[stri
 		}
 	}
 	return r.repository.ReadBlobs(ctx, all)
-}
-
-// readOwners is superseded by readFiles.
-func (r *reading) readOwners(ctx context.Context, changes []*change.Commit) error {
-	return r.readFiles(ctx, changes)
 }

@@ -21,8 +21,6 @@ type source struct {
 	local  *git.Repository
 	remote git.Remote // For a local repository, its origin.
 	dumps  *dumps
-
-	readAhead func() (*pending, error)
 }
 
 // address is what a later sync reads.

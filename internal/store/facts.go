@@ -2,8 +2,6 @@ package store
 
 import (
 	"context"
-	"slices"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -11,19 +9,32 @@ import (
 	"github.com/mergedex/mergedex/internal/change"
 )
 
+const selectCommits = `SELECT sha, parents, author_name, author_email, authored_at, committed_at, message, paths, code
+	FROM commits WHERE repo_id = $1`
+
 // Facts reads all that is stored about the repository's sources.
-func (l *Lease) Facts(ctx context.Context) (facts *change.Facts, err error) {
+func (l *Lease) Facts(ctx context.Context) (*change.Facts, error) {
+	facts, err := l.FactsButCommits(ctx)
+	if err != nil {
+		return nil, err
+	}
+	facts.Commits, err = queryAll(ctx, l.conn, scanCommit, selectCommits, l.Repo.ID)
+	return facts, err
+}
+
+// FactsButCommits is Facts without what makes up most of them.
+func (l *Lease) FactsButCommits(ctx context.Context) (facts *change.Facts, err error) {
 	facts, id := &change.Facts{Settings: l.Settings}, l.Repo.ID
 	if facts.Tips, err = readTips(ctx, l.conn, id); err != nil {
 		return nil, err
 	}
-	facts.Commits, err = queryAll(ctx, l.conn, scanCommit,
-		`SELECT sha, parents, author_name, authored_at, committed_at, message, paths FROM commits WHERE repo_id = $1`, id)
+	facts.Heads, err = queryAll(ctx, l.conn, scanHead,
+		`SELECT number, sha, time, base, authorships FROM pull_heads WHERE repo_id = $1 ORDER BY number`, id)
 	if err != nil {
 		return nil, err
 	}
 	facts.Files, err = queryAll(ctx, l.conn, pgx.RowToStructByPos[change.File],
-		`SELECT path, blob, content, gone, '' FROM files WHERE repo_id = $1 ORDER BY path COLLATE "C"`, id)
+		`SELECT path, blob, content, gone, branch FROM files WHERE repo_id = $1 ORDER BY branch COLLATE "C", path COLLATE "C"`, id)
 	if err != nil {
 		return nil, err
 	}
@@ -36,15 +47,36 @@ func (l *Lease) Facts(ctx context.Context) (facts *change.Facts, err error) {
 	return facts, err
 }
 
+// Commits reads some of the stored commits.
+func (l *Lease) Commits(ctx context.Context, hashes []string) ([]*change.Commit, error) {
+	return queryAll(ctx, l.conn, scanCommit, selectCommits+` AND sha = ANY($2)`, l.Repo.ID, hashes)
+}
+
 func readTips(ctx context.Context, db querier, repoID int64) ([]change.Tip, error) {
 	return queryAll(ctx, db, pgx.RowToStructByPos[change.Tip], `SELECT name, tag, sha FROM tips WHERE repo_id = $1 ORDER BY tag, name`, repoID)
 }
 
 func scanCommit(row pgx.CollectableRow) (*change.Commit, error) {
-	var commit change.Commit
-	err := row.Scan(&commit.SHA, &commit.Parents, &commit.AuthorName, &commit.AuthoredAt, &commit.Time, &commit.Message, &commit.Paths)
-	commit.Time = commit.Time.UTC()
-	return &commit, err
+	var c change.Commit
+	err := row.Scan(&c.SHA, &c.Parents, &c.AuthorName, &c.AuthorEmail, &c.AuthoredAt, &c.Time, &c.Message, &c.Paths, &c.Code)
+	c.Time = c.Time.UTC()
+	return &c, err
+}
+
+func scanHead(row pgx.CollectableRow) (change.PullHead, error) {
+	var head change.PullHead
+	var signed []int64
+	err := row.Scan(&head.Number, &head.SHA, &head.Time, &head.Base, &signed)
+	head.Authorships = convertAll[uint64](signed)
+	return head, err
+}
+
+// convertAll is needed because Postgres has no unsigned integers.
+func convertAll[To, From int64 | uint64](numbers []From) (converted []To) {
+	for _, number := range numbers {
+		converted = append(converted, To(number))
+	}
+	return converted
 }
 
 func scanDumpMessage(row pgx.CollectableRow) (change.DumpMessage, error) {
@@ -67,47 +99,4 @@ func (l *Lease) SaveGitHub(ctx context.Context, pulls []change.GitHubPull, check
 	}
 	batch.Queue(`UPDATE repos SET settings = $2 WHERE id = $1`, l.Repo.ID, l.Settings)
 	return explain(l.conn.SendBatch(ctx, &batch).Close())
-}
-
-func saveFacts(ctx context.Context, tx pgx.Tx, id int64, update *Update) error {
-	facts := update.Facts
-	if update.Afresh {
-		if err := deleteRows(ctx, tx, id, "commits", "dump_messages", "github_pulls"); err != nil {
-			return err
-		}
-	}
-	err := replaceRows(ctx, tx, id, "tips", []string{"repo_id", "name", "tag", "sha"}, facts.Tips,
-		func(_ int, tip change.Tip) []any { return []any{id, tip.Name, tip.Tag, tip.SHA} })
-	if err != nil {
-		return err
-	}
-	err = replaceRows(ctx, tx, id, "files", []string{"repo_id", "path", "blob", "content", "gone"}, facts.Files,
-		func(_ int, file change.File) []any {
-			return []any{id, file.Path, file.Blob, file.Content, file.Gone}
-		})
-	if err != nil {
-		return err
-	}
-	if update.DumpsChanged {
-		err = replaceRows(ctx, tx, id, "dump_messages",
-			[]string{"repo_id", "sha", "author_name", "committed_at", "message", "body_only", "number"}, facts.Dumps,
-			func(_ int, m change.DumpMessage) []any {
-				return []any{id, m.SHA, m.AuthorName, nullTime(m.Time), m.Message, m.BodyOnly, m.Number}
-			})
-		if err != nil {
-			return err
-		}
-	}
-	if len(update.StaleCommits) > 0 {
-		if _, err := tx.Exec(ctx, `DELETE FROM commits WHERE repo_id = $1 AND sha = ANY($2)`, id, update.StaleCommits); err != nil {
-			return err
-		}
-	}
-	// An index takes keys quickest in order.
-	slices.SortFunc(update.NewCommits, func(a, b *change.Commit) int { return strings.Compare(a.SHA, b.SHA) })
-	return copyRows(ctx, tx, "commits",
-		[]string{"repo_id", "sha", "parents", "author_name", "authored_at", "committed_at", "message", "paths"}, update.NewCommits,
-		func(_ int, c *change.Commit) []any {
-			return []any{id, c.SHA, c.Parents, c.AuthorName, c.AuthoredAt, c.Time, c.Message, c.Paths}
-		})
 }

@@ -17,14 +17,15 @@ var commitPrefix = regexp.MustCompile(`^[0-9a-f]{7,64}$`)
 // Pull reads one whole record.
 func (r *Reader) Pull(ctx context.Context, id change.ID) (change.Record, error) {
 	key := change.CleanText(string(id))
-	return queryOne(ctx, r.pool, scanPull, fmt.Sprintf("no merged pull request %s is recorded", key),
+	return queryOne(ctx, r.pool, scanPull, fmt.Sprintf("no change %s is recorded", key),
 		`SELECT `+pullColumns+` FROM changes WHERE id = $1`, key)
 }
 
-// ByNumber reads the record of a repository's pull request.
+// ByNumber reads the record of a repository's pull request, or failing that of an imported change that had the number.
 func (r *Reader) ByNumber(ctx context.Context, repo change.Repo, number int) (change.Record, error) {
 	return queryOne(ctx, r.pool, scanPull, fmt.Sprintf("no merged pull request %s%s%d is recorded", repo.Name, repo.Forge.PullSign(), number),
-		`SELECT `+pullColumns+` FROM changes WHERE repo_id = $1 AND number = $2`, repo.ID, number)
+		`SELECT `+pullColumns+` FROM changes WHERE repo_id = $1 AND (number = $2 OR former_number = $2)
+		ORDER BY number NULLS LAST, merged_at, id LIMIT 1`, repo.ID, number)
 }
 
 // Named reads a repository's records for a list, in the order asked. Those that do not exist are left out.
@@ -56,13 +57,14 @@ type commitOwner struct {
 	Pull   change.ID
 }
 
-// commitOwners lists merges before the pull requests that only brought the commit.
+// commitOwners lists a commit's own change first. It may also be a copy of another's merge, or land a whole batch.
 func (r *Reader) commitOwners(ctx context.Context, prefix string) ([]commitOwner, error) {
 	return queryAll(ctx, r.pool, pgx.RowToStructByPos[commitOwner],
-		`SELECT repo_id, sha, change_id FROM change_commits WHERE sha >= $1 AND sha < $1 || 'g' ORDER BY landing DESC, change_id`, prefix)
+		`SELECT repo_id, sha, change_id FROM change_commits WHERE sha >= $1 AND sha < $1 || 'g' 
+		ORDER BY strpos(change_id, sha) > 0 DESC, landing, number, change_id`, prefix)
 }
 
-// PullByCommit reads the record of the pull request that merged or brought a commit.
+// PullByCommit reads the record of the change that a commit belongs to.
 func (r *Reader) PullByCommit(ctx context.Context, repo change.Repo, prefix string) (change.Record, error) {
 	prefix = strings.ToLower(prefix)
 	if !commitPrefix.MatchString(prefix) {
@@ -83,7 +85,7 @@ func (r *Reader) PullByCommit(ctx context.Context, repo change.Repo, prefix stri
 		}
 	}
 	if found.SHA == "" {
-		return change.Record{}, change.Problemf(change.NotFound, "no pull request of %s is known to have brought the commit %s", repo.Name, prefix)
+		return change.Record{}, change.Problemf(change.NotFound, "no branch of %s that was read has the commit %s", repo.Name, prefix)
 	}
 	return r.Pull(ctx, found.Pull)
 }

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	feedColumns = `summary, commits, body, paths`
-	pullColumns = feedColumns + `, message`
+	feedColumns = `summary, commits, renames, body, paths, diff_commits`
+	pullColumns = feedColumns + `, message, entries`
 )
 
 // scanSummary reads a row's first column.
@@ -26,7 +26,7 @@ func scanSummary(row pgx.CollectableRow) (change.Summary, error) {
 func scanPull(row pgx.CollectableRow) (change.Record, error) {
 	var pull change.Record
 	raw := row.RawValues()
-	targets := []any{nil, nil, &pull.Body, &pull.Paths, &pull.Message}
+	targets := []any{nil, nil, &pull.Renames, &pull.Body, &pull.Paths, &pull.DiffCommits, &pull.Message, &pull.Entries}
 	err := errors.Join(json.Unmarshal(raw[0], &pull.Summary), json.Unmarshal(raw[1], &pull.Commits), row.Scan(targets[:len(raw)]...))
 	return pull, err
 }

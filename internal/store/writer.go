@@ -128,7 +128,7 @@ func (l *Lease) Remove(ctx context.Context) error {
 			return err
 		}
 		err = deleteRows(ctx, tx, l.Repo.ID,
-			"tips", "commits", "files", "dump_messages", "github_pulls", "changes", "change_commits", "batches", "releases",
+			"tips", "pull_heads", "memos", "links", "commits", "files", "dump_messages", "github_pulls", "changes", "change_commits", "batches", "releases",
 			"diffs")
 		if err != nil {
 			return err

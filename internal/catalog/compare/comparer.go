@@ -1,19 +1,16 @@
-// Package compare lists the pull requests between two points of a history, from Postgres alone.
+// Package compare lists the changes between two points of a history, from Postgres alone.
 package compare
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
-	"strconv"
 	"sync"
 	"time"
 
 	"golang.org/x/sync/singleflight"
 
 	"github.com/mergedex/mergedex/internal/change"
-	"github.com/mergedex/mergedex/internal/derive/lineage"
 	"github.com/mergedex/mergedex/internal/store"
 )
 
@@ -22,21 +19,13 @@ const (
 	warmCheckEvery = 250 * time.Millisecond
 )
 
-// Comparer keeps each repository's commit graph in memory until the repository changes.
+// Comparer keeps each repository's commit graph in memory, and brings it up to date when the repository changes.
 type Comparer struct {
 	reader *store.Reader
 	loads  singleflight.Group
 
 	mu     sync.Mutex
 	cached map[string]*ancestry
-}
-
-type ancestry struct {
-	revision int64
-	graph    *lineage.Graph
-	landings map[lineage.Node][]change.Landing // Several only for a bors batch, highest number first.
-	picks    map[int][]int
-	reverts  map[int][]int
 }
 
 // New makes a Comparer.
@@ -81,14 +70,14 @@ func (c *Comparer) ancestry(ctx context.Context, repo change.Repo) (*ancestry, e
 	c.mu.Lock()
 	cached := c.cached[repo.Name]
 	c.mu.Unlock()
-	if cached != nil && cached.revision == repo.Revision {
+	if cached != nil && cached.position == repo.Position {
 		return cached, nil
 	}
-	loading := c.loads.DoChan(repo.Name+"@"+strconv.FormatInt(repo.Revision, 10), func() (any, error) {
+	loading := c.loads.DoChan(repo.Name+"@"+repo.Position.Token, func() (any, error) {
 		// Others may be waiting for this load, so it outlives the request that began it.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), loadTimeout)
 		defer cancel()
-		return c.load(ctx, repo)
+		return c.load(ctx, repo, cached)
 	})
 	select {
 	case <-ctx.Done():
@@ -99,31 +88,15 @@ func (c *Comparer) ancestry(ctx context.Context, repo change.Repo) (*ancestry, e
 	}
 }
 
-func (c *Comparer) load(ctx context.Context, repo change.Repo) (*ancestry, error) {
-	stored, err := c.reader.Ancestry(ctx, repo)
+func (c *Comparer) load(ctx context.Context, repo change.Repo, older *ancestry) (*ancestry, error) {
+	if older == nil {
+		older = &ancestry{}
+	}
+	stored, err := c.reader.Ancestry(ctx, repo, older.position)
 	if err != nil {
 		return nil, err
 	}
-	loaded := &ancestry{
-		revision: repo.Revision,
-		graph:    lineage.NewGraph(stored.Commits, stored.Tips, repo.DefaultBranch),
-		landings: make(map[lineage.Node][]change.Landing, len(stored.Landings)),
-		picks:    map[int][]int{},
-		reverts:  make(map[int][]int, len(stored.Reverts)),
-	}
-	for _, revert := range stored.Reverts {
-		loaded.reverts[revert.Number] = revert.Targets
-	}
-	slices.SortFunc(stored.Landings, func(a, b change.Landing) int { return cmp.Compare(b.Number, a.Number) })
-	for _, landed := range stored.Landings {
-		if node, ok := loaded.graph.Find(landed.SHA); ok {
-			loaded.landings[node] = append(loaded.landings[node], landed)
-		}
-		if len(landed.CherryPickOf) > 0 {
-			loaded.picks[landed.Number] = landed.CherryPickOf
-		}
-	}
-	loaded.graph.Compact()
+	loaded := newAncestry(repo, older, stored)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.cached[repo.Name] = loaded

@@ -1,25 +1,23 @@
 package compare
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"strconv"
 
-	"github.com/mergedex/mergedex/internal/catalog/notes"
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/derive/lineage"
 )
 
-// Range is the pull requests whose merge, or a copy of it, is in `git rev-list From..To`.
+// Range is the changes whose landing commit, or a copy of it, is in `git rev-list From..To`.
 type Range struct {
 	Repo     change.Repo
 	From, To string
 	IDs      []change.ID // In merge order, newest first.
-	// AlreadyHad maps a change that From has in another form to the pull request that brought it there.
-	AlreadyHad map[change.ID]int
+	// Had maps a change that From has in another form to what brought it there.
+	Had map[change.ID]change.Name
 
-	older map[int]int // Each number that From has, itself or through a backport, and what brought it.
+	known    *ancestry
+	from, to lineage.Node
 }
 
 // Range compares two tags, branches or commits. An empty from is the start of history.
@@ -28,98 +26,63 @@ func (c *Comparer) Range(ctx context.Context, repo change.Repo, from, to string)
 	if err != nil {
 		return nil, err
 	}
-	var older lineage.Set
+	r := &Range{Repo: repo, From: from, To: to, Had: map[change.ID]change.Name{}, known: known, from: lineage.None}
 	if from != "" {
-		node, err := resolve(known.graph, repo, from)
-		if err != nil {
+		if r.from, err = resolve(known.graph, repo, from); err != nil {
 			return nil, err
 		}
-		older = known.graph.Ancestors(node)
 	}
-	node, err := resolve(known.graph, repo, to)
-	if err != nil {
+	if r.to, err = resolve(known.graph, repo, to); err != nil {
 		return nil, err
 	}
-	result := &Range{Repo: repo, From: from, To: to, AlreadyHad: map[change.ID]int{}}
-	result.fill(known, older, node)
-	return result, nil
-}
-
-func (r *Range) fill(known *ancestry, older lineage.Set, to lineage.Node) {
-	// Shared history is left out: picking a change that both sides have applies it again.
-	r.older = known.standing(slices.Collect(older.Without(known.graph.Ancestors(to))))
-	listed := map[change.ID]bool{}
-	for _, node := range slices.Backward(known.graph.Since(older, to)) {
-		for _, landed := range known.landings[node] {
-			if listed[landed.Pull] {
-				continue
-			}
-			listed[landed.Pull] = true
-			r.IDs = append(r.IDs, landed.Pull)
-			if by := r.broughtBy(landed); by != 0 {
-				r.AlreadyHad[landed.Pull] = by
-			}
+	sides := r.sides()
+	for _, l := range known.since(known.graph.Ancestors(r.from), r.to) {
+		id := known.id(l)
+		r.IDs = append(r.IDs, id)
+		if by := sides.broughtAll(known.entries[l]); by != nil {
+			r.Had[id] = known.name(known.changes[by])
 		}
 	}
+	return r, nil
 }
 
-// standing maps each change that the commits bring, and do not revert again, to the pull request that brought it.
-// It goes from the newest back, so that a revert is known to be undone itself before it is applied.
-func (a *ancestry) standing(oldestFirst []lineage.Node) map[int]int {
-	brought, undone := map[int]int{}, map[int]bool{}
-	for _, node := range slices.Backward(oldestFirst) {
-		for _, landed := range a.landings[node] {
-			for _, change := range append(a.originals(landed.Number), landed.Number) {
-				if undone[change] {
-					continue
-				}
-				brought[change] = cmp.Or(brought[change], landed.Number)
-				for _, target := range a.reverts[change] {
-					for _, number := range append(a.originals(target), target) {
-						undone[number] = true
-					}
-				}
-			}
+// sides is the two ends of a range. Older is nil for the start of history.
+type sides struct{ older, newer *lineage.Snapshot }
+
+func (r *Range) sides() sides {
+	s := sides{newer: r.known.graph.At(r.to)}
+	if r.from != lineage.None {
+		s.older = r.known.graph.At(r.from)
+	}
+	return s
+}
+
+func (s sides) inRange(a lineage.Arrival) bool { return s.older == nil || !s.older.Holds(a.Node) }
+
+// brought gives what carried a change to the older side, if it stands there.
+func (s sides) brought(original *lineage.Entry) *lineage.Entry {
+	if s.older == nil {
+		return nil
+	}
+	for _, arrival := range s.older.Arrivals(original) {
+		if s.older.Standing(arrival) && arrival.Carrier.CarriesAll(original) {
+			return arrival.Carrier
 		}
 	}
-	return brought
+	return nil
 }
 
-// broughtBy counts a backport as had only if every change that it picks was.
-func (r *Range) broughtBy(landed change.Landing) int {
-	by := r.older[landed.Number]
-	if by != 0 {
-		return by
+// broughtAll counts a backport as had only if every change that it picks was.
+func (s sides) broughtAll(entry *lineage.Entry) (by *lineage.Entry) {
+	if entry == nil {
+		return nil
 	}
-	for _, original := range landed.CherryPickOf {
-		if by = r.older[original]; by == 0 {
-			return 0
+	for _, original := range entry.Originals() {
+		if by = s.brought(original); by == nil {
+			return nil
 		}
 	}
 	return by
-}
-
-// originals follows picks of picks.
-func (a *ancestry) originals(number int) []int {
-	return lineage.Reach(number, func(pick int) []int { return a.picks[pick] })
-}
-
-// Release is a version with the changes since the one before it.
-func (c *Comparer) Release(ctx context.Context, repo change.Repo, tag string) (change.Release, *Range, error) {
-	releases, err := c.reader.Releases(ctx, repo)
-	if err != nil {
-		return change.Release{}, nil, err
-	}
-	tags := make([]string, len(releases))
-	for i, release := range releases {
-		tags[i] = release.Tag
-	}
-	at := indexOfName(tags, tag)
-	if at < 0 {
-		return change.Release{}, nil, unknownName(repo, "release", tag, tags)
-	}
-	changes, err := c.Range(ctx, repo, releases[at].Previous, releases[at].Tag)
-	return releases[at], changes, err
 }
 
 // Only narrows the range, and keeps its order.
@@ -129,45 +92,30 @@ func (r *Range) Only(keep map[change.ID]bool) *Range {
 	return &narrowed
 }
 
-// List reads one page of the range. The cursor counts from the oldest merge, so that a branch may grow meanwhile.
-func (c *Comparer) List(ctx context.Context, r *Range, cursor string, limit int) (change.Page[change.Summary], error) {
-	page := change.Page[change.Summary]{Total: len(r.IDs)}
-	rest := r.IDs
-	if cursor != "" {
-		remaining, ok := change.ParseNumber(cursor)
-		if !ok || remaining > len(rest) {
-			return page, change.Problemf(change.Invalid, "the cursor is not one that this list gave out")
-		}
-		rest = rest[len(rest)-remaining:]
-	}
-	if len(rest) > limit {
-		page.NextCursor = strconv.Itoa(len(rest) - limit)
-		rest = rest[:limit]
-	}
-	var err error
-	page.Items, err = c.reader.Summaries(ctx, rest)
-	return page, err
-}
-
-// Notes writes the release notes of a range.
-func (c *Comparer) Notes(ctx context.Context, r *Range) (*notes.Notes, error) {
-	known, err := c.ancestry(ctx, r.Repo)
-	if err != nil {
-		return nil, err
-	}
-	merged, err := c.reader.Summaries(ctx, r.IDs)
-	if err != nil {
-		return nil, err
-	}
-	var picked []change.ID
-	for i := range merged {
-		for _, original := range known.originals(merged[i].Number) {
-			picked = append(picked, change.NumberID(r.Repo.Name, original))
+// Pulls narrows the range to pull requests. A commit that was pushed with none gives way to those that it wholly picks.
+func (r *Range) Pulls() *Range {
+	narrowed := *r
+	narrowed.IDs, narrowed.Had = nil, map[change.ID]change.Name{}
+	listed := map[change.ID]bool{}
+	add := func(id, asID change.ID) {
+		if !listed[id] {
+			listed[id], narrowed.IDs = true, append(narrowed.IDs, id)
+			if by, had := r.Had[asID]; had {
+				narrowed.Had[id] = by
+			}
 		}
 	}
-	originals, err := c.reader.Summaries(ctx, picked)
-	if err != nil {
-		return nil, err
+	for _, id := range r.IDs {
+		l, _ := r.known.find(id)
+		if l.number != 0 {
+			add(id, id)
+			continue
+		}
+		for _, picked := range r.known.entry(l).WholePicks() {
+			if original := r.known.changes[picked]; original.number != 0 {
+				add(r.known.id(original), id)
+			}
+		}
 	}
-	return notes.Write(notes.Input{Repo: r.Repo, From: r.From, To: r.To, Merged: merged, Originals: originals, AlreadyHad: r.older}), nil
+	return &narrowed
 }

@@ -1,28 +1,35 @@
-// Package lineage answers questions of ancestry: what a merge brought, which branch took it, which versions hold it.
-// It is pure.
+// Package lineage answers questions of ancestry: what a merge brought, which branch took it, what a commit contains,
+// and whether a change still stands there. It is pure, and dates play no part in it.
 package lineage
 
 import (
 	"cmp"
+	"encoding/binary"
+	"encoding/hex"
 	"slices"
-	"strings"
 
 	"github.com/mergedex/mergedex/internal/change"
 )
 
-// Node is a commit's place in a Graph. Parents come before their children, and what a merge brought comes just before it.
+// Node is a commit's place in a Graph.
 type Node int32
 
-// Graph is the commits that some tip reaches, in an order that depends on the history alone.
-type Graph struct {
-	Commits []*change.Commit
-	Tips    []Tip // The default branch, the other branches, then the tags.
+// None is in no graph.
+const None Node = -1
 
-	parents [][]Node
-	entered []Node // How many nodes had a place when the walk first met each commit.
-	nodes   map[string]Node
-	hashes  []string // With byHash, made when first needed.
-	byHash  []Node
+// Graph is the commits that some tip reaches, numbered by a depth-first walk that takes the default branch first and
+// first parents first. So parents come before their children, what a merge brought comes just before it, and a commit
+// on the default branch's first-parent line contains exactly the nodes up to its own. A Graph is safe for concurrent use.
+type Graph struct {
+	Tips []Tip // The default branch, the other branches, then the tags.
+
+	skeleton   *Skeleton
+	indexes    []int32 // Each node's index in the skeleton.
+	nodes      []Node  // The inverse.
+	parentEnds []int32
+	parents    []Node
+	entered    []Node // How many nodes had a place when the walk first met each commit.
+	trunk      []Node // The newest commit of the default branch's first-parent line that each contains.
 }
 
 // Tip is a branch or a tag in a Graph.
@@ -33,20 +40,22 @@ type Tip struct {
 	FirstNew Node
 }
 
-// NewGraph orders the commits. It ignores parents and tips that are not among them, as at the edge of a shallow clone.
-func NewGraph(commits []*change.Commit, tips []change.Tip, defaultBranch string) *Graph {
-	unplaced := make(map[string]*change.Commit, len(commits))
-	for _, commit := range commits {
-		unplaced[commit.SHA] = commit
+// NewGraph orders a skeleton, which must not change afterwards. It ignores tips that are not among its commits.
+func NewGraph(skeleton *Skeleton, tips []change.Tip, defaultBranch string) *Graph {
+	skeleton.indexHashes()
+	size := skeleton.Len()
+	g := &Graph{
+		skeleton: skeleton, nodes: slices.Repeat([]Node{None}, size), indexes: make([]int32, 0, size),
+		parentEnds: make([]int32, 0, size), parents: make([]Node, 0, len(skeleton.Parents)), entered: make([]Node, 0, size),
 	}
-	g := &Graph{nodes: make(map[string]Node, len(commits))}
 	for _, tip := range sortTips(tips, defaultBranch) {
-		firstNew := g.end()
-		g.place(tip.SHA, unplaced)
-		if node, ok := g.nodes[tip.SHA]; ok {
-			g.Tips = append(g.Tips, Tip{Tip: tip, Node: node, FirstNew: firstNew})
+		if index, ok := skeleton.Index(tip.SHA); ok {
+			firstNew := g.End()
+			g.place(index)
+			g.Tips = append(g.Tips, Tip{Tip: tip, Node: g.nodes[index], FirstNew: firstNew})
 		}
 	}
+	g.findTrunk()
 	return g
 }
 
@@ -55,84 +64,118 @@ func sortTips(tips []change.Tip, defaultBranch string) []change.Tip {
 	rank := func(tip change.Tip) int {
 		switch {
 		case tip.Tag:
-			return 2
+			return 3
 		case tip.Name == defaultBranch:
 			return 0
+		case change.LineOfBranch(tip.Name) == "":
+			return 1 // Such as develop, from which lines are cut.
 		}
-		return 1
+		return 2
 	}
 	return slices.SortedFunc(slices.Values(tips), func(a, b change.Tip) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(len(a.Name), len(b.Name)), cmp.Compare(a.Name, b.Name))
 	})
 }
 
-// place adds a commit after its ancestors, first parents first. It keeps its own stack, as histories are deep.
-func (g *Graph) place(sha string, unplaced map[string]*change.Commit) {
+// place adds a commit after its ancestors. It keeps its own stack, as histories are deep.
+func (g *Graph) place(index int32) {
 	type visit struct {
-		commit     *change.Commit
-		entered    Node
-		nextParent int
+		index, nextParent int32
+		entered           Node
 	}
 	var stack []visit
-	enter := func(sha string) {
-		if commit, ok := unplaced[sha]; ok {
-			delete(unplaced, sha)
-			stack = append(stack, visit{commit: commit, entered: g.end()})
+	enter := func(index int32) {
+		if g.nodes[index] == None {
+			stack = append(stack, visit{index: index, entered: g.End()})
 		}
 	}
-	for enter(sha); len(stack) > 0; {
+	for enter(index); len(stack) > 0; {
 		top := &stack[len(stack)-1]
-		if top.nextParent < len(top.commit.Parents) {
+		parents := g.skeleton.parents(top.index)
+		if int(top.nextParent) < len(parents) {
 			top.nextParent++
-			enter(top.commit.Parents[top.nextParent-1])
+			enter(parents[top.nextParent-1])
 			continue
 		}
-		parents := make([]Node, 0, len(top.commit.Parents))
-		for _, parent := range top.commit.Parents {
-			if node, ok := g.nodes[parent]; ok {
-				parents = append(parents, node)
-			}
+		for _, parent := range parents {
+			g.parents = append(g.parents, g.nodes[parent])
 		}
-		g.nodes[top.commit.SHA] = g.end()
-		g.Commits = append(g.Commits, top.commit)
-		g.parents = append(g.parents, parents)
+		g.nodes[top.index] = g.End()
+		g.indexes = append(g.indexes, top.index)
+		g.parentEnds = append(g.parentEnds, int32(len(g.parents)))
 		g.entered = append(g.entered, top.entered)
 		stack = stack[:len(stack)-1]
 	}
 }
 
-func (g *Graph) end() Node { return Node(len(g.Commits)) }
+func (g *Graph) findTrunk() {
+	g.trunk = slices.Repeat([]Node{None}, len(g.indexes))
+	if len(g.Tips) > 0 {
+		for node := g.Tips[0].Node; node != None; node = g.FirstParent(node) {
+			g.trunk[node] = node
+		}
+	}
+	for node := range g.End() {
+		for _, parent := range g.Parents(node) {
+			g.trunk[node] = max(g.trunk[node], g.trunk[parent])
+		}
+	}
+}
+
+// End is one past the last node.
+func (g *Graph) End() Node { return Node(len(g.indexes)) }
 
 // Parents lists a commit's parents that are in the graph.
-func (g *Graph) Parents(node Node) []Node { return g.parents[node] }
+func (g *Graph) Parents(node Node) []Node {
+	if node == 0 {
+		return nil
+	}
+	return g.parents[g.parentEnds[node-1]:g.parentEnds[node]]
+}
+
+// FirstParent is None for a root.
+func (g *Graph) FirstParent(node Node) Node {
+	if parents := g.Parents(node); len(parents) > 0 {
+		return parents[0]
+	}
+	return None
+}
+
+// IsMerge reports whether a commit has several parents.
+func (g *Graph) IsMerge(node Node) bool { return len(g.Parents(node)) > 1 }
+
+// SHA is a commit's hash.
+func (g *Graph) SHA(node Node) string { return hex.EncodeToString(g.skeleton.hash(g.indexes[node])) }
+
+// Digest is the start of a commit's hash, as a number.
+func (g *Graph) Digest(node Node) uint64 {
+	return binary.BigEndian.Uint64(g.skeleton.hash(g.indexes[node]))
+}
+
+// Index is a commit's place in the skeleton, which stays the same as a history grows.
+func (g *Graph) Index(node Node) int32 { return g.indexes[node] }
+
+// Node is the inverse of Index. It is None for a commit that no tip reaches.
+func (g *Graph) Node(index int32) Node { return g.nodes[index] }
 
 // Find locates a commit by its hash, or by a start of it that no other commit shares.
 func (g *Graph) Find(prefix string) (Node, bool) {
-	if node, ok := g.nodes[prefix]; ok {
-		return node, true
+	index, ok := g.skeleton.Index(prefix)
+	if !ok {
+		return None, false
 	}
-	g.sortHashes()
-	at, _ := slices.BinarySearchFunc(g.byHash, prefix, func(node Node, prefix string) int { return cmp.Compare(g.hashes[node], prefix) })
-	matches := func(at int) bool { return at < len(g.byHash) && strings.HasPrefix(g.hashes[g.byHash[at]], prefix) }
-	if !matches(at) || matches(at+1) {
-		return 0, false
-	}
-	return g.byHash[at], true
+	return g.nodes[index], g.nodes[index] != None
 }
 
-func (g *Graph) sortHashes() {
-	if len(g.byHash) == len(g.parents) {
-		return
+// Branch is the tip of a branch, or None.
+func (g *Graph) Branch(name string) Node {
+	for _, tip := range g.Tips {
+		if tip.Tag {
+			break
+		}
+		if tip.Name == name {
+			return tip.Node
+		}
 	}
-	for node := range g.end() {
-		g.hashes = append(g.hashes, g.Commits[node].SHA)
-		g.byHash = append(g.byHash, node)
-	}
-	slices.SortFunc(g.byHash, func(a, b Node) int { return cmp.Compare(g.hashes[a], g.hashes[b]) })
-}
-
-// Compact frees most of the graph's memory. Tips, Find and Ancestors still work, and become safe for concurrent use.
-func (g *Graph) Compact() {
-	g.sortHashes()
-	g.Commits, g.nodes, g.entered = nil, nil, nil
+	return None
 }

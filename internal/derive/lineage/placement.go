@@ -2,48 +2,52 @@ package lineage
 
 // Placement says how a commit reached its branch.
 type Placement struct {
-	Branch   string // Empty when only a tag reaches the commit.
-	Mainline bool   // On a first-parent line.
+	Tip      int32 // An index in Graph.Tips.
+	Mainline bool  // On a first-parent line.
 }
 
-// Placements gives each commit to the first branch whose first-parent line holds it, else to the first that reaches it.
+// Placements gives each commit to the first branch whose first-parent line holds it, else to the first tip that reaches it.
 func (g *Graph) Placements() []Placement {
-	placements := make([]Placement, len(g.Commits))
-	for _, tip := range g.Tips {
-		branch, floor := tip.Name, Node(0)
+	placements := make([]Placement, g.End())
+	for i, tip := range g.Tips {
+		floor := Node(0)
 		if tip.Tag {
 			// A tag on a side commit does not make that side a line.
-			branch, floor = "", tip.FirstNew
+			floor = tip.FirstNew
 		}
 		for node := tip.FirstNew; node <= tip.Node; node++ {
-			placements[node].Branch = branch
+			placements[node].Tip = int32(i)
 		}
-		for node := tip.Node; node >= floor && !placements[node].Mainline; node = g.parents[node][0] {
-			placements[node] = Placement{Branch: branch, Mainline: true}
-			if len(g.parents[node]) == 0 {
-				break
-			}
+		for node := tip.Node; node >= floor && !placements[node].Mainline; node = g.FirstParent(node) {
+			placements[node] = Placement{Tip: int32(i), Mainline: true}
 		}
 	}
 	return placements
 }
 
+// BranchOf names the branch of a placement. It is empty when only a tag reaches the commit.
+func (g *Graph) BranchOf(placement Placement) string {
+	if tip := &g.Tips[placement.Tip]; !tip.Tag {
+		return tip.Name
+	}
+	return ""
+}
+
 // Span is the nodes from Start up to, but without, End.
 type Span struct{ Start, End Node }
 
-// Brought lists, for each parent after the first, the commits that a merge was the first to bring through it.
-func (g *Graph) Brought(merge Node) []Span {
-	parents := g.parents[merge]
-	if len(parents) < 2 {
-		return nil
+// Brought is the commits that a merge was the first to bring.
+func (g *Graph) Brought(merge Node) Span {
+	// Everything placed since the merge was entered is new, and what its first parent has comes first.
+	return Span{max(g.entered[merge], g.FirstParent(merge)+1), merge}
+}
+
+// BroughtThrough is the part of Brought that came through one parent, counted from the second.
+func (g *Graph) BroughtThrough(merge Node, side int) Span {
+	start := g.Brought(merge).Start
+	span := Span{start, start}
+	for _, parent := range g.Parents(merge)[1 : side+2] {
+		span = Span{span.End, max(span.End, parent+1)}
 	}
-	// Everything placed since the merge was entered is new, and a new parent ends the run that it brought.
-	start := max(g.entered[merge], parents[0]+1)
-	spans := make([]Span, 0, len(parents)-1)
-	for _, parent := range parents[1:] {
-		end := max(start, parent+1)
-		spans = append(spans, Span{start, end})
-		start = end
-	}
-	return spans
+	return span
 }

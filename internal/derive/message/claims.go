@@ -109,7 +109,7 @@ func isOwnPull(repo string, s *change.Statement, c citation) bool {
 	if c.Number == s.Number || c.inCode || !sameProject(repo, c.Repo) || c.Word != "" || c.bare && !nearOwn(c.Number, s.Number) {
 		return false
 	}
-	return s.Forge == "" || c.MergeRequest == (s.Forge == change.GitLab)
+	return s.Forge == "" || s.Forge != change.Gerrit && c.MergeRequest == (s.Forge.PullSign() == "!")
 }
 
 // hashesAfter gives the commit hash that follows each use of a phrase.

@@ -27,8 +27,11 @@ func giteaMerge(_, subject, body string) []change.Statement {
 	statement := change.Statement{Number: ref.Number, Forge: change.Gitea, Title: rest[:open], Body: trimSignatures(above)}
 	statement.HeadBranch, statement.BaseBranch, _ = strings.Cut(rest[at+len(") from "):], " into ")
 	if fork, branch, found := strings.Cut(statement.HeadBranch, ":"); found {
-		statement.Author, _, _ = strings.Cut(fork, "/")
 		statement.HeadBranch = branch
+		// In place of a fork that is gone it writes "<deleted>".
+		if !strings.HasPrefix(fork, "<") {
+			statement.Author, _, _ = strings.Cut(fork, "/")
+		}
 	}
 	return []change.Statement{statement}
 }

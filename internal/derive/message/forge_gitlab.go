@@ -17,8 +17,7 @@ func gitlabMerge(repo, subject, body string) []change.Statement {
 	if len(references) == 0 || references[0].Start != 0 || !references[0].MergeRequest {
 		return nil
 	}
-	// GitLab's convention is to fix vulnerabilities in a private mirror, which numbers its own requests.
-	if strings.Contains(references[0].Repo, "/security/") && !strings.Contains(repo, "security/") {
+	if isSecurityMirror(repo, references[0].Repo) {
 		return nil
 	}
 	statement := change.Statement{Number: references[0].Number, Forge: change.GitLab}
@@ -31,4 +30,11 @@ func gitlabMerge(repo, subject, body string) []change.Statement {
 	statement.HeadBranch, statement.BaseBranch = strings.TrimSuffix(head, "'"), strings.Trim(base, "'")
 	readMergeBody(&statement, above)
 	return []change.Statement{statement}
+}
+
+// isSecurityMirror knows GitLab's convention of fixing vulnerabilities in a private GROUP/security/PROJECT, which numbers
+// its own requests. A repository is named by the last two parts of its path.
+func isSecurityMirror(repo, project string) bool {
+	group := project[:max(strings.LastIndexByte(project, '/'), 0)]
+	return strings.HasSuffix(group, "/security") && !hasSuffixFold("/"+project, "/"+repo)
 }

@@ -10,9 +10,15 @@ import (
 // holds (number, author, branches, title, description, batch) and leaves the description unread.
 type form func(repo, subject, body string) []change.Statement
 
-// recognise tries each form, since one history can mix them. The most particular come first.
+// forms has the most particular first.
+var forms = [...]form{
+	githubMerge, borsMerge, homuMerge, giteaMerge, azureMerge, bitbucketCloudMerge, bitbucketServerMerge,
+	gitlabMerge, giteaSquash, gerritChange, githubSquash, bangSquash,
+}
+
+// recognise tries each form, since one history can mix them.
 func recognise(repo, subject, body string) []change.Statement {
-	for _, read := range [...]form{githubMerge, borsMerge, homuMerge, giteaMerge, gitlabMerge, giteaSquash, githubSquash} {
+	for _, read := range forms {
 		if statements := read(repo, subject, body); statements != nil {
 			return statements
 		}

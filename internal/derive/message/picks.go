@@ -12,6 +12,13 @@ func PickedCommits(text string) []string {
 	return add(hashesAfter(text, "cherry picked from commit"), hashesAfter(text, "cherry-picked from commit")...)
 }
 
+// TitleNumber gives the N of a title that still ends in "(#N)" once its own number is gone, or zero.
+// On a release branch that is a squashed original; elsewhere it may be an issue.
+func TitleNumber(repo, title string) int {
+	_, number, _ := cutNumberSuffix(repo, title)
+	return number
+}
+
 // readPicks combines what the branch, the title and the description say is picked. Undoing a pick picks nothing.
 func readPicks(repo string, s *change.Statement, cited []citation) {
 	if isRevert(s) || s.Rollup {
@@ -22,8 +29,14 @@ func readPicks(repo string, s *change.Statement, cited []citation) {
 	if len(numbers) == 0 && titleAnnouncesPick(s.Title) {
 		numbers = claimedPulls(repo, s, cited, suggestsPick)
 	}
+	if _, rest, found := strings.Cut(s.Title, " pull/"); found && len(numbers) == 0 && titleAnnouncesPick(s.Title) {
+		digits, _ := cutDigits(rest)
+		if number, ok := change.ParseNumber(digits); ok {
+			numbers = []int{number}
+		}
+	}
 	// "[1.9] Title (#10)" is the squashed original, picked to a release branch.
-	if _, number, ok := cutNumberSuffix(repo, s.Title); ok && s.Squash && len(numbers) == 0 && titleNamesRelease(s.Title) {
+	if number := TitleNumber(repo, s.Title); number != 0 && s.Squash && len(numbers) == 0 && titleNamesRelease(s.Title) {
 		numbers = add(numbers, number)
 	}
 	if numbers = slices.DeleteFunc(numbers, func(number int) bool { return number == s.Number }); len(numbers) > 0 {
@@ -36,7 +49,7 @@ var (
 	pickVerbs = words(`pick picks picked picking cherrypick cherrypicks cherrypicked cherrypicking cherypick
 		backport backports backported backporting port ports ported porting`)
 	pickFillers = words(`of from for pr prs mr pull merge request requests the these two both following part parts another critical contents
-		changes change commit commits # : - ( [ *`)
+		changes change commit commits bugfix bugfixes bug fix fixes hotfix patch / # : - ( [ *`)
 	pickBranchWords   = words("cherrypick cherrypicks pick backport backports cp bp")
 	pickBranchFillers = words("of pr prs pull and")
 	pickBranchTargets = words("to on onto into upstream origin release")
@@ -44,7 +57,12 @@ var (
 
 func claimsPick(c citation) bool {
 	beforeVerb, found := cutPickVerb(c.before)
-	return found && (c.inTitle || speaksOfItself(beforeVerb))
+	return found && (c.inTitle && !onlyMentions(beforeVerb) || speaksOfItself(beforeVerb))
+}
+
+// onlyMentions knows "Note the backport of" and "Changelog for backport of", where the verb is a noun.
+func onlyMentions(beforeVerb []string) bool {
+	return len(beforeVerb) > 0 && (beforeVerb[0] == "the" || beforeVerb[0] == "for" || beforeVerb[0] == "about")
 }
 
 // suggestsPick is enough where the title has said that this is a pick: any use of the verb, or a link in a list.

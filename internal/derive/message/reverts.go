@@ -3,6 +3,7 @@ package message
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/mergedex/mergedex/internal/change"
 )
@@ -36,7 +37,7 @@ func readReverts(repo string, s *change.Statement, cited []citation) {
 		return
 	}
 	s.Reverts = claimedPulls(repo, s, cited, claimsRevert)
-	if _, squashed, ok := cutNumberSuffix(repo, s.RevertedTitle); ok && s.Squash && len(s.Reverts) == 0 && squashed != s.Number {
+	if _, squashed, ok := cutNumberSuffix(repo, s.RevertedTitle); ok && len(s.Reverts) == 0 && squashed != s.Number {
 		s.Reverts = []int{squashed}
 	}
 	if inBranch != 0 && len(s.Reverts) == 0 {
@@ -62,12 +63,27 @@ func revertedTitle(title string) (quoted string, ok bool) {
 	}
 	rest, ok := cutPrefixFold(title, `revert "`)
 	if !ok {
-		return "", false
+		return conventionalRevert(title)
 	}
 	if end := strings.LastIndexByte(rest, '"'); end >= 0 && !strings.HasSuffix(rest, ellipsis) {
 		rest = rest[:end]
 	}
 	return rest, true
+}
+
+// conventionalRevert gives the X of `revert: X` and `fix: revert "X"`, and of `Revert "X"` after an emoji.
+func conventionalRevert(title string) (quoted string, ok bool) {
+	if rest, found := cutPrefixFold(title, "revert: "); found {
+		return strings.Trim(rest, `"`), true
+	}
+	const longestLead = 40
+	lead, rest, found := strings.Cut(title, `evert "`)
+	end := strings.LastIndexByte(rest, '"')
+	if !found || end < 0 || len(lead) > longestLead || !hasSuffixFold(lead, " r") {
+		return "", false
+	}
+	lead = strings.TrimSpace(lead[:len(lead)-1])
+	return rest[:end], lead != "" && (lead[len(lead)-1] == ':' || lead[len(lead)-1] >= utf8.RuneSelf)
 }
 
 // revertInBranch reads the revert-N-branch of GitHub's button, and hand-made names such as revert_N or revert-pr-N.

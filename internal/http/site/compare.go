@@ -30,11 +30,11 @@ func (s *site) compare(v *visit, whole *compare.Range) error {
 	}
 	address := func(q string) string { return narrowingOf(q).Address(path) }
 	page := web.ComparePage{
-		Range: web.Range{Range: span}, Narrowing: narrowing, Total: len(whole.IDs), AlreadyHad: len(whole.AlreadyHad),
+		Range: web.Range{Range: span}, Narrowing: narrowing, Total: len(whole.IDs), AlreadyHad: len(whole.Had),
 		Rows: web.Rows(list.Items), Removals: removals(narrowing.Query(), address), Pager: pagerOf(list, v.Path),
 	}
 	for i, row := range page.Rows {
-		if carrier := (change.Name{Number: whole.AlreadyHad[row.Record.ID()]}); !carrier.IsZero() {
+		if carrier, had := whole.Had[row.Record.ID()]; had {
 			page.Rows[i].AlreadyHad = "Already in " + web.ShortRef(whole.From) + " via " + carrier.Label(v.Repo.Forge)
 		}
 	}

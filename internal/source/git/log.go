@@ -19,11 +19,9 @@ const (
 
 // Log streams the commits that tips reach and known tips do not. Cut reports a message past the size limit.
 func (r *Repository) Log(ctx context.Context, tips, known []change.Tip, each func(commit *change.Commit, cut bool)) error {
-	var revisions []string
-	for _, tip := range tips {
-		revisions = append(revisions, tip.SHA)
-	}
-	stops, err := r.present(ctx, known)
+	revisions := hashesOf(tips)
+	// A force-push and a clean-up may have removed some.
+	stops, err := r.has(ctx, hashesOf(known))
 	if err != nil {
 		return err
 	}
@@ -31,29 +29,20 @@ func (r *Repository) Log(ctx context.Context, tips, known []change.Tip, each fun
 		revisions = append(revisions, "^"+sha)
 	}
 	return r.stream(ctx, revisions, eachField(change.MaxMessageBytes+maxHeaderBytes, func(record string) error {
-		fields := strings.SplitN(change.CleanText(record), "\n", 6)
-		if len(fields) < 6 {
+		fields := strings.SplitN(change.CleanText(record), "\n", 7)
+		if len(fields) < 7 {
 			return fmt.Errorf("the commit %.40s is malformed", record)
 		}
-		commit := &change.Commit{SHA: fields[0], Parents: strings.Fields(fields[1]), AuthorName: fields[2]}
+		commit := &change.Commit{SHA: fields[0], Parents: strings.Fields(fields[1]), AuthorName: fields[2], AuthorEmail: fields[5]}
 		commit.AuthoredAt, _ = strconv.ParseInt(fields[3], 10, 64) // A broken date stays unknown.
 		if seconds, err := strconv.ParseInt(fields[4], 10, 64); err == nil && seconds <= lastSecond {
 			commit.Time = time.Unix(seconds, 0).UTC()
 		}
 		var cut bool
-		commit.Message, cut = change.CutMessage(fields[5])
+		commit.Message, cut = change.CutMessage(fields[6])
 		each(commit, cut)
 		return nil
-	}), "log", "--stdin", "-z", "--format=tformat:%H%n%P%n%an%n%at%n%ct%n%B", "--encoding=UTF-8", "--no-show-signature", "--no-notes", "--no-decorate", "--no-mailmap")
-}
-
-// present picks the tips whose commits are still here: a force-push and a clean-up may have removed some.
-func (r *Repository) present(ctx context.Context, tips []change.Tip) (map[string]bool, error) {
-	hashes := make([]string, len(tips))
-	for i, tip := range tips {
-		hashes[i] = tip.SHA
-	}
-	return r.has(ctx, hashes)
+	}), "log", "--ignore-missing", "--stdin", "-z", "--format=tformat:%H%n%P%n%an%n%at%n%ct%n%ae%n%B", "--encoding=UTF-8", "--no-show-signature", "--no-notes", "--no-decorate", "--no-mailmap")
 }
 
 // has tells which of the objects are on this machine, without making a partial clone fetch the others.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -21,7 +22,7 @@ const (
 func diffTreeArgs(more ...string) []string {
 	return append([]string{
 		"-c", "core.deltaBaseCacheLimit=48m", "-c", "core.packedGitLimit=256m", "-c", "core.packedGitWindowSize=32m",
-		"diff-tree", "--stdin", "-r", "-z", "--no-renames", "--always",
+		"diff-tree", "--stdin", "-r", "-z", "--no-renames", "--always", "--root",
 	}, more...)
 }
 
@@ -29,7 +30,7 @@ func diffTreeArgs(more ...string) []string {
 func firstParentPairs(commits []*change.Commit) []string {
 	pairs := make([]string, len(commits))
 	for i, commit := range commits {
-		pairs[i] = commit.SHA + " " + commit.Parents[0]
+		pairs[i] = strings.Join(append([]string{commit.SHA}, commit.Parents[:min(1, len(commit.Parents))]...), " ")
 	}
 	return pairs
 }
@@ -54,7 +55,7 @@ func (r *Repository) NewPathReader(ctx context.Context, done func()) *PathReader
 	}}
 }
 
-// Add queues a commit that has a parent. Neighbours share trees, so each process takes a run of them.
+// Add queues a commit. Neighbours share trees, so each process takes a run of them.
 func (p *PathReader) Add(commit *change.Commit) {
 	if p.waiting = append(p.waiting, commit); len(p.waiting) == diffsPerProcess {
 		p.start(p.waiting)
@@ -94,6 +95,7 @@ func (r *Repository) readPaths(ctx context.Context, commits []*change.Commit, do
 
 // Comparable keeps the commits that are here with their first parents. A shallow clone lacks the rest.
 func (r *Repository) Comparable(ctx context.Context, commits []*change.Commit) ([]*change.Commit, error) {
+	commits = slices.DeleteFunc(slices.Clone(commits), func(commit *change.Commit) bool { return len(commit.Parents) == 0 })
 	var hashes []string
 	for _, commit := range commits {
 		hashes = append(hashes, commit.SHA, commit.Parents[0])

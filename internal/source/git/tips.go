@@ -1,10 +1,10 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -17,37 +17,72 @@ const (
 	tagPrefix    = "refs/tags/"
 )
 
-// Tips lists the default branch, the release branches, the branches that match a pattern, and all tags.
-func (r *Repository) Tips(ctx context.Context, patterns []string) (tips []change.Tip, defaultBranch string, err error) {
+// usualBranches are read in any repository.
+var usualBranches = []string{"release-*", "release/*", "*-stable", "develop"}
+
+// Refs is the branches and tags to read.
+type Refs struct {
+	Tips          []change.Tip
+	DefaultBranch string
+	TooLong       []string // Names past change.MaxNameBytes, which are left out.
+}
+
+// Tips lists the default branch, the maintenance branches, the branches that match a pattern, and all tags.
+func (r *Repository) Tips(ctx context.Context, patterns []string) (found Refs, err error) {
 	refs, err := r.commitRefs(ctx)
 	if err != nil {
-		return nil, "", err
+		return found, err
 	}
+	var tips []change.Tip
 	branches := map[string]bool{}
 	for _, ref := range slices.Sorted(maps.Keys(refs)) {
-		if name, isTag := strings.CutPrefix(ref, tagPrefix); isTag {
+		name, isTag := strings.CutPrefix(ref, tagPrefix)
+		if !isTag {
+			name = strings.TrimPrefix(strings.TrimPrefix(ref, branchPrefix), originPrefix)
+		}
+		switch {
+		case len(name) > change.MaxNameBytes:
+			found.TooLong = append(found.TooLong, name)
+		case isTag:
 			tips = append(tips, change.Tip{Name: name, Tag: true, SHA: refs[ref]})
-		} else if name := strings.TrimPrefix(strings.TrimPrefix(ref, branchPrefix), originPrefix); name != "HEAD" {
+		case name != "HEAD":
 			branches[name] = true
 		}
 	}
-	defaultBranch = r.defaultBranch(ctx, branches)
+	defaultBranch := r.defaultBranch(ctx, branches)
 	if defaultBranch == "" {
 		// A detached HEAD and no likely branch, as in the checkouts that CI systems make.
 		head := r.setting(ctx, "rev-parse", "--verify", "--quiet", "HEAD^{commit}")
 		if head == "" {
-			return nil, "", errors.New("the repository has no commits on its default branch; check out or push one first")
+			return found, errors.New("the repository has no commits on its default branch; check out or push one first")
 		}
 		defaultBranch = "HEAD"
 		tips = append(tips, change.Tip{Name: defaultBranch, SHA: head})
 	}
-	wanted := append([]string{"release-*", "release/*", "*-stable"}, patterns...)
+	wanted := slices.Concat(usualBranches, patterns)
+	var others []change.Tip
 	for _, name := range slices.Sorted(maps.Keys(branches)) {
 		if name == defaultBranch || slices.ContainsFunc(wanted, func(pattern string) bool { return MatchBranch(pattern, name) }) {
-			tips = append(tips, change.Tip{Name: name, SHA: r.furthest(ctx, refs[branchPrefix+name], refs[originPrefix+name])})
+			tips = append(tips, change.Tip{Name: name})
+		} else {
+			others = append(others, change.Tip{Name: name, SHA: cmp.Or(refs[originPrefix+name], refs[branchPrefix+name])})
 		}
 	}
-	return tips, defaultBranch, nil
+	settle := func() {
+		for i, tip := range tips {
+			if tip.SHA == "" {
+				tips[i].SHA = r.furthest(ctx, refs[branchPrefix+tip.Name], refs[originPrefix+tip.Name])
+			}
+		}
+	}
+	settle()
+	maintained, err := r.maintenanceBranches(ctx, tips, others)
+	for _, name := range maintained {
+		tips = append(tips, change.Tip{Name: name})
+	}
+	settle()
+	found.Tips, found.DefaultBranch = change.SortedTips(tips), defaultBranch
+	return found, err
 }
 
 // commitRefs maps each branch and tag to its commit. A tag of a tree or a file is left out.
@@ -96,10 +131,7 @@ func (r *Repository) furthest(ctx context.Context, local, origin string) string 
 	return origin
 }
 
-// MatchBranch is path.Match in which, as in git, "*" also matches "/" and a class may start with "!".
-// A pattern may start with "origin/", as `git branch -r` prints names so. A malformed one matches nothing.
+// MatchBranch is change.MatchName for a pattern that may start with "origin/", as `git branch -r` prints names so.
 func MatchBranch(pattern, name string) bool {
-	asGit := strings.NewReplacer("/", "\x00", "[!", "[^")
-	matched, _ := path.Match(asGit.Replace(strings.TrimPrefix(pattern, "origin/")), asGit.Replace(name))
-	return matched
+	return change.MatchName(strings.TrimPrefix(pattern, "origin/"), name)
 }

@@ -2,6 +2,7 @@
 package storetest
 
 import (
+	"context"
 	"testing"
 
 	"github.com/mergedex/mergedex/internal/change"
@@ -28,7 +29,7 @@ func Save(t testing.TB, db *store.DB, repo string, pulls ...change.Record) store
 		t.Fatal(err)
 	}
 	defer lease.Release(t.Context())
-	derived := &change.Derived{Upstream: change.Upstream{Forge: change.GitHub}, Counts: change.Counts{Pulls: len(pulls)}}
+	derived := &change.Derived{Upstream: change.Upstream{Forge: change.GitHub}, Counts: change.Counts{Pulls: len(pulls), Changes: len(pulls)}}
 	for _, pull := range pulls {
 		pull.Repo = repo
 		record := &pull
@@ -37,9 +38,22 @@ func Save(t testing.TB, db *store.DB, repo string, pulls ...change.Record) store
 		}
 		derived.Records = append(derived.Records, record)
 	}
-	tally, err := lease.Save(t.Context(), &store.Update{Facts: &change.Facts{}, Derive: func() *change.Derived { return derived }})
+	tally, err := Commit(t.Context(), lease, derived)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return tally
+}
+
+// Commit stores what was derived, with no facts.
+func Commit(ctx context.Context, lease *store.Lease, derived *change.Derived) (store.Tally, error) {
+	saving, err := lease.Begin(ctx)
+	if err != nil {
+		return store.Tally{}, err
+	}
+	defer saving.Close(ctx)
+	if err := saving.SaveFacts(ctx, &store.Update{Facts: &change.Facts{}}); err != nil {
+		return store.Tally{}, err
+	}
+	return saving.Commit(ctx, derived)
 }

@@ -1,0 +1,86 @@
+package change
+
+import (
+	"hash/fnv"
+	"strconv"
+	"strings"
+)
+
+// Subject is the first line of the message.
+func (c *Commit) Subject() string {
+	subject, _, _ := strings.Cut(strings.TrimLeft(c.Message, " \t\r\n"), "\n")
+	return strings.TrimSpace(subject)
+}
+
+// Authorship stands for what a rebase or a cherry-pick keeps of a commit: its author, author date and subject.
+// It is zero when the date is unknown.
+func (c *Commit) Authorship() uint64 {
+	if c.AuthoredAt == 0 {
+		return 0
+	}
+	return Digest(c.AuthorName, strconv.FormatInt(c.AuthoredAt, 10), BareTitle(c.Subject()))
+}
+
+// Digest is a short stand-in for texts. It is stored, so it must stay the same.
+func Digest(texts ...string) uint64 {
+	hash := fnv.New64a()
+	for _, text := range texts {
+		hash.Write([]byte(text))
+		hash.Write([]byte{0})
+	}
+	return hash.Sum64()
+}
+
+// BareTitle drops what squashing and backporting add around a title, such as "[release-1.9]" and "(#12)", and folds
+// case and space.
+func BareTitle(title string) string {
+	title = strings.ToLower(strings.Join(strings.Fields(title), " "))
+	for {
+		bare := strings.Trim(cutClosingTag(cutOpeningTag(title)), " .:")
+		if bare == title || bare == "" {
+			return title
+		}
+		title = bare
+	}
+}
+
+// cutOpeningTag also looks past an emoji, as in "🐛 [1.9] Title".
+func cutOpeningTag(title string) string {
+	if start := strings.IndexByte(title, '['); start >= 0 && !strings.ContainsAny(title[:start], "abcdefghijklmnopqrstuvwxyz") {
+		if tag, rest, closed := strings.Cut(title[start+1:], "]"); closed && isBranchTag(tag) {
+			return title[:start] + strings.TrimLeft(rest, " ")
+		}
+	}
+	if tag, rest, found := strings.Cut(title, ": "); found && strings.Count(tag, " ") <= 1 && isBranchTag(tag) {
+		return rest
+	}
+	return title
+}
+
+func cutClosingTag(title string) string {
+	if !strings.HasSuffix(title, ")") && !strings.HasSuffix(title, "]") {
+		return title
+	}
+	start := strings.LastIndexAny(title, "([")
+	if start < 0 {
+		return title
+	}
+	tag := title[start+1 : len(title)-1]
+	if _, isNumber := ParseNumber(strings.TrimLeft(tag, "#!gh-")); isNumber && !isDigit(tag[0]) || isBranchTag(tag) {
+		return title[:start]
+	}
+	return title
+}
+
+// isBranchTag knows "1.9", "v5", "release/2.x", "backport" and their like.
+func isBranchTag(tag string) bool {
+	for _, word := range [...]string{"backport", "cherry", "release-", "release/", "stable/", "-branch."} {
+		if strings.Contains(tag, word) {
+			return true
+		}
+	}
+	number := strings.TrimPrefix(strings.TrimPrefix(tag, "release "), "v")
+	return number != "" && isDigit(number[0]) && strings.Trim(number, "0123456789.x") == "" && (number != tag || strings.Contains(tag, "."))
+}
+
+func isDigit(b byte) bool { return b >= '0' && b <= '9' }

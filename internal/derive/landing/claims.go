@@ -1,0 +1,252 @@
+package landing
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/derive/lineage"
+)
+
+const (
+	// A fork numbers its own pull requests from 1. Nested in a pull request with a number past minUpstreamNumber
+	// and forkRatio times its own, a merge is taken for a fork's.
+	minUpstreamNumber = 1000
+	forkRatio         = 20
+	recentClaims      = 30
+)
+
+// claim is a Claim in the graph.
+type claim struct {
+	*Claim
+	node      lineage.Node
+	statement int32
+	shared    bool
+	inside    *claim // The nearest claim that brought this one.
+	unit      *Unit  // Once it is chosen.
+}
+
+// placeClaims lists the claims in graph order.
+func (d *Division) placeClaims() []*claim {
+	all := d.outline.Claims
+	firstOf := make([]int32, d.Graph.End()) // Counted from 1.
+	for i, stated := range slices.Backward(all) {
+		if node := d.Graph.Node(stated.Commit); node != lineage.None {
+			firstOf[node] = int32(i + 1)
+		}
+	}
+	placed, claims := make([]claim, len(all)), make([]*claim, 0, len(all))
+	var outermost []*claim
+	for node := range d.Graph.End() {
+		first := int(firstOf[node]) - 1
+		if first < 0 {
+			continue
+		}
+		for start := d.Graph.Brought(node).Start; len(outermost) > 0 && outermost[len(outermost)-1].node >= start; {
+			outermost[len(outermost)-1].inside = &placed[first]
+			outermost = outermost[:len(outermost)-1]
+		}
+		end := first + 1
+		for end < len(all) && all[end].Commit == all[first].Commit {
+			end++
+		}
+		for i := first; i < end; i++ {
+			placed[i] = claim{Claim: &all[i], node: node, statement: int32(i - first), shared: end-first > 1}
+			claims, outermost = append(claims, &placed[i]), append(outermost, &placed[i])
+		}
+	}
+	return claims
+}
+
+func (d *Division) onTrunk(c *claim) bool {
+	return d.Placements[c.node] == lineage.Placement{Tip: 0, Mainline: true}
+}
+
+// findForge takes the forge that most of the newest claims name. A bare "(#N)" counts against one that numbers apart.
+func (d *Division) findForge(claims []*claim) {
+	votes := map[change.Forge]int{}
+	for _, c := range slices.Backward(claims) {
+		if len(d.Recent) == recentClaims {
+			break
+		}
+		if d.Placements[c.node].Tip == 0 && (d.onTrunk(c) || c.forge() != "") && !slices.Contains(d.Recent, c.node) {
+			d.Recent = append(d.Recent, c.node)
+			votes[c.forge()]++
+		}
+	}
+	for _, forge := range forges[1:] {
+		if votes[forge] > 0 && (d.Forge == "" || votes[forge] > votes[d.Forge]) && (forge.SharesNumbers() || votes[forge] >= votes[""]) {
+			d.Forge = forge
+		}
+	}
+}
+
+// inSeries is false for a GitHub number in a history that has moved to GitLab, where numbering began again.
+func (d *Division) inSeries(c *claim) bool {
+	return c.forge() == d.Forge || c.forge().SharesNumbers() && d.Forge.SharesNumbers()
+}
+
+// dropFalseClaims keeps the claims that may be this repository's pull requests, and those of imported ones.
+func (d *Division) dropFalseClaims(claims []*claim, rebases []rebase) []*claim {
+	isIssue := d.issueTest(claims, rebases)
+	return slices.DeleteFunc(claims, func(c *claim) bool {
+		if d.isImported(c.node) {
+			return c.is(squash) && c.inside != nil && d.isImported(c.inside.node)
+		}
+		if named, ok := d.merged[int(c.Number)]; ok && named == d.Graph.SHA(c.node) {
+			return false
+		}
+		return d.isForks(c) || c.is(squash) && c.forge() != change.Gerrit && !d.mayBeSquash(c) || isIssue(c)
+	})
+}
+
+func (d *Division) isForks(c *claim) bool {
+	if d.Placements[c.node].Mainline || c.is(member) {
+		return false
+	}
+	for outer := c.inside; outer != nil; outer = outer.inside {
+		if outer.Number > minUpstreamNumber && outer.Number > c.Number*forkRatio {
+			return true
+		}
+	}
+	return false
+}
+
+// mayBeSquash doubts a form that any commit can imitate. Off a first-parent line it must lie in no pull request, as when
+// `git pull` pushed the line aside, or else have a pull ref and a number near that of the branch's own request.
+func (d *Division) mayBeSquash(c *claim) bool {
+	return d.Placements[c.node].Mainline || c.inside == nil ||
+		d.heads[int(c.Number)] != nil && c.Number > c.inside.Number/2 && !d.isHead(c.inside, c.node)
+}
+
+// isHead reports whether a commit is all that a merge brought.
+func (d *Division) isHead(merge *claim, node lineage.Node) bool {
+	return d.Graph.Brought(merge.node) == lineage.Span{Start: node, End: node + 1}
+}
+
+// issueTest knows a "(#N)" that names an issue: on a forge where "#" never names a pull request, or for want of a pull ref
+// where the clone has the refs of most of what landed.
+func (d *Division) issueTest(claims []*claim, rebases []rebase) func(*claim) bool {
+	backed, highest, forgeSince := len(rebases), 0, d.Graph.End()
+	for number := range d.heads {
+		highest = max(highest, number)
+	}
+	for _, c := range claims {
+		switch {
+		case d.isImported(c.node) || !d.Placements[c.node].Mainline:
+		case d.heads[int(c.Number)] != nil:
+			backed++
+		case int(c.Number) < highest:
+			backed--
+		}
+		if c.forge() == d.Forge && (d.Forge == change.GitLab || d.Forge == change.Gerrit) {
+			forgeSince = min(forgeSince, c.node)
+		}
+	}
+	return func(c *claim) bool {
+		return c.is(squash) && c.forge() == "" &&
+			(c.node > forgeSince || backed > 0 && int(c.Number) < highest && d.heads[int(c.Number)] == nil)
+	}
+}
+
+// chooseClaims makes a unit of the most credible claim to each number, and gives the claims that are copies of those.
+func (d *Division) chooseClaims(claims []*claim) (copies []*claim) {
+	chosen := make(map[int32]*claim, len(claims))
+	for _, c := range claims {
+		if rival := chosen[c.Number]; !d.isImported(c.node) && (rival == nil || d.credibility(c) > d.credibility(rival)) {
+			chosen[c.Number] = c
+		}
+	}
+	units := make([]Unit, len(claims))
+	for i, c := range claims {
+		original := chosen[c.Number]
+		if c != original && !d.isImported(c.node) {
+			if c.node != original.node && d.isCopy(c, original) {
+				copies = append(copies, c)
+			}
+			continue
+		}
+		units[i] = Unit{Node: c.node, Statement: int(c.statement), Shared: c.shared && !d.isImported(c.node), OffSeries: !d.inSeries(c)}
+		switch {
+		case !d.isImported(c.node):
+			units[i].Number, units[i].Source = int(c.Number), change.FromSubject
+		case c.statement == 0:
+			units[i].FormerNumber = int(c.Number)
+		default:
+			continue // With no number to tell them apart, an imported batch is one change.
+		}
+		c.unit = d.add(&units[i])
+	}
+	for _, c := range claims {
+		if c.unit != nil && c.unit.Number != 0 && c.is(member) && c.inside != nil && c.inside.is(rollup) && c.inside.unit != nil {
+			c.unit.Rollup, c.inside.unit.Members = c.inside.unit, append(c.inside.unit.Members, c.unit)
+		}
+	}
+	return copies
+}
+
+// credibility ranks claims to one number. Each sign outweighs all those after it.
+func (d *Division) credibility(c *claim) (score int) {
+	named, known := d.merged[int(c.Number)]
+	for _, holds := range [...]bool{
+		known && named == d.Graph.SHA(c.node),
+		d.inSeries(c),
+		d.mergesHead(c),
+		c.is(squash) || d.Graph.IsMerge(c.node),
+		d.Placements[c.node].Mainline,
+		d.startsFromBase(c),
+		!c.is(picked), // A fix may be picked to the default branch too.
+		d.Placements[c.node].Tip == 0,
+		!c.is(squash),
+	} {
+		if score *= 2; holds {
+			score++
+		}
+	}
+	return score
+}
+
+// mergesHead reports whether the forge's own ref for the number is what the commit merged.
+func (d *Division) mergesHead(c *claim) bool {
+	head := d.heads[int(c.Number)]
+	if head == nil || !d.Graph.IsMerge(c.node) {
+		return false
+	}
+	node, ok := d.Graph.Find(head.SHA)
+	return ok && slices.Contains(d.Graph.Parents(c.node)[1:], node)
+}
+
+// startsFromBase reports whether the commit lies on the release branch from which the pull request was opened.
+func (d *Division) startsFromBase(c *claim) bool {
+	head := d.heads[int(c.Number)]
+	if head == nil || len(head.Authorships) == 0 || d.Placements[c.node].Tip == 0 {
+		return false
+	}
+	base, ok := d.Graph.Find(head.Base)
+	return ok && d.Placements[base].Tip == d.Placements[c.node].Tip
+}
+
+func (d *Division) isCopy(c, original *claim) bool {
+	return c.Likeness == original.Likeness ||
+		c.is(squash) && d.Placements[c.node].Mainline && d.Placements[c.node].Tip != d.Placements[original.node].Tip
+}
+
+// addCopies leaves out the commits that a pull ref has since shown to be pull requests of their own.
+func (d *Division) addCopies(copies []*claim) {
+	slices.SortStableFunc(copies, func(a, b *claim) int {
+		return cmp.Or(cmp.Compare(d.Time(a.node), d.Time(b.node)), cmp.Compare(d.Graph.Digest(a.node), d.Graph.Digest(b.node)))
+	})
+	for _, c := range copies {
+		original := d.numbered[int(c.Number)]
+		if owner := d.Owner[c.node]; owner != nil && !c.shared {
+			continue
+		}
+		// A squash picked within a pull request is only a commit of that, which a link ties to its original.
+		if d.Placements[c.node].Mainline || !c.is(squash) {
+			original.Copies = append(original.Copies, c.node)
+		}
+		if d.Placements[c.node].Mainline {
+			d.Owner[c.node] = cmp.Or(d.Owner[c.node], original)
+		}
+	}
+}

@@ -1,0 +1,163 @@
+package landing
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/derive/lineage"
+)
+
+// Unit is one thing that landed, with its commits.
+type Unit struct {
+	Node         lineage.Node // The landing commit.
+	Number       int
+	FormerNumber int // Of an imported unit.
+	Source       change.NumberSource
+	// Statement says which of the landing commit's statements is this unit's, or is -1 when its message claims no merge.
+	Statement int
+	Branch    string
+	Own       []lineage.Node // What it brought, oldest first. A rebase's include Node.
+	Copies    []lineage.Node // Further commits that claim the same merge.
+	Members   []*Unit        // Of a rollup.
+	Rollup    *Unit
+
+	Shared    bool // The landing commit merges several pull requests.
+	Rebased   bool // It landed as a run of commits.
+	Relays    bool // It brought changes that have units of their own, so its diff is not new.
+	Imported  bool
+	OffSeries bool // Its number is from a forge that the repository has left.
+}
+
+// Landings lists the landing commit, then its copies.
+func (u *Unit) Landings() []lineage.Node { return append([]lineage.Node{u.Node}, u.Copies...) }
+
+// Division gives each commit of a graph to exactly one unit.
+type Division struct {
+	Graph      *lineage.Graph
+	Placements []lineage.Placement
+	Units      []*Unit // In graph order.
+	Owner      []*Unit // By node.
+	Forge      change.Forge
+	// Recent are the default branch's newest commits that claim a merge. They tell where the repository lives now.
+	Recent []lineage.Node
+
+	outline  *Outline
+	heads    map[int]*change.PullHead
+	merged   map[int]string // The merge commits that GitHub names, by number.
+	numbered map[int]*Unit
+	imported []bool // By node; nil if none is.
+}
+
+// Divide finds the units.
+//
+// Messages claim numbers. Claims from an imported history lose theirs, and those of forks and issues are dropped.
+// Of the claims to one number the most credible is the pull request, and others may be its copies. Pull refs and GitHub
+// then number what was rebased. Last, each merge takes the commits that it brought, and what is left stands alone.
+func Divide(outline *Outline, facts *change.Facts) *Division {
+	graph := lineage.NewGraph(&outline.Skeleton, facts.Tips, facts.DefaultBranch)
+	d := &Division{
+		Graph: graph, Placements: graph.Placements(), Owner: make([]*Unit, graph.End()), outline: outline,
+		heads: make(map[int]*change.PullHead, len(facts.Heads)), merged: map[int]string{}, numbered: make(map[int]*Unit, len(outline.Claims)),
+	}
+	for i := range facts.Heads {
+		d.heads[facts.Heads[i].Number] = &facts.Heads[i]
+	}
+	for _, pull := range facts.GitHub {
+		if pull.MergeCommit != "" {
+			d.merged[pull.Number] = pull.MergeCommit
+		}
+	}
+	claims := d.placeClaims()
+	d.findForge(claims)
+	d.markImports(claims)
+	rebases := d.findRebases()
+	claims = d.dropFalseClaims(claims, rebases)
+	copies := d.chooseClaims(claims)
+	d.numberRebases(rebases)
+	d.numberFromGitHub()
+	d.addCopies(copies)
+	d.shareOutCommits()
+	slices.SortStableFunc(d.Units, func(a, b *Unit) int { return cmp.Compare(a.Node, b.Node) })
+	return d
+}
+
+// add makes a unit, which owns its landing commit unless it shares that with an earlier one.
+func (d *Division) add(unit *Unit) *Unit {
+	unit.Branch, unit.Imported = d.Branch(unit.Node), d.isImported(unit.Node)
+	d.Units, d.Owner[unit.Node] = append(d.Units, unit), cmp.Or(d.Owner[unit.Node], unit)
+	if unit.Number != 0 {
+		d.numbered[unit.Number] = unit
+	}
+	return unit
+}
+
+// Numbered finds a pull request, or gives nil.
+func (d *Division) Numbered(number int) *Unit { return d.numbered[number] }
+
+// Branch is where a commit landed. It is empty when only a tag reaches it.
+func (d *Division) Branch(node lineage.Node) string { return d.Graph.BranchOf(d.Placements[node]) }
+
+// Time is a commit's committer date, in Unix seconds.
+func (d *Division) Time(node lineage.Node) int64 { return d.outline.Times[d.Graph.Index(node)] }
+
+// Authorship is change.Commit.Authorship.
+func (d *Division) Authorship(node lineage.Node) uint64 {
+	return d.outline.Authorships[d.Graph.Index(node)]
+}
+
+// Edits lists the commits that are a unit's work: those that it brought or else its landing commit, and no merges.
+func (d *Division) Edits(unit *Unit) []lineage.Node {
+	if !d.Graph.IsMerge(unit.Node) && !unit.Rebased {
+		return []lineage.Node{unit.Node}
+	}
+	if !slices.ContainsFunc(unit.Own, d.Graph.IsMerge) {
+		return unit.Own
+	}
+	return slices.DeleteFunc(slices.Clone(unit.Own), d.Graph.IsMerge)
+}
+
+// DiffCommits lists the commits whose first-parent diffs make up a unit's.
+func (d *Division) DiffCommits(unit *Unit) []lineage.Node {
+	if unit.Shared || unit.Rebased || unit.Relays {
+		return d.Edits(unit)
+	}
+	return []lineage.Node{unit.Node}
+}
+
+// Shape sums up how the first count commits of the skeleton are divided. While it stays, so do their units.
+func (d *Division) Shape(count int) (shape uint64) {
+	const prime = 1099511628211
+	mix := func(values ...uint64) (mixed uint64) {
+		for _, value := range values {
+			mixed = (mixed ^ value ^ mixed>>29) * prime
+		}
+		return mixed
+	}
+	isOld := func(node lineage.Node) bool { return int(d.Graph.Index(node)) < count }
+	branches := map[string]uint64{}
+	for _, unit := range d.Units {
+		if !isOld(unit.Node) {
+			continue
+		}
+		if branches[unit.Branch] == 0 {
+			branches[unit.Branch] = change.Digest(unit.Branch)
+		}
+		sum := mix(d.Graph.Digest(unit.Node), uint64(unit.Number), uint64(unit.FormerNumber), uint64(len(unit.Source)),
+			uint64(unit.Statement), uint64(len(unit.Members)), branches[unit.Branch])
+		for _, flag := range [...]bool{unit.Shared, unit.Rebased, unit.Relays, unit.Imported, unit.OffSeries} {
+			if sum = mix(sum); flag {
+				sum++
+			}
+		}
+		for _, nodes := range [...][]lineage.Node{unit.Own, unit.Copies} {
+			for _, node := range nodes {
+				if isOld(node) {
+					sum = mix(sum, d.Graph.Digest(node), uint64(d.Placements[node].Tip))
+				}
+			}
+		}
+		shape += sum
+	}
+	return shape
+}

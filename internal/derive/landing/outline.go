@@ -1,0 +1,132 @@
+// Package landing divides a history into the things that landed, and numbers them. It is pure.
+//
+// It works on an Outline, which keeps a few dozen bytes of each commit and no text, so that dividing even a very large
+// history again takes a moment.
+package landing
+
+import (
+	"bytes"
+	"encoding/gob"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/derive/lineage"
+	"github.com/mergedex/mergedex/internal/derive/message"
+)
+
+// Outline is what dividing needs of each commit. It only grows. The lists follow the order of the skeleton.
+type Outline struct {
+	Skeleton    lineage.Skeleton
+	Times       []int64
+	Authors     []uint32
+	Authorships []uint64
+	Claims      []Claim
+	// Keys lead to the changes that may be linked to each other. Package derive adds and reads them.
+	Keys []uint64
+}
+
+// Claim is a commit's message saying that it merged a pull request.
+type Claim struct {
+	Commit   int32 // An index in the skeleton.
+	Number   int32
+	Likeness uint32 // Equal in a merge and its copies.
+	Flags    Flags
+	Forge    uint8 // An index in forges.
+}
+
+// Flags describes a Claim. See change.Statement.
+type Flags uint8
+
+const (
+	squash Flags = 1 << iota
+	rollup
+	member
+	picked // It says that it was picked from another commit.
+)
+
+var forges = []change.Forge{"", change.GitHub, change.GitLab, change.Gitea, change.Gerrit, change.Azure, change.Bitbucket}
+
+func (c *Claim) is(flag Flags) bool  { return c.Flags&flag != 0 }
+func (c *Claim) forge() change.Forge { return forges[c.Forge] }
+
+// Add appends commits, and gives what each one's message states.
+func (o *Outline) Add(repo string, commits []*change.Commit) [][]change.Statement {
+	first := o.Skeleton.Len()
+	statements := make([][]change.Statement, len(commits))
+	o.Authorships = append(o.Authorships, make([]uint64, len(commits))...)
+	var group sync.WaitGroup
+	workers := runtime.GOMAXPROCS(0)
+	for worker := range workers {
+		group.Go(func() {
+			for i := worker; i < len(commits); i += workers {
+				statements[i], o.Authorships[first+i] = message.Parse(repo, commits[i].Message), commits[i].Authorship()
+			}
+		})
+	}
+	o.Skeleton.Add(len(commits), func(i int) (string, []string) { return commits[i].SHA, commits[i].Parents })
+	group.Wait()
+	for i, commit := range commits {
+		o.Times, o.Authors = append(o.Times, commit.Time.Unix()), append(o.Authors, uint32(change.Digest(commit.AuthorName)))
+		for s := range statements[i] {
+			o.Claims = append(o.Claims, newClaim(int32(first+i), commit, &statements[i][s]))
+		}
+	}
+	return statements
+}
+
+func newClaim(index int32, commit *change.Commit, s *change.Statement) Claim {
+	claim := Claim{Commit: index, Number: int32(s.Number), Forge: uint8(slices.Index(forges, s.Forge))}
+	if s.Squash || s.HeadBranch == "" {
+		claim.Likeness = uint32(change.Digest(s.Author, change.BareTitle(s.Title)))
+	} else {
+		claim.Likeness = uint32(change.Digest(s.Author, s.HeadBranch))
+	}
+	for i, holds := range [...]bool{s.Squash, s.Rollup, s.Member, len(message.PickedCommits(commit.Message)) > 0} {
+		if holds {
+			claim.Flags |= 1 << i
+		}
+	}
+	return claim
+}
+
+// Mark is how far an Outline had grown.
+type Mark struct{ Commits, Claims, Keys int }
+
+// Mark notes the present size.
+func (o *Outline) Mark() Mark { return Mark{o.Skeleton.Len(), len(o.Claims), len(o.Keys)} }
+
+// EncodeSince gives what was added after the mark, to be stored.
+func (o *Outline) EncodeSince(mark Mark) ([]byte, error) {
+	var encoded bytes.Buffer
+	err := gob.NewEncoder(&encoded).Encode(Outline{
+		Skeleton: o.Skeleton.Since(mark.Commits),
+		Times:    o.Times[mark.Commits:], Authors: o.Authors[mark.Commits:], Authorships: o.Authorships[mark.Commits:],
+		Claims: o.Claims[mark.Claims:], Keys: o.Keys[mark.Keys:],
+	})
+	return encoded.Bytes(), err
+}
+
+// DecodeOutline joins the parts that EncodeSince gave.
+func DecodeOutline(parts [][]byte) (*Outline, error) {
+	o := &Outline{}
+	for i, encoded := range parts {
+		part := &Outline{}
+		if err := gob.NewDecoder(bytes.NewReader(encoded)).Decode(part); err != nil {
+			return nil, err
+		}
+		if i == 0 {
+			o = part
+			continue
+		}
+		o.Skeleton.Extend(part.Skeleton)
+		o.Times, o.Authors = append(o.Times, part.Times...), append(o.Authors, part.Authors...)
+		o.Authorships = append(o.Authorships, part.Authorships...)
+		o.Claims, o.Keys = append(o.Claims, part.Claims...), append(o.Keys, part.Keys...)
+	}
+	return o, nil
+}
+
+// Has reports whether the commit has been added.
+func (o *Outline) Has(commit *change.Commit) bool { return o.Skeleton.Has(commit.SHA) }

@@ -1,0 +1,186 @@
+package landing
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/derive/lineage"
+)
+
+const (
+	// A fast-forward leaves no trace of where it began. It is taken to hold one author's commits with no longer gap.
+	fastForwardGapSeconds = 24 * 3600
+	maxFastForward        = 100
+	// lookAhead is how many later pull requests must all have far lower numbers to show that one was opened too late.
+	lookAhead = 30
+)
+
+// rebase is a pull ref whose last commit is found on a first-parent line, as it is or rebased.
+type rebase struct {
+	head    *change.PullHead
+	commits []lineage.Node // Newest first.
+	whole   bool           // All of the ref's commits are there.
+}
+
+func (d *Division) findRebases() []rebase {
+	if len(d.heads) == 0 || d.Forge == change.Gerrit {
+		return nil
+	}
+	byAuthorship := map[uint64][]lineage.Node{}
+	for node := range d.Graph.End() {
+		if d.mayEndRebase(node) && d.Authorship(node) != 0 {
+			byAuthorship[d.Authorship(node)] = append(byAuthorship[d.Authorship(node)], node)
+		}
+	}
+	var found []rebase
+	for _, number := range slices.Sorted(maps.Keys(d.heads)) {
+		head := d.heads[number]
+		if node, landed := d.Graph.Find(head.SHA); landed {
+			if d.mayEndRebase(node) {
+				found = append(found, rebase{head: head, commits: d.fastForwarded(node), whole: true})
+			}
+		} else if len(head.Authorships) > 0 {
+			if node := d.onBranchOf(head, byAuthorship[head.Authorships[0]]); node != lineage.None {
+				found = append(found, d.followRebase(head, node))
+			}
+		}
+	}
+	return found
+}
+
+func (d *Division) mayEndRebase(node lineage.Node) bool {
+	return d.Placements[node].Mainline && len(d.Graph.Parents(node)) == 1 && !d.isImported(node) && d.Branch(node) != ""
+}
+
+// onBranchOf picks, of commits with one authorship, the one that landed where the pull request was opened.
+func (d *Division) onBranchOf(head *change.PullHead, candidates []lineage.Node) lineage.Node {
+	base, known := d.Graph.Find(head.Base)
+	best := lineage.None
+	for _, node := range candidates {
+		// What was pushed to the request after the commit landed did not become it.
+		if d.Time(node) < head.Time || known && !d.Graph.Contains(node, base) {
+			continue
+		}
+		if known && d.Placements[node].Tip == d.Placements[base].Tip {
+			return node
+		}
+		if best == lineage.None {
+			best = node
+		}
+	}
+	return best
+}
+
+func (d *Division) followRebase(head *change.PullHead, last lineage.Node) rebase {
+	found := rebase{head: head}
+	// A rebase drops the commits that the branch already has, so some of the ref's may be passed over.
+	for node, rest := last, head.Authorships; node != lineage.None && d.mayEndRebase(node); node = d.Graph.FirstParent(node) {
+		at := slices.Index(rest, d.Authorship(node))
+		if at < 0 {
+			break
+		}
+		found.commits, rest = append(found.commits, node), rest[at+1:]
+	}
+	found.whole = len(found.commits) == len(head.Authorships)
+	return found
+}
+
+func (d *Division) fastForwarded(last lineage.Node) []lineage.Node {
+	author := func(node lineage.Node) uint32 { return d.outline.Authors[d.Graph.Index(node)] }
+	commits := []lineage.Node{last}
+	for len(commits) < maxFastForward {
+		node := commits[len(commits)-1]
+		parent := d.Graph.FirstParent(node)
+		if !d.mayEndRebase(parent) || author(parent) != author(last) || d.Placements[parent] != d.Placements[last] ||
+			d.Time(node)-d.Time(parent) > fastForwardGapSeconds ||
+			slices.ContainsFunc(d.Graph.Tips, func(tip lineage.Tip) bool { return tip.Tag && tip.Node == parent }) {
+			break
+		}
+		commits = append(commits, parent)
+	}
+	return commits
+}
+
+// numberRebases makes units of the rebases, oldest first, so that a stacked request keeps only its own commits.
+func (d *Division) numberRebases(rebases []rebase) {
+	rebases = slices.DeleteFunc(rebases, func(r rebase) bool {
+		named, known := d.merged[r.head.Number]
+		return d.numbered[r.head.Number] != nil || d.Owner[r.commits[0]] != nil ||
+			known && named != d.Graph.SHA(r.commits[0]) || !known && d.openedLater(r)
+	})
+	// Of requests that end in one commit, the last to be pushed to is the one that was merged.
+	slices.SortStableFunc(rebases, func(a, b rebase) int {
+		return cmp.Or(cmp.Compare(a.commits[0], b.commits[0]), compareBools(d.merged[b.head.Number] != "", d.merged[a.head.Number] != ""),
+			compareBools(b.whole, a.whole), cmp.Compare(b.head.Time, a.head.Time))
+	})
+	superseded := d.supersededEnds(rebases)
+	for _, r := range rebases {
+		if d.Owner[r.commits[0]] != nil || superseded[r.commits[0]] && d.merged[r.head.Number] == "" {
+			continue
+		}
+		unit := &Unit{Node: r.commits[0], Number: r.head.Number, Source: change.FromPullRef, Statement: -1, Rebased: true}
+		for _, node := range r.commits {
+			if d.Owner[node] != nil {
+				break
+			}
+			unit.Own, d.Owner[node] = append(unit.Own, node), unit
+		}
+		slices.Reverse(unit.Own)
+		d.add(unit)
+	}
+}
+
+// supersededEnds finds the commits that a larger request took along. A forge gives all that it rebases at once one time.
+func (d *Division) supersededEnds(rebases []rebase) map[lineage.Node]bool {
+	superseded := map[lineage.Node]bool{}
+	for _, r := range rebases {
+		if _, fastForward := d.Graph.Find(r.head.SHA); fastForward {
+			continue
+		}
+		for _, node := range r.commits[1:] {
+			if d.Time(node) == d.Time(r.commits[0]) {
+				superseded[node] = true
+			}
+		}
+	}
+	return superseded
+}
+
+// openedLater knows a request that someone opened from a commit which had landed long before.
+func (d *Division) openedLater(r rebase) bool {
+	seen := 0
+	for node := r.commits[0] + 1; node < d.Graph.End() && seen < lookAhead; node++ {
+		if unit := d.Owner[node]; unit != nil && unit.Number != 0 && d.Placements[node] == d.Placements[r.commits[0]] {
+			if unit.Number+maxGap > r.head.Number {
+				return false
+			}
+			seen++
+		}
+		if node > r.commits[0]+maxFastForward*lookAhead {
+			break
+		}
+	}
+	return seen == lookAhead
+}
+
+// numberFromGitHub numbers the commits that GitHub names as merges and nothing else does.
+func (d *Division) numberFromGitHub() {
+	for _, number := range slices.Sorted(maps.Keys(d.merged)) {
+		node, ok := d.Graph.Find(d.merged[number])
+		if ok && d.numbered[number] == nil && d.Owner[node] == nil {
+			d.add(&Unit{Node: node, Number: number, Source: change.FromGitHub, Statement: -1})
+		}
+	}
+}
+
+func compareBools(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
+}

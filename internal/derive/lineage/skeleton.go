@@ -1,0 +1,120 @@
+package lineage
+
+import (
+	"encoding/binary"
+	"encoding/hex"
+	"strings"
+)
+
+// ShortestHash is the fewest digits that name a commit.
+const ShortestHash = 7
+
+// Skeleton is commits reduced to hashes and parents, in the order in which they were added. It only grows, and its
+// fields are flat so that a large one is quick to store and load.
+type Skeleton struct {
+	Hashes     []byte // All of one length.
+	ParentEnds []int32
+	Parents    []int32 // Indexes of commits.
+
+	latest  map[uint32]int32 // By the first seven digits of the hash.
+	earlier []int32          // The commit before each that has the same seven digits, or -1.
+}
+
+// Len counts the commits.
+func (s *Skeleton) Len() int { return len(s.ParentEnds) }
+
+// Add appends commits, in any order. A parent that is not among them or the earlier ones is left out,
+// as at the edge of a shallow clone.
+func (s *Skeleton) Add(count int, commit func(i int) (sha string, parents []string)) {
+	first := s.Len()
+	for i := range count {
+		sha, _ := commit(i)
+		s.Hashes, _ = hex.AppendDecode(s.Hashes, []byte(sha)) // Git wrote it.
+		s.ParentEnds = append(s.ParentEnds, 0)
+	}
+	s.indexHashes()
+	for i := range count {
+		_, parents := commit(i)
+		for _, sha := range parents {
+			if parent, ok := s.Index(sha); ok {
+				s.Parents = append(s.Parents, parent)
+			}
+		}
+		s.ParentEnds[first+i] = int32(len(s.Parents))
+	}
+}
+
+// Since is the part that was added after the first count commits. Extend puts it back.
+func (s *Skeleton) Since(count int) Skeleton {
+	if count == s.Len() {
+		return Skeleton{}
+	}
+	return Skeleton{Hashes: s.Hashes[count*s.width():], ParentEnds: s.ParentEnds[count:], Parents: s.Parents[s.parentStart(int32(count)):]}
+}
+
+// Extend appends what Since gave.
+func (s *Skeleton) Extend(part Skeleton) {
+	s.Hashes = append(s.Hashes, part.Hashes...)
+	s.ParentEnds = append(s.ParentEnds, part.ParentEnds...)
+	s.Parents = append(s.Parents, part.Parents...)
+}
+
+func (s *Skeleton) width() int { return len(s.Hashes) / s.Len() }
+
+func (s *Skeleton) hash(index int32) []byte { return s.Hashes[int(index)*s.width():][:s.width()] }
+
+func (s *Skeleton) parentStart(index int32) int32 {
+	if index == 0 {
+		return 0
+	}
+	return s.ParentEnds[index-1]
+}
+
+func (s *Skeleton) parents(index int32) []int32 {
+	return s.Parents[s.parentStart(index):s.ParentEnds[index]]
+}
+
+func firstDigits(hash []byte) uint32 { return binary.BigEndian.Uint32(hash) >> 4 }
+
+func (s *Skeleton) indexHashes() {
+	if s.latest == nil {
+		s.latest = make(map[uint32]int32, s.Len())
+	}
+	for index := int32(len(s.earlier)); int(index) < s.Len(); index++ {
+		digits := firstDigits(s.hash(index))
+		before, ok := s.latest[digits]
+		if !ok {
+			before = -1
+		}
+		s.latest[digits], s.earlier = index, append(s.earlier, before)
+	}
+}
+
+// Index locates a commit by its hash, or by a start of it that no other commit shares.
+func (s *Skeleton) Index(prefix string) (int32, bool) {
+	if len(prefix) < ShortestHash {
+		return 0, false
+	}
+	start, err := hex.DecodeString(prefix[:ShortestHash] + "0")
+	if err != nil {
+		return 0, false
+	}
+	var digits [64]byte
+	found := int32(-1)
+	for index, ok := s.latest[firstDigits(start)]; ok && index >= 0; index = s.earlier[index] {
+		if strings.HasPrefix(string(hex.AppendEncode(digits[:0], s.hash(index))), prefix) {
+			if found >= 0 {
+				return 0, false
+			}
+			found = index
+		}
+	}
+	return found, found >= 0
+}
+
+// Has reports whether a commit has been added.
+func (s *Skeleton) Has(sha string) bool {
+	s.indexHashes()
+	_, ok := s.Index(sha)
+	return ok
+}

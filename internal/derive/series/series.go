@@ -1,0 +1,135 @@
+// Package series works out which tags are releases, which of them form the main series, and their order. It is pure.
+//
+// Tags are grouped by prefix. One group is the main series, and the others are components. Within a group, a tag that
+// only repeats another release is its twin. The rest are ordered by spelling, unless the graph says otherwise.
+package series
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/derive/lineage"
+)
+
+// Version is a release in the graph.
+type Version struct {
+	change.Version
+	Node  lineage.Node
+	Twins []string
+}
+
+// Series is versions in order, lowest first.
+type Series []*Version
+
+// Releases is all the versions of a repository.
+type Releases struct {
+	Main       Series
+	Reason     string   // Why those are the main series.
+	Components []Series // By name.
+}
+
+// History is what the choice is made from.
+type History struct {
+	Repo     string
+	Graph    *lineage.Graph
+	Time     func(lineage.Node) int64 // In Unix seconds.
+	Settings change.Settings
+}
+
+// Find reads the graph's tags.
+func Find(h History) Releases {
+	families := h.families()
+	var releases Releases
+	releases.Main, releases.Reason = h.takeMain(families)
+	if len(releases.Main)+len(families) == 0 {
+		return releases
+	}
+	depths := h.Graph.Depths()
+	releases.Main = h.arrange(releases.Main, depths)
+	for _, name := range slices.Sorted(maps.Keys(families)) {
+		releases.Components = append(releases.Components, h.arrange(families[name], depths))
+	}
+	return releases
+}
+
+func (h History) families() map[string]Series {
+	var all Series
+	for _, tip := range h.Graph.Tips {
+		version, ok := change.ParseVersion(tip.Name)
+		if ok && tip.Tag && !change.MatchAny(h.Settings.SkipTags, tip.Name) {
+			all = append(all, &Version{Version: version, Node: tip.Node})
+		}
+	}
+	// A lone number is more often a moving tag, a ticket or a snapshot, unless the project has nothing else.
+	lone := func(v *Version) bool { return len(v.Numbers) == 1 && !change.MatchAny(h.Settings.Tags, v.Tag) }
+	if slices.ContainsFunc(all, func(v *Version) bool { return !lone(v) }) {
+		all = slices.DeleteFunc(all, lone)
+	}
+	families := map[string]Series{}
+	for _, version := range all {
+		families[version.Family()] = append(families[version.Family()], version)
+	}
+	maps.DeleteFunc(families, func(_ string, family Series) bool { return len(family) == 1 && lone(family[0]) })
+	return families
+}
+
+func (h History) arrange(versions Series, depths []int32) Series {
+	slices.SortFunc(versions, func(a, b *Version) int { return a.Compare(b.Version) })
+	return h.orderByGraph(h.foldShadows(foldRepeats(versions)), depths)
+}
+
+// orderByGraph moves each version after all that it contains. Those that spelling put too late come just before
+// the first version to contain them, deepest last.
+func (h History) orderByGraph(bySpelling Series, depths []int32) Series {
+	if len(bySpelling) < 2 {
+		return bySpelling
+	}
+	earliest := h.Graph.Earliest(bySpelling.Nodes())
+	rank := make(map[*Version]int32, len(bySpelling))
+	for i, version := range bySpelling {
+		rank[version] = earliest[version.Node]
+		if bySpelling[rank[version]].Node == version.Node {
+			rank[version] = int32(i) // A tag on the same commit does not contain it.
+		}
+	}
+	ordered := slices.Clone(bySpelling)
+	slices.SortStableFunc(ordered, func(a, b *Version) int {
+		return cmp.Or(cmp.Compare(rank[a], rank[b]), cmp.Compare(depths[a.Node], depths[b.Node]))
+	})
+	return ordered
+}
+
+// Nodes lists the tagged commits.
+func (s Series) Nodes() []lineage.Node {
+	nodes := make([]lineage.Node, len(s))
+	for i, version := range s {
+		nodes[i] = version.Node
+	}
+	return nodes
+}
+
+// Stable leaves out the prereleases.
+func (s Series) Stable() Series {
+	return slices.DeleteFunc(slices.Clone(s), (*Version).Prerelease)
+}
+
+// Previous picks the version that the changes of s[at] are counted from, or nil. That is the highest lower one that it
+// contains, and for a stable version a stable one. Where lines live on branches it contains none of the line before,
+// whose first release then stands in.
+func (s Series) Previous(at int, contained *lineage.Set) (previous *Version) {
+	version, stable := s[at], !s[at].Prerelease()
+	for _, candidate := range slices.Backward(s[:at]) {
+		switch {
+		case stable && candidate.Prerelease():
+		case stable && previous != nil && candidate.Line != previous.Line:
+			return previous
+		case contained.Has(candidate.Node), stable && candidate.Line == version.Line:
+			return candidate
+		case previous == nil || stable:
+			previous = candidate
+		}
+	}
+	return previous
+}

@@ -1,0 +1,154 @@
+package derive
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/derive/describe"
+	"github.com/mergedex/mergedex/internal/derive/landing"
+	"github.com/mergedex/mergedex/internal/derive/lineage"
+)
+
+// maxStepUnits is where deriving everything becomes the simpler way.
+const maxStepUnits = 20_000
+
+// Stored is what a step starts from.
+type Stored struct {
+	Repo    change.Repo
+	Tips    []change.Tip
+	Files   []change.File
+	Batches []change.MergedBatch
+	Memo    change.Memo
+}
+
+// step derives only what some new commits touch.
+//
+// The stored outline, with the new commits added, is divided again. If the old commits fall into the same changes
+// as before, only these can differ: the changes that a branch has newly reached, those that a changelog's new entries
+// name, and all that share a key with one of them, as each end of a link does. They are derived by the same code as ever.
+type step struct {
+	summary
+	before    change.Repo
+	stored    *Stored
+	since     landing.Mark
+	knowledge *describe.Knowledge
+	units     []*landing.Unit
+}
+
+// Resume is Start for facts that hold only the commits which are new since the stored state, whose settings, rules, branches
+// and tags they share. It gives nil unless the branches have only moved forward.
+func Resume(facts *change.Facts, stored *Stored) *Draft {
+	s := &step{before: stored.Repo, stored: stored, knowledge: &describe.Knowledge{}}
+	if json.Unmarshal(stored.Memo.Summary, &s.summary) != nil || s.knowledge.UnmarshalBinary(stored.Memo.Knowledge) != nil {
+		return nil
+	}
+	outline, err := landing.DecodeOutline(stored.Memo.Outline)
+	if stored.Memo = (change.Memo{}); err != nil || slices.ContainsFunc(facts.Commits, outline.Has) {
+		return nil
+	}
+	s.since = outline.Mark()
+	d := &Draft{repo: stored.Repo.Name, facts: facts, outline: outline, step: s}
+	d.divide()
+	for _, tip := range stored.Tips {
+		if was, ok := d.Graph.Find(tip.SHA); !ok || !tip.Tag && !d.Graph.Contains(d.Graph.Branch(tip.Name), was) {
+			return nil
+		}
+	}
+	if d.Shape(s.since.Commits) != s.Shape || settledLength(d.firstParentLength()) != s.Settled {
+		return nil
+	}
+	return d
+}
+
+func (d *Draft) isNew(node lineage.Node) bool {
+	return int(d.Graph.Index(node)) >= d.step.since.Commits
+}
+
+// Reached lists the stored commits that a step needs for the changes which its branches have newly reached. Like Related,
+// it is answered through Add.
+func (d *Draft) Reached() []string {
+	reached := map[lineage.Node]bool{}
+	for _, tip := range d.step.stored.Tips {
+		if was, _ := d.Graph.Find(tip.SHA); !tip.Tag && was != d.Graph.Branch(tip.Name) {
+			for node := range d.Graph.Ancestors(d.Graph.Branch(tip.Name)).Without(d.Graph.Ancestors(was)) {
+				reached[d.Owner[node].Node] = true
+			}
+		}
+	}
+	d.step.units = d.unitsAt(reached)
+	return d.lacking(d.Recent)
+}
+
+// Related lists the further stored commits that a step needs, once the new ones have their paths and code and the files
+// are read. It reports false if too much may have changed for a step.
+func (d *Draft) Related() (hashes []string, ok bool) {
+	all, numbers, commits := describe.Affected(d.repo, d.step.stored.Files, d.facts.Files)
+	if d.upstream = d.findUpstream(); all || d.upstream != d.step.before.Upstream {
+		return nil, false
+	}
+	records := d.gitRecords(d.step.units)
+	d.addGitHub(newIndex(records))
+	d.addKeys(slices.DeleteFunc(slices.Clone(records), func(r *record) bool { return !d.isNew(r.node()) && !slices.ContainsFunc(r.unit.Own, d.isNew) }))
+	touched, wanted := map[lineage.Node]bool{}, map[key]bool{}
+	for _, r := range records {
+		touched[r.node()] = true
+	}
+	for _, number := range numbers {
+		wanted[numberKey(number)] = true
+	}
+	for _, hash := range commits {
+		wanted[hashKey(hash)] = true
+	}
+	if !d.spread(touched, wanted) {
+		return nil, false
+	}
+	d.step.units = d.unitsAt(touched)
+	return d.lacking(nil), true
+}
+
+// spread adds the landings that share a key with one of those given, until there are no more.
+func (d *Draft) spread(touched map[lineage.Node]bool, wanted map[key]bool) (ok bool) {
+	isTouched := make([]bool, d.Graph.End())
+	for node := range touched {
+		isTouched[node] = true
+	}
+	// Most keys are not wanted, and this tells so quicker than the map.
+	var mayBeWanted [1 << 16]bool
+	for k := range wanted {
+		mayBeWanted[uint16(k)] = true
+	}
+	for grown := true; grown && len(touched) <= maxStepUnits; {
+		grown = false
+		for node, k := range d.allKeys {
+			if isWanted := mayBeWanted[uint16(k)] && wanted[k]; isWanted != isTouched[node] {
+				touched[node], isTouched[node], wanted[k], mayBeWanted[uint16(k)], grown = true, true, true, true, true
+			}
+		}
+	}
+	return len(touched) <= maxStepUnits
+}
+
+func (d *Draft) unitsAt(landings map[lineage.Node]bool) (units []*landing.Unit) {
+	for _, unit := range d.Units {
+		if landings[unit.Node] {
+			units = append(units, unit)
+		}
+	}
+	return units
+}
+
+// lacking lists the commits of the step's units, and any more, whose texts the draft has not been given.
+func (d *Draft) lacking(more []lineage.Node) (hashes []string) {
+	nodes := slices.Clone(more)
+	for _, unit := range d.step.units {
+		nodes = append(append(nodes, unit.Node), unit.Own...)
+	}
+	slices.Sort(nodes)
+	for _, node := range slices.Compact(nodes) {
+		if d.commits[node] == nil {
+			hashes = append(hashes, d.Graph.SHA(node))
+		}
+	}
+	return hashes
+}

@@ -1,0 +1,112 @@
+package git
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/mergedex/mergedex/internal/change"
+)
+
+// maintenanceBranches picks, of the branches that are not read anyway, those that serve a release line.
+//
+// A branch does if it is named for the line of a tag. And a version tag that lies on no first-parent line read so far
+// goes to the branch on whose line it lies with the fewest commits after it, which passes over work begun from there.
+func (r *Repository) maintenanceBranches(ctx context.Context, read, others []change.Tip) ([]string, error) {
+	var versions []change.Version
+	tagged := map[string]bool{}
+	for _, tip := range read {
+		if version, ok := change.ParseVersion(tip.Name); ok && tip.Tag && len(version.Numbers) > 1 {
+			versions, tagged[tip.SHA] = append(versions, version), true
+		}
+	}
+	if len(others) == 0 || len(versions) == 0 {
+		return nil, nil
+	}
+	chosen := map[string]bool{}
+	lines := slices.DeleteFunc(slices.Clone(read), func(tip change.Tip) bool { return tip.Tag })
+	for _, branch := range others {
+		if namesTaggedLine(branch.Name, versions) {
+			chosen[branch.Name], lines = true, append(lines, branch)
+		}
+	}
+	if len(chosen) < len(others) {
+		firstParents, err := r.firstParents(ctx, slices.Concat(lines, others))
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range tagHolders(firstParents, lines, others, tagged) {
+			chosen[name] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(chosen)), nil
+}
+
+func namesTaggedLine(branch string, versions []change.Version) bool {
+	line := change.LineOfBranch(branch)
+	return line != "" && slices.ContainsFunc(versions, func(version change.Version) bool {
+		return (version.Line == line || strings.HasPrefix(version.Line, line+".")) && change.NamesLine(branch, version.Series)
+	})
+}
+
+func (r *Repository) firstParents(ctx context.Context, tips []change.Tip) (map[string]string, error) {
+	parents := map[string]string{}
+	err := r.stream(ctx, hashesOf(tips), func(out *bufio.Reader) error {
+		lines := bufio.NewScanner(out)
+		for lines.Scan() {
+			sha, rest, _ := strings.Cut(lines.Text(), " ")
+			parents[sha], _, _ = strings.Cut(rest, " ")
+		}
+		return lines.Err()
+	}, "rev-list", "--first-parent", "--parents", "--stdin")
+	return parents, err
+}
+
+func tagHolders(firstParents map[string]string, read, others []change.Tip, tagged map[string]bool) (names []string) {
+	take := func(sha string) {
+		for parent, ok := firstParents[sha]; ok; parent, ok = firstParents[sha] {
+			delete(firstParents, sha)
+			sha = parent
+		}
+	}
+	// afterTag counts the commits since the branch's newest tag, or is -1 if that is on a line that is read.
+	afterTag := func(branch change.Tip) int {
+		for count, sha := 0, branch.SHA; ; count++ {
+			parent, unread := firstParents[sha]
+			switch {
+			case !unread:
+				return -1
+			case tagged[sha]:
+				return count
+			}
+			sha = parent
+		}
+	}
+	for _, tip := range read {
+		take(tip.SHA)
+	}
+	distances := map[string]int{}
+	for _, branch := range others {
+		distances[branch.Name] = afterTag(branch)
+	}
+	for _, branch := range slices.SortedFunc(slices.Values(others), func(a, b change.Tip) int {
+		return cmp.Or(cmp.Compare(distances[a.Name], distances[b.Name]), cmp.Compare(len(a.Name), len(b.Name)), cmp.Compare(a.Name, b.Name))
+	}) {
+		if distances[branch.Name] >= 0 && afterTag(branch) >= 0 {
+			names = append(names, branch.Name)
+			take(branch.SHA)
+		}
+	}
+	return names
+}
+
+func hashesOf(tips []change.Tip) []string {
+	hashes := make([]string, len(tips))
+	for i, tip := range tips {
+		hashes[i] = tip.SHA
+	}
+	return hashes
+}

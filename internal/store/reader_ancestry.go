@@ -1,0 +1,97 @@
+package store
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/mergedex/mergedex/internal/change"
+)
+
+// Ancestry is a repository's commit graph, with where its changes landed and how they are linked.
+type Ancestry struct {
+	Position change.Position
+	// Partial says that only Tips is whole. The rest is of the changes written since the position that was given.
+	Partial  bool
+	Tips     []change.Tip
+	Commits  []string // Each is a hash and those of its parents, parted by spaces.
+	Landings []Landing
+	Links    []Link
+}
+
+// Landing ties a commit to a change that landed as it, or of which it is a copy.
+type Landing struct {
+	SHA    string
+	Change change.ID
+	Number int
+}
+
+// Link is a backport or a revert.
+type Link struct {
+	From, To change.ID
+	Type     change.LinkType
+	Partial  bool
+}
+
+// Ancestry reads the graph in one snapshot: only what is new since a position if nothing else has changed, or else all.
+func (r *Reader) Ancestry(ctx context.Context, repo change.Repo, since change.Position) (Ancestry, error) {
+	var a Ancestry
+	err := pgx.BeginTxFunc(ctx, r.pool, snapshot(), func(tx pgx.Tx) error {
+		err := tx.QueryRow(ctx, `
+			SELECT revision, token, rebuilt <= $2 AND EXISTS (SELECT FROM revisions WHERE number = $2 AND token = $3)
+			FROM repos JOIN revisions ON number = revision WHERE id = $1`, repo.ID, since.Revision, since.Token).
+			Scan(&a.Position.Revision, &a.Position.Token, &a.Partial)
+		if err != nil {
+			return explainMissing(err, "the repository "+repo.Name+" has been removed")
+		}
+		if a.Tips, err = readTips(ctx, tx, repo.ID); err != nil {
+			return err
+		}
+		if a.Partial {
+			return a.readSince(ctx, tx, repo.ID, since.Revision)
+		}
+		return a.read(ctx, tx, "", repo.ID)
+	})
+	return a, explain(err)
+}
+
+// readSince relies on each new commit belonging to a record that was written with it.
+func (a *Ancestry) readSince(ctx context.Context, tx pgx.Tx, repoID, revision int64) error {
+	written, err := queryAll(ctx, tx, func(row pgx.CollectableRow) (*change.Record, error) {
+		record, err := scanPull(row)
+		return &record, err
+	}, `SELECT `+feedColumns+` FROM changes WHERE repo_id = $1 AND revision > $2`, repoID, revision)
+	if err != nil {
+		return err
+	}
+	var hashes []string
+	for _, row := range commitRows(written) {
+		hashes = append(hashes, row.sha)
+	}
+	return a.read(ctx, tx, " AND sha = ANY($2)", repoID, hashes)
+}
+
+func (a *Ancestry) read(ctx context.Context, tx pgx.Tx, narrowing string, args ...any) (err error) {
+	a.Commits, err = queryAll(ctx, tx, pgx.RowTo[string],
+		`SELECT concat_ws(' ', sha, array_to_string(parents, ' ')) FROM commits WHERE repo_id = $1`+narrowing, args...)
+	if err != nil {
+		return err
+	}
+	const landings = ` FROM change_commits WHERE repo_id = $1 AND landing`
+	a.Landings, err = queryAll(ctx, tx, pgx.RowToStructByPos[Landing], `SELECT sha, change_id, coalesce(number, 0)`+landings+narrowing, args...)
+	if err != nil {
+		return err
+	}
+	if narrowing != "" {
+		narrowing = ` AND change_id IN (SELECT change_id` + landings + narrowing + `)`
+	}
+	a.Links, err = queryAll(ctx, tx, pgx.RowToStructByPos[Link],
+		`SELECT change_id, other_id, type, partial FROM links WHERE repo_id = $1`+narrowing, args...)
+	return err
+}
+
+// Paths reads the files that each change touched, in the order asked.
+func (r *Reader) Paths(ctx context.Context, ids []change.ID) ([][]string, error) {
+	return queryAll(ctx, r.pool, pgx.RowTo[[]string], `SELECT (SELECT paths FROM changes WHERE changes.id = wanted.id)
+		FROM unnest($1::text[]) WITH ORDINALITY AS wanted (id, position) ORDER BY position`, idTexts(ids))
+}

@@ -1,0 +1,210 @@
+package store
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"github.com/mergedex/mergedex/internal/change"
+)
+
+type fingerprint [sha256.Size]byte
+
+// encoder turns one record after another into its row's JSON, so that a history's is never held at once.
+type encoder struct {
+	summary, commits, renames []byte
+	scratch                   []byte
+}
+
+func (e *encoder) encode(r *change.Record) (sum fingerprint, err error) {
+	var summaryErr, commitsErr error
+	e.summary, summaryErr = json.Marshal(&r.Summary)
+	e.commits, commitsErr = json.Marshal(r.Commits)
+	if e.renames = nil; len(r.Renames) > 0 {
+		e.renames, err = json.Marshal(r.Renames)
+	}
+	if err := errors.Join(summaryErr, commitsErr, err); err != nil {
+		return sum, fmt.Errorf("encode %s: %w", r.ID(), err)
+	}
+	e.scratch = append(append(append(e.scratch[:0], e.summary...), e.commits...), e.renames...)
+	for _, texts := range [][]string{{r.Body, r.Message}, r.Paths, r.Entries, r.DiffCommits} {
+		e.scratch = strconv.AppendInt(e.scratch, int64(len(texts)), 10)
+		for _, text := range texts {
+			e.scratch = append(append(append(e.scratch, 0), text...), 0)
+		}
+	}
+	return sha256.Sum256(e.scratch), nil
+}
+
+// fingerprints reads those of all stored records, or for a step only of the ones that it has.
+func (s *Saving) fingerprints(ctx context.Context, derived *change.Derived) (map[change.ID]fingerprint, error) {
+	sql, args := `SELECT id, fingerprint FROM changes WHERE repo_id = $1`, []any{s.repoID}
+	if derived.Step {
+		sql, args = `SELECT id, fingerprint FROM changes WHERE id = ANY($1)`, []any{recordIDs(derived.Records)}
+	}
+	rows, err := s.tx.Query(ctx, sql, args...)
+	if err != nil {
+		return nil, err
+	}
+	stored := map[change.ID]fingerprint{}
+	var id string
+	var sum []byte
+	_, err = pgx.ForEachRow(rows, []any{&id, &sum}, func() error {
+		stored[change.ID(id)] = fingerprint(sum)
+		return nil
+	})
+	return stored, err
+}
+
+func recordIDs(records []*change.Record) []string {
+	ids := make([]string, len(records))
+	for i, record := range records {
+		ids[i] = string(record.ID())
+	}
+	return ids
+}
+
+func (s *Saving) saveRecords(ctx context.Context, derived *change.Derived, revision int64) (Tally, error) {
+	stored, err := s.fingerprints(ctx, derived)
+	if err != nil {
+		return Tally{}, err
+	}
+	var added, updated []*change.Record
+	var e encoder
+	for _, record := range derived.Records {
+		id := record.ID()
+		old, exists := stored[id]
+		if delete(stored, id); !exists {
+			added = append(added, record)
+		} else if now, err := e.encode(record); err != nil {
+			return Tally{}, err
+		} else if now != old {
+			updated = append(updated, record)
+		}
+	}
+	removed, written := idTexts(slices.Collect(maps.Keys(stored))), slices.Concat(added, updated)
+	tally := Tally{Added: len(added), Updated: len(updated), Unchanged: derived.Counts.Changes - len(written), Removed: len(removed)}
+	if err := s.deleteRecords(ctx, updated, removed, derived.Step, revision); err != nil {
+		return tally, err
+	}
+	if err := s.writeRecords(ctx, written, revision); err != nil {
+		return tally, err
+	}
+	if err := s.writeCommitRows(ctx, written); err != nil {
+		return tally, err
+	}
+	return tally, s.writeLinks(ctx, written)
+}
+
+func (s *Saving) deleteRecords(ctx context.Context, updated []*change.Record, removed []string, step bool, revision int64) error {
+	stale := slices.Concat(recordIDs(updated), removed)
+	if len(stale) == 0 {
+		return nil
+	}
+	var batch pgx.Batch
+	batch.Queue(`DELETE FROM changes WHERE id = ANY($1)`, stale)
+	batch.Queue(`DELETE FROM links WHERE change_id = ANY($1)`, stale)
+	batch.Queue(`INSERT INTO tombstones SELECT unnest($1::text[]), $2`, removed, revision)
+	if step {
+		// In a step no record loses a commit, so the index on hashes finds every row.
+		var hashes []string
+		for _, row := range commitRows(updated) {
+			hashes = append(hashes, row.sha)
+		}
+		batch.Queue(`DELETE FROM change_commits WHERE sha = ANY($1) AND change_id = ANY($2)`, hashes, stale)
+	} else {
+		batch.Queue(`DELETE FROM change_commits WHERE repo_id = $1 AND change_id IN (SELECT unnest($2::text[]))`, s.repoID, stale)
+	}
+	return s.tx.SendBatch(ctx, &batch).Close()
+}
+
+func (s *Saving) writeRecords(ctx context.Context, records []*change.Record, revision int64) error {
+	var e encoder
+	_, err := s.tx.CopyFrom(ctx, pgx.Identifier{"changes"}, []string{
+		"id", "repo_id", "number", "former_number", "merged_at", "revision", "fingerprint", "fixes", "mentions", "entries",
+		"summary", "body", "commits", "message", "paths", "renames", "diff_commits",
+	}, pgx.CopyFromSlice(len(records), func(i int) ([]any, error) {
+		r := records[i]
+		sum, err := e.encode(r)
+		return []any{
+			string(r.ID()), s.repoID, nullNumber(r.Number), nullNumber(r.FormerNumber), nullTime(r.MergedAt), revision, sum[:],
+			refKeys(r.Fixes), refKeys(r.Mentions), r.Entries, e.summary, r.Body, e.commits, r.Message, r.Paths, e.renames, r.DiffCommits,
+		}, err
+	}))
+	if err == nil {
+		_, err = s.tx.Exec(ctx, `DELETE FROM tombstones USING changes WHERE changes.id = tombstones.id AND changes.revision = $1`, revision)
+	}
+	return err
+}
+
+func nullNumber(number int) pgtype.Int4 { return pgtype.Int4{Int32: int32(number), Valid: number != 0} }
+
+func refKeys(refs []change.Ref) []string {
+	var keys []string
+	for _, ref := range refs {
+		keys = append(keys, ref.Key())
+	}
+	return keys
+}
+
+// commitRow is a row of change_commits.
+type commitRow struct {
+	sha     string
+	record  *change.Record
+	landing bool
+}
+
+// commitRows is in the order of the table's index, which takes keys quickest so.
+func commitRows(records []*change.Record) []commitRow {
+	var rows []commitRow
+	for _, record := range records {
+		if record.Commit != "" {
+			rows = append(rows, commitRow{record.Commit, record, true})
+		}
+		for _, copied := range record.Copies {
+			rows = append(rows, commitRow{copied.SHA, record, true})
+		}
+		for _, commit := range record.Commits {
+			if commit.SHA != record.Commit {
+				rows = append(rows, commitRow{commit.SHA, record, false})
+			}
+		}
+	}
+	slices.SortFunc(rows, func(a, b commitRow) int { return strings.Compare(a.sha, b.sha) })
+	return rows
+}
+
+func (s *Saving) writeCommitRows(ctx context.Context, records []*change.Record) error {
+	return copyRows(ctx, s.tx, "change_commits", []string{"repo_id", "change_id", "sha", "landing", "number"}, commitRows(records),
+		func(_ int, row commitRow) []any {
+			return []any{s.repoID, string(row.record.ID()), row.sha, row.landing, nullNumber(row.record.Number)}
+		})
+}
+
+func (s *Saving) writeLinks(ctx context.Context, records []*change.Record) error {
+	type linkRow struct {
+		change.Link
+		from *change.Record
+	}
+	var rows []linkRow
+	for _, record := range records {
+		for _, link := range record.Links {
+			if link.Type == change.BackportOf || link.Type == change.Reverts {
+				rows = append(rows, linkRow{link, record})
+			}
+		}
+	}
+	return copyRows(ctx, s.tx, "links", []string{"repo_id", "change_id", "type", "other_id", "other_number", "evidence", "partial"}, rows,
+		func(_ int, row linkRow) []any {
+			return []any{s.repoID, string(row.from.ID()), string(row.Type), string(row.ID(row.from.Repo)), nullNumber(row.Number), string(row.Evidence), row.Partial}
+		})
+}
