@@ -35,7 +35,8 @@ func (in *Ingester) readCode(ctx context.Context, repository *git.Repository, se
 func (in *Ingester) withReadableCode(ctx context.Context, repository *git.Repository, settings change.Settings,
 	commits []*change.Commit,
 ) (_ []*change.Commit, err error) {
-	if settings.Code != nil && !*settings.Code {
+	asked, isMirror := settings.Code != nil, git.IsURL(settings.Source)
+	if asked && !*settings.Code || !asked && isMirror {
 		return nil, nil
 	}
 	if settings.Shallow {
@@ -44,7 +45,7 @@ func (in *Ingester) withReadableCode(ctx context.Context, repository *git.Reposi
 	if err != nil || len(commits) == 0 {
 		return nil, err
 	}
-	if settings.Code != nil && git.IsURL(settings.Source) {
+	if isMirror {
 		progress := func(done int) { in.progress("Fetching file contents", done, len(commits)) }
 		if err := repository.FetchContents(ctx, commits, progress); err != nil {
 			return nil, fmt.Errorf(
@@ -56,7 +57,7 @@ func (in *Ingester) withReadableCode(ctx context.Context, repository *git.Reposi
 	if err != nil || holds {
 		return commits, err
 	}
-	if settings.Code != nil {
+	if asked {
 		in.warn(settings.Source + " is a clone without file contents, so --code has nothing to read; " +
 			"ingest its URL with --code, or run `git fetch --refetch --no-filter` in it")
 	}

@@ -1,7 +1,9 @@
 package git
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,32 +19,42 @@ const (
 	blobsPerFetch   = 20000
 )
 
-// HoldsContents reports whether the clone has most of the files that the commits up to tip replaced.
-// The newest versions would not tell, as a clone without contents gets those for its checkout.
+// HoldsContents reports whether the clone has the contents of at least half of the files that changed lately, up to tip.
+// Settings alone cannot tell: a copy of a partial clone has none, and a filter may have been lifted.
 func (r *Repository) HoldsContents(ctx context.Context, tip string) (bool, error) {
 	commits, err := r.output(
 		ctx, nil, "rev-list", "--first-parent", "--parents", "-n", strconv.Itoa(contentSample), tip)
 	if err != nil {
 		return false, err
 	}
-	var pairs, replaced, written []string
+	var pairs []string
 	for line := range strings.Lines(commits) {
 		hashes := strings.Fields(line)
 		pairs = append(pairs, strings.Join(hashes[:min(len(hashes), 2)], " "))
 	}
+	// One version of each file, so that a busy one that was fetched by itself, such as a changelog, does not decide.
+	replaced, written := map[string]string{}, map[string]string{}
 	err = r.eachFileList(ctx, pairs, nil, func(_ int, files []ChangedFile) error {
 		for _, file := range files[:min(len(files), contentSample)] {
-			replaced, written = append(replaced, file.OldBlob), append(written, file.NewBlob)
+			replaced[file.Path] = cmp.Or(file.OldBlob, replaced[file.Path])
+			written[file.Path] = cmp.Or(file.NewBlob, written[file.Path])
 		}
 		return nil
 	})
 	if err != nil {
 		return false, err
 	}
-	sample := distinct(replaced)
-	if len(sample) == 0 {
-		sample = distinct(written)
+	holds, err := r.hasHalf(ctx, written)
+	filters := slices.Collect(maps.Values(r.remoteSettings(ctx, "partialclonefilter")))
+	if holds && err == nil && slices.Contains(filters, "blob:none") {
+		// Its checkout may have brought the newest versions.
+		return r.hasHalf(ctx, replaced)
 	}
+	return holds, err
+}
+
+func (r *Repository) hasHalf(ctx context.Context, blobByPath map[string]string) (bool, error) {
+	sample := distinct(slices.Collect(maps.Values(blobByPath)))
 	present, err := r.has(ctx, sample)
 	return 2*len(present) >= len(sample), err
 }

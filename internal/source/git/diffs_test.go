@@ -233,6 +233,9 @@ func TestHoldsContentsIsNotFooledByACheckout(t *testing.T) {
 	}
 	expect(t, holds(repo.Dir), true)
 	expect(t, holds(blobless), false)
+	expect(t, holds(partialClone(t, repo, "--bare", "--filter=blob:none")), false)
+	expect(t, holds(partialClone(t, repo, "--bare", "--filter=blob:limit=4")), false)
+	expect(t, holds(partialClone(t, repo, "--bare", "--filter=blob:limit=1k")), true)
 	if err := opened(t, blobless).FetchContents(t.Context(), history(repo), func(int) {}); err != nil {
 		t.Fatal(err)
 	}
