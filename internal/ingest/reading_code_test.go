@@ -62,23 +62,15 @@ func TestARebasedPullRequestHasTheDiffsOfAllItsCommits(t *testing.T) {
 	t.Parallel()
 	repo, in := gittest.New(t), newInstallation(t)
 	repo.Pull("master", 1, "Start up", nil)
-	base := repo.Git("rev-parse", "master")
-	repo.Git("update-ref", "refs/pull/1/head", "master^2")
-	repo.CommitOn("master", []string{base}, "Seal", gittest.Files{"valve": "seal\n"})
+	repo.Commit("master", "Seal", gittest.Files{"valve": "seal\n"})
 	repo.Git("update-ref", "refs/pull/2/head", repo.Commit("master", "Vent", gittest.Files{"valve": "seal\nvent\n"}))
 	in.run(from(repo.Dir))
-	for id, record := range in.records() {
-		diff, err := in.DB.Reader.Diff(t.Context(), id)
-		if err != nil || record.Stats == nil {
-			t.Fatalf("%s has the counts %v, and the error %v", id, record.Stats, err)
-		}
-		same(t, "counts of "+record.Title, diff.Stats(), *record.Stats)
+	record, err := in.DB.Reader.Pull(t.Context(), change.Name{Commit: repo.Git("rev-parse", "master")}.ID(rocket))
+	if err != nil {
+		t.Fatal(err)
 	}
-	added := 0
-	for _, record := range in.records() {
-		added += record.Stats.Added
-	}
-	same(t, "lines added in all", added, 2)
+	same(t, "counts", record.Stats, &change.DiffStats{Files: 1, Added: 2})
+	same(t, "lines", in.changedLines()[record.Title], []string{"+seal", " seal", "+vent"})
 }
 
 func TestACutOffCommitDoesNotSeemToAddEverything(t *testing.T) {
@@ -116,7 +108,8 @@ func TestDependenciesComeFromEachManifestThatCanBeRead(t *testing.T) {
 	same(t, "dependencies", got, map[string][]change.DependencyChange{
 		"Add": {{Manifest: "go.mod", Module: fins, To: "v1.0.0"}},
 		"Bump": {
-			{Manifest: "go.mod", Module: fins, From: "v1.0.0", To: "v1.1.0"}, {Manifest: "tools/go.mod", Module: fins, To: "v1.0.0"},
+			{Manifest: "go.mod", Module: fins, From: "v1.0.0", To: "v1.1.0"},
+			{Manifest: "tools/go.mod", Module: fins, To: "v1.0.0"},
 		},
 		"Drop": {{Manifest: "tools/go.mod", Module: fins, From: "v1.0.0"}},
 	})
