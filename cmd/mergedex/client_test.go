@@ -28,7 +28,7 @@ type askedServer struct {
 func startAskedServer(t *testing.T) askedServer {
 	t.Helper()
 	app := apptest.Start(t)
-	server := httptest.NewServer(api.New(api.Config{Reader: app.DB.Reader, Searcher: app.Searcher, Comparer: app.Comparer}))
+	server := httptest.NewServer(api.New(api.Config{Catalog: app.Catalog}))
 	t.Cleanup(server.Close)
 	return askedServer{app, server.URL}
 }
@@ -38,7 +38,7 @@ func (s askedServer) ask(t *testing.T, command string, args ...string) (string, 
 	t.Helper()
 	var stdout, stderr strings.Builder
 	parser := kong.Must(&clientCommands{}, kong.Writers(&stdout, &stderr), kong.BindTo(t.Context(), (*context.Context)(nil)))
-	parsed, err := parser.Parse(append([]string{command, "--server", s.url}, args...))
+	parsed, err := parser.Parse(wordsLast(parser.Model, append([]string{command, "--server", s.url}, args...)))
 	if err != nil {
 		return "", "usage: " + err.Error()
 	}
@@ -70,10 +70,13 @@ func TestClientCommandsOnTheSample(t *testing.T) {
 
 	for _, c := range [][3]string{
 		{fmt.Sprint("search pr:", sample.Deadlock), "v1.0.2 v1.1.0  " + title + "\n", ""},
-		{"search --limit 2 --facets branch", "\nbranch:  master ", fmt.Sprintf("Showing 2 of %d.", sample.Pulls)},
+		{"search is:pr --limit 2 --facets branch", "\nbranch:  master ", fmt.Sprintf("Showing 2 of %d.", sample.Pulls)},
 		{"search --strict -- notifying -is:backport", title, ""},
-		{"search notifyng watchers", title, "The search was widened"},
-		{"search notifyng --strict", "", "No pull request matches."},
+		{"search notifying --limit 2 -is:backport --strict watchers", title, ""},
+		{"search --limit", "", "usage: --limit"},
+		{"search notifyng watchers", "[near match] " + title, "The search was widened"},
+		{"search added:eviction-disk-threshold", "eviction.go:", ""},
+		{"search notifyng --strict", "", "No change matches."},
 		{"search sgi:node --strict", "", "Try: sig:node"},
 		{"search merged:soonish", "", "failed: merged: takes a date"},
 		{"search --limit 101", "", "usage: search: --limit takes"},
@@ -81,7 +84,9 @@ func TestClientCommandsOnTheSample(t *testing.T) {
 
 		{show, fmt.Sprintf("%s#%d  %s\n", sample.Name, sample.Deadlock, title), ""},
 		{show, fmt.Sprintf("v1.0.2 via #%d, v1.1.0\n", sample.DeadlockBackport), ""},
-		{fmt.Sprint("show ", sample.Reverted), fmt.Sprintf("\n\nREVERTED by    #%d\n", sample.Revert), ""},
+		{fmt.Sprint("show ", sample.Reverted), fmt.Sprintf("   #%d\nMerged ", sample.Revert), ""},
+		{fmt.Sprint("show ", sample.Lost), fmt.Sprintf("v1.3.2 via #%d (removed in v1.3.3)", sample.LostBackport), ""},
+		{fmt.Sprint("show ", sample.Undeclared), fmt.Sprintf("#%d on release-1.3 (same patch)", sample.UndeclaredBackport), ""},
 		{"show 99999", "", "failed: no merged pull request"},
 		{"show soon", "", "usage: "},
 		{"show", "", `usage: expected "<number>"`},
@@ -90,12 +95,15 @@ func TestClientCommandsOnTheSample(t *testing.T) {
 		{"notes v1.0.0..v1.1.0 --json", `{"repo":"example/skiff","from":"v1.0.0"`, ""},
 		{"notes v1.0.1...v1.0.2 --format relnotes", fmt.Sprintf(`"pr_number":%d`, sample.Deadlock), ""},
 		{"notes v1.0.0...v1.1.9", "", "did you mean v1.1."},
-		{"notes v1.1.0", "", "usage: notes: a range takes the form FROM...TO"},
+		{"notes v1.1.0", "", "usage: notes: write a range as FROM...TO"},
+		{"notes ...v1.0.0", "# example/skiff v1.0.0\n", ""},
+		{"notes v1.0.0...v1.1.0 --query nosuchword", "No new change in this range matches", ""},
+		{"notes v1.0.0... --data-dir elsewhere", "", "but not both"},
 	} {
 		s.expect(t, c[0], c[1], c[2])
 	}
 
-	table, _ := s.ask(t, "search", "--all")
+	table, _ := s.ask(t, "search", "--all", "is:pr")
 	pages, _ := s.ask(t, "search", "--all", "--json")
 	var hits []wire.Hit
 	for line := range strings.Lines(pages) {
@@ -107,6 +115,13 @@ func TestClientCommandsOnTheSample(t *testing.T) {
 	}
 	if rows := strings.Count(table, "\n") - 1; rows != sample.Pulls || len(hits) != sample.Pulls {
 		t.Fatalf("--all gave %d rows and %d JSON items", rows, len(hits))
+	}
+	for _, command := range [][]string{{"search", "has:advisory"}, {"notes", "v1.3.0...v1.4.0"}} {
+		without, _ := s.ask(t, command[0], command[1], "--json")
+		with, _ := s.ask(t, command[0], command[1], "--json", "--commits")
+		if strings.Contains(without, `"type":"commit"`) || !strings.Contains(with, `"type":"commit"`) {
+			t.Errorf("%s does not follow --commits", command[0])
+		}
 	}
 	byCommit := "show " + *hits[0].Commit + " --json"
 	s.expect(t, byCommit, fmt.Sprintf(`"number":%d,`, *hits[0].Number), "")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/cli/terminal"
+	"github.com/mergedex/mergedex/internal/derive/describe"
 	"github.com/mergedex/mergedex/internal/http/wire"
 	"github.com/mergedex/mergedex/internal/source/dump"
 )
@@ -26,25 +27,31 @@ func (c *parseCommand) Validate() error {
 }
 
 func (c *parseCommand) Run() error {
-	read, err := newIngester(newStatusLine()).ReadDump(c.File)
+	status := newStatusLine()
+	read, err := newIngester(status).ReadDump(c.File)
 	if err != nil {
 		return err
+	}
+	var records []*change.Record
+	for _, message := range read.Messages {
+		for _, record := range dump.Pulls(c.Repo, message) {
+			records = append(records, &record)
+		}
+	}
+	for _, warning := range describe.Alone(c.Repo, records) {
+		status.warn(warning)
 	}
 	var line bytes.Buffer
 	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
-	records := 0
-	for _, message := range read.Messages {
-		for _, pull := range dump.Pulls(c.Repo, message) {
-			records++
-			if err := encoder.Encode(wire.Root("").Pull(pull)); err != nil {
-				return err
-			}
-			if err := terminal.CopyJSON(os.Stdout, &line); err != nil {
-				return err
-			}
+	for _, record := range records {
+		if err := encoder.Encode(wire.Root("").Pull(*record)); err != nil {
+			return err
+		}
+		if err := terminal.CopyJSON(os.Stdout, &line); err != nil {
+			return err
 		}
 	}
-	fmt.Fprintf(os.Stderr, "records: %d; commits that belong to no pull request: %d\n", records, read.Unattributed)
+	fmt.Fprintf(os.Stderr, "records: %d; commits that belong to no pull request: %d\n", len(records), read.Unattributed)
 	return nil
 }

@@ -115,17 +115,13 @@ func (c *Catalog) backportRows(
 	if older = errors.Is(err, errEnough); err != nil && !older {
 		return nil, false, err
 	}
-	statuses, err := c.onLines(ctx, repo, ids, lines)
+	statuses, err := c.Comparer.OnLines(ctx, repo, ids, lines)
 	for i, row := range statuses {
 		for _, status := range row {
 			rows[i].Cells = append(rows[i].Cells, BackportCell{LineStatus: status})
 		}
 	}
 	return rows, older, err
-}
-
-func (c *Catalog) onLines(context.Context, change.Repo, []change.ID, []change.Line) ([][]change.LineStatus, error) {
-	return nil, change.Problemf(change.Unavailable, "release lines cannot be compared yet")
 }
 
 // urgency is 2 where upgrading would lose a backported change, 1 where only older lines lack it, and otherwise 0.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mergedex/mergedex/internal/catalog/code"
 	"github.com/mergedex/mergedex/internal/catalog/compare"
+	"github.com/mergedex/mergedex/internal/catalog/notes"
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/search"
 	"github.com/mergedex/mergedex/internal/search/query"
@@ -25,7 +26,8 @@ type Catalog struct {
 	Comparer *compare.Comparer
 	Code     *code.Answers
 
-	notesAtOnce *semaphore.Weighted
+	notesAtOnce   *semaphore.Weighted
+	notesPartSize int
 }
 
 // New makes a Catalog.
@@ -33,7 +35,7 @@ func New(reader *store.Reader, searcher *search.Searcher, comparer *compare.Comp
 	slots := min(runtime.GOMAXPROCS(0), mostNotesAtOnce)
 	return &Catalog{
 		Reader: reader, Searcher: searcher, Comparer: comparer, Code: code.New(reader, searcher),
-		notesAtOnce: semaphore.NewWeighted(int64(slots)),
+		notesAtOnce: semaphore.NewWeighted(int64(slots)), notesPartSize: notes.PartSize,
 	}
 }
 

@@ -1,7 +1,11 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/mergedex/mergedex/internal/catalog/compare"
@@ -13,6 +17,7 @@ const (
 	// Notes hold the records of a whole part in memory, so only a few are written at once.
 	mostNotesAtOnce  = 4
 	longestNotesWait = 5 * time.Second
+	longestNotesPart = 15 * time.Second
 )
 
 // NotesRequest chooses what the notes of a range hold.
@@ -22,29 +27,87 @@ type NotesRequest struct {
 	Part      int // Of a range with more than notes.PartSize changes, counted from 1. Zero is the first.
 }
 
-// Notes writes the release notes of a range, within the limit on notes at once.
+// Notes writes one part of the release notes of a range, within the limit on notes at once.
 func (c *Catalog) Notes(ctx context.Context, changes *compare.Range, request NotesRequest) (*notes.Notes, error) {
-	changes, err := c.Narrow(ctx, changes, request.Query)
+	parts, err := c.notesParts(ctx, changes, request.Query)
 	if err != nil {
 		return nil, err
 	}
-	if err := c.awaitNotesSlot(ctx); err != nil {
-		return nil, err
+	if request.Part = cmp.Or(request.Part, 1); request.Part < 1 || request.Part > len(parts) {
+		return nil, change.Problemf(change.NotFound, "these notes have no part %d; the last is %d", request.Part, len(parts))
 	}
-	defer c.notesAtOnce.Release(1)
-	merged, err := c.Reader.Summaries(ctx, changes.IDs)
-	return notes.Write(notes.Input{Repo: changes.Repo, From: changes.From, To: changes.To, Merged: merged}), err
+	return c.writePart(ctx, changes, request, parts)
 }
 
 // EachNotesPart writes every part in turn. It holds one part at a time, and no slot while each takes it.
 func (c *Catalog) EachNotesPart(
 	ctx context.Context, changes *compare.Range, request NotesRequest, each func(*notes.Notes) error,
 ) error {
-	written, err := c.Notes(ctx, changes, request)
+	parts, err := c.notesParts(ctx, changes, request.Query)
 	if err != nil {
 		return err
 	}
-	return each(written)
+	for request.Part = 1; request.Part <= len(parts); request.Part++ {
+		written, err := c.writePart(ctx, changes, request, parts)
+		if err != nil {
+			return err
+		}
+		if err := each(written); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// notesParts cuts the effects of a range into parts, the newest first. There is always one.
+// The query is put to the originals, which the notes show, and a revert counts even where it does not match.
+func (c *Catalog) notesParts(ctx context.Context, changes *compare.Range, text string) ([][]compare.Effect, error) {
+	changes, err := c.ofComponent(ctx, changes)
+	if err != nil {
+		return nil, err
+	}
+	effects := changes.Effects()
+	if strings.TrimSpace(text) != "" {
+		matching, err := c.Searcher.Matching(ctx, within(changes.Repo, text))
+		if err != nil {
+			return nil, err
+		}
+		effects = slices.DeleteFunc(slices.Clone(effects), func(effect compare.Effect) bool {
+			return !matching[effect.Original.ID(changes.Repo.Name)]
+		})
+	}
+	var parts [][]compare.Effect
+	for len(effects) > c.notesPartSize {
+		cut := len(effects) - c.notesPartSize
+		parts, effects = append(parts, effects[cut:]), effects[:cut]
+	}
+	return append(parts, effects), nil
+}
+
+func (c *Catalog) writePart(
+	ctx context.Context, changes *compare.Range, request NotesRequest, parts [][]compare.Effect,
+) (*notes.Notes, error) {
+	if err := c.awaitNotesSlot(ctx); err != nil {
+		return nil, err
+	}
+	defer c.notesAtOnce.Release(1)
+	ctx, cancel := context.WithTimeout(ctx, longestNotesPart)
+	defer cancel()
+
+	written := &notes.Notes{
+		Repo: changes.Repo, From: changes.From, To: changes.To,
+		Query: strings.TrimSpace(request.Query), Part: request.Part, Parts: len(parts),
+	}
+	arrivals, err := c.arrivals(ctx, changes.Repo, parts[request.Part-1], request.PullsOnly)
+	if err == nil {
+		written.Fill(arrivals)
+		err = c.markFirstTimers(ctx, written)
+	}
+	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		const message = "writing these notes took too long; try again, or ask for a shorter range"
+		return nil, &change.Problem{Kind: change.Unavailable, Message: message, Cause: err}
+	}
+	return written, err
 }
 
 func (c *Catalog) awaitNotesSlot(ctx context.Context) error {
@@ -57,4 +120,47 @@ func (c *Catalog) awaitNotesSlot(ctx context.Context) error {
 		return err
 	}
 	return change.Problemf(change.Unavailable, "too many release notes are being written at once; try again in a moment")
+}
+
+// arrivals reads the records of effects. Where the original is not to be listed, its first backport stands for it.
+func (c *Catalog) arrivals(
+	ctx context.Context, repo change.Repo, effects []compare.Effect, pullsOnly bool,
+) ([]notes.Arrival, error) {
+	ids := make([]change.ID, 0, len(effects))
+	for _, effect := range effects {
+		for _, name := range append([]change.Name{effect.Original}, effect.Carriers...) {
+			ids = append(ids, name.ID(repo.Name))
+		}
+	}
+	summaries, err := c.Reader.Summaries(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	byID := make(map[change.ID]*change.Summary, len(summaries))
+	for i := range summaries {
+		byID[summaries[i].ID()] = &summaries[i]
+	}
+	var arrivals []notes.Arrival
+	standsIn := map[*change.Summary]bool{}
+	listable := func(s *change.Summary) bool { return s != nil && (!pullsOnly || s.Type() == change.TypePull) }
+	for _, effect := range effects {
+		arrival := notes.Arrival{
+			Original: byID[effect.Original.ID(repo.Name)], Undone: effect.Undone, Undoes: effect.Undoes, Restores: effect.Restores,
+		}
+		for _, name := range effect.Carriers {
+			if carrier := byID[name.ID(repo.Name)]; carrier != nil {
+				arrival.Carriers = append(arrival.Carriers, carrier)
+			}
+		}
+		if !listable(arrival.Original) {
+			at := slices.IndexFunc(arrival.Carriers, listable)
+			if at < 0 || standsIn[arrival.Carriers[at]] {
+				continue
+			}
+			arrival.Original, arrival.Carriers = arrival.Carriers[at], nil
+			standsIn[arrival.Original] = true
+		}
+		arrivals = append(arrivals, arrival)
+	}
+	return arrivals, nil
 }

@@ -59,3 +59,18 @@ func (c *Catalog) ReleaseFigures(ctx context.Context, changes *compare.Range, co
 	}
 	return figures, nil
 }
+
+// ofComponent narrows the range of a component's release as its page does, so that its notes are the same by any route.
+func (c *Catalog) ofComponent(ctx context.Context, changes *compare.Range) (*compare.Range, error) {
+	if version, ok := change.ParseVersion(changes.To); !ok || version.Series == changes.Repo.Traits.MainSeries {
+		return changes, nil
+	}
+	release, err := c.Release(ctx, changes.Repo, changes.To)
+	switch {
+	case change.IsProblem(err, change.NotFound):
+		return changes, nil
+	case release.Component && release.Previous == changes.From:
+		return release.Range, err
+	}
+	return changes, err
+}

@@ -3,8 +3,6 @@ package store
 import (
 	"context"
 	"fmt"
-	"math"
-	"strconv"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -20,29 +18,13 @@ type batchRow struct {
 
 const selectBatches = `SELECT position, members, merged_at FROM batches WHERE repo_id = $1 `
 
-// Batches lists a repository's batches, newest first.
-func (r *Reader) Batches(ctx context.Context, repo change.Repo, cursor string, limit int) (change.Page[change.MergedBatch], error) {
-	page := change.Page[change.MergedBatch]{Total: repo.Counts.Batches}
-	before := math.MaxInt32
-	if cursor != "" {
-		var ok bool
-		if before, ok = change.ParseNumber(cursor); !ok {
-			return page, change.Problemf(change.Invalid, "the cursor is not one that this list gave out")
-		}
-	}
-	rows, err := queryAll(ctx, r.pool, pgx.RowToStructByPos[batchRow],
-		selectBatches+`AND position < $2 ORDER BY position DESC LIMIT $3`, repo.ID, before, limit)
-	if err != nil {
-		return page, err
-	}
-	if len(rows) > 0 && rows[len(rows)-1].Position > 0 {
-		page.NextCursor = strconv.Itoa(rows[len(rows)-1].Position)
-	}
-	page.Items, err = r.withMembers(ctx, repo, rows)
-	return page, err
+// Batches is superseded by BatchesBefore.
+func (r *Reader) Batches(ctx context.Context, repo change.Repo, _ string, limit int) (change.Page[change.MergedBatch], error) {
+	items, err := r.BatchesBefore(ctx, repo, repo.Counts.Batches, limit)
+	return change.Page[change.MergedBatch]{Total: repo.Counts.Batches, Items: items}, err
 }
 
-// BatchesBefore lists the newest of a repository's oldest batches, newest first.
+// BatchesBefore lists the batches that merged before a position, newest first. The oldest has the position 0.
 func (r *Reader) BatchesBefore(ctx context.Context, repo change.Repo, position, limit int) ([]change.MergedBatch, error) {
 	rows, err := queryAll(ctx, r.pool, pgx.RowToStructByPos[batchRow],
 		selectBatches+`AND position < $2 ORDER BY position DESC LIMIT $3`, repo.ID, position, limit)
@@ -64,12 +46,6 @@ func (r *Reader) BatchesAround(ctx context.Context, repo change.Repo, position i
 		}
 	}
 	return previous, next, err
-}
-
-// Batch is superseded by FindBatch.
-func (r *Reader) Batch(ctx context.Context, repo change.Repo, id string) (change.MergedBatch, error) {
-	batch, _, err := r.FindBatch(ctx, repo, id)
-	return batch, err
 }
 
 // FindBatch finds a batch by its id, or by the number of one member. Its position counts from the oldest.

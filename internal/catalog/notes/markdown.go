@@ -1,135 +1,224 @@
 package notes
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/mergedex/mergedex/internal/change"
 )
 
 var (
-	markdownSign = regexp.MustCompile(`[\\*\[\]<]|^[#>+-]`)
-	bullet       = regexp.MustCompile(`^\s{0,3}[*+-]\s+`)
-	codeOrRisk   = regexp.MustCompile("`[^`\n]+`|<https?://[^\\s<>]+>|\\\\.|<|!\\[")
+	startsWithBlock = regexp.MustCompile("^(?:- |\\d+\\. |```+\n)")
+	plainLogin      = regexp.MustCompile(`^[A-Za-z0-9](?:[A-Za-z0-9.-]|_[A-Za-z0-9])*$`)
 )
 
-// escape keeps plain text from being read as Markdown. Code spans are left, as titles use them on purpose.
-func escape(text string) string {
-	parts := strings.Split(text, "`")
-	for i := range parts {
-		if i%2 == 0 || i == len(parts)-1 {
-			parts[i] = markdownSign.ReplaceAllString(parts[i], `\$0`)
-		}
+// markdown is a document of blocks, which blank lines part.
+type markdown struct{ strings.Builder }
+
+func (m *markdown) block(text string) {
+	if m.Len() > 0 {
+		m.WriteString("\n")
 	}
-	return strings.Join(parts, "`")
+	m.WriteString(text + "\n")
+}
+
+// fold uses the one piece of HTML in the notes, which every forge shows.
+func (m *markdown) fold(summary string, content func()) {
+	m.block("<details>\n<summary>" + summary + "</summary>")
+	content()
+	m.block("</details>")
+}
+
+func (m *markdown) entries(entries []Entry) {
+	items := make([]string, len(entries))
+	for i := range entries {
+		items[i] = listItem("- ", entries[i].Markdown())
+	}
+	m.block(strings.Join(items, "\n"))
 }
 
 // Markdown writes the notes as a changelog.
-func (n *Notes) Markdown() string {
-	var out strings.Builder
-	fmt.Fprintf(&out, "# %s %s\n\n", escape(n.Repo.Name), escape(n.To))
-	switch empty := len(n.ActionRequired)+len(n.Sections)+len(n.Reverted) == 0; {
-	case empty:
-		out.WriteString("No pull request brought a new change in this range.\n\n")
-	case n.From != "":
-		fmt.Fprintf(&out, "Changes since %s.\n\n", escape(n.From))
+func (n *Notes) Markdown() string { return n.markdown(true) }
+
+// Digest is Markdown with the folded lists only counted.
+func (n *Notes) Digest() string { return n.markdown(false) }
+
+func (n *Notes) markdown(whole bool) string {
+	var out markdown
+	folded := func(summary string, content func()) { out.block(summary + ", not listed here.") }
+	if whole {
+		folded = out.fold
 	}
-	n.writeList(&out, "## Action required", n.ActionRequired)
+	out.block("# " + plain(n.Repo.Name+" "+n.To))
+	if lead := n.lead(); lead != "" {
+		out.block(lead)
+	}
+	if len(n.ActionRequired) > 0 {
+		out.block("## Action required")
+		out.entries(n.ActionRequired)
+	}
 	for _, section := range n.Sections {
-		fmt.Fprintf(&out, "## %s\n\n", section.Title)
-		for _, group := range section.Groups {
-			var heading string
-			switch {
-			case group.SIG != "":
-				heading = "### SIG " + escape(group.SIG)
-			case len(section.Groups) > 1:
-				heading = "### SIG unknown"
-			}
-			n.writeList(&out, heading, group.Entries)
+		out.block("## " + section.Title)
+		if section.Folded {
+			folded(quantity(section.Len(), "change"), func() { out.section(section) })
+		} else {
+			out.section(section)
 		}
 	}
-	n.writeList(&out, "## Merged, then reverted", n.Reverted)
-	return strings.TrimSuffix(out.String(), "\n")
+	if len(n.Reverted) > 0 {
+		out.block("## Merged, then reverted")
+		folded(quantity(len(n.Reverted), "change"), func() { out.entries(n.Reverted) })
+	}
+	n.writeDependencies(&out, folded)
+	n.writeContributors(&out)
+	return out.String()
 }
 
-func (n *Notes) writeList(out *strings.Builder, heading string, entries []Entry) {
-	if len(entries) == 0 {
+func (n *Notes) lead() string {
+	var sentences []string
+	switch {
+	case len(n.ActionRequired)+len(n.Sections)+len(n.Reverted) == 0:
+		sentences = append(sentences, "This range brought no new change.")
+		if n.Query != "" {
+			return "No new change in this range matches " + codeSpan(n.Query) + "."
+		}
+	case n.From != "":
+		sentences = append(sentences, "Changes since "+plain(n.From)+".")
+	}
+	if n.Query != "" {
+		sentences = append(sentences, "Only those that match "+codeSpan(n.Query)+".")
+	}
+	if n.Parts > 1 {
+		sentences = append(sentences, fmt.Sprintf("Part %d of %d, the newest first.", n.Part, n.Parts))
+	}
+	return strings.Join(sentences, " ")
+}
+
+func (m *markdown) section(section Section) {
+	if !section.BySIG() {
+		m.entries(section.InOneList())
 		return
 	}
-	if heading != "" {
-		out.WriteString(heading + "\n\n")
+	for _, group := range section.Groups {
+		m.block("### SIG " + cmp.Or(plain(group.SIG), "unknown"))
+		m.entries(group.Entries)
 	}
-	for _, entry := range entries {
-		out.WriteString("- " + strings.ReplaceAll(strings.ReplaceAll(entry.Markdown(), "\n", "\n  "), "\n  \n", "\n\n") + "\n")
+}
+
+// BySIG reports whether headings for the groups would help a reader, and not outnumber the changes.
+func (s *Section) BySIG() bool {
+	const fewestChanges, fewestInGroup = 10, 2
+	return len(s.Groups) > 1 && s.Len() >= max(fewestChanges, fewestInGroup*len(s.Groups))
+}
+
+// InOneList is the section's entries, with those of one SIG together.
+func (s *Section) InOneList() []Entry {
+	var entries []Entry
+	for _, group := range s.Groups {
+		entries = append(entries, group.Entries...)
 	}
-	out.WriteString("\n")
+	return entries
+}
+
+func (n *Notes) writeDependencies(out *markdown, folded func(string, func())) {
+	var main, further []string
+	for _, dependency := range n.Dependencies {
+		if dependency.Main() {
+			main = append(main, dependency.markdown())
+		} else {
+			further = append(further, dependency.markdown())
+		}
+	}
+	if len(n.Dependencies) > 0 {
+		out.block("## Dependencies")
+	}
+	if len(main) > 0 {
+		out.block(strings.Join(main, "\n"))
+	}
+	if len(further) > 0 {
+		folded(fmt.Sprintf("%d indirect or in other manifests", len(further)), func() { out.block(strings.Join(further, "\n")) })
+	}
+}
+
+func (d *Dependency) markdown() string {
+	versions := plain(d.From + " → " + d.To)
+	if d.From == "" {
+		versions = "added at " + plain(d.To)
+	} else if d.To == "" {
+		versions = "removed"
+	}
+	if strings.Contains(d.Manifest, "/") {
+		versions += ", in " + codeSpan(d.Manifest)
+	}
+	return "- " + codeSpan(d.Module) + ": " + versions
+}
+
+func (n *Notes) writeContributors(out *markdown) {
+	var names []string
+	for _, contributor := range n.Contributors {
+		name := mention(contributor.Person)
+		if contributor.FirstTime {
+			name += " (first contribution)"
+		}
+		names = append(names, name)
+	}
+	if len(names) > 0 {
+		out.block("## Contributors")
+		out.block("Thanks to " + strings.Join(names, ", ") + ".")
+	}
 }
 
 // Markdown is the entry's text with its credit, fit to be one item of a list.
 func (e *Entry) Markdown() string {
-	lines := strings.Split(e.Text, "\n")
-	bullets, fenced := 0, false
-	for i, line := range lines {
-		if strings.HasPrefix(strings.TrimSpace(line), "```") {
-			fenced = !fenced
-		}
-		if !fenced {
-			lines[i] = neutralise(line)
-		}
-		if bullet.MatchString(line) {
-			bullets++
-		}
+	text := e.Text
+	if startsWithBlock.MatchString(text) {
+		// A list or a block of code needs a line to hang from.
+		text = titleText(&e.Pull) + "\n" + text
 	}
-	if fenced {
-		lines = append(lines, "```")
+	// Each paragraph is one line, so the credit ends the first, where it cannot fall into a list or into code.
+	first, rest, more := strings.Cut(text, "\n")
+	if first += " (" + e.credit() + ")"; more {
+		return first + "\n" + rest
 	}
-	credit := " (" + e.credit() + ")"
-	switch isList := bullet.MatchString(lines[0]); {
-	case isList && bullets > 1:
-		// A note that is a list needs a line to hang from.
-		return escape(e.Pull.Title) + credit + "\n" + strings.Join(lines, "\n")
-	case isList:
-		lines[0] = bullet.ReplaceAllString(lines[0], "")
-	}
-	// The credit ends the first paragraph, where it cannot fall into a list or a code block.
-	end := 1
-	for end < len(lines) && strings.TrimSpace(lines[end]) != "" && !bullet.MatchString(lines[end]) && !strings.Contains(lines[end], "```") {
-		end++
-	}
-	lines[end-1] = strings.TrimRight(lines[end-1], " ") + credit
-	return strings.Join(lines, "\n")
-}
-
-// neutralise keeps HTML and images in a note as text wherever the changelog is published.
-func neutralise(line string) string {
-	return codeOrRisk.ReplaceAllStringFunc(line, func(match string) string {
-		switch match {
-		case "<":
-			return `\<`
-		case "![":
-			return `!\[`
-		}
-		return match
-	})
+	return first
 }
 
 func (e *Entry) credit() string {
-	parts := []string{link(e.Pull.Upstream, e.Pull.Number)}
-	if e.Pull.Author != "" {
-		parts = append(parts, "@"+escape(e.Pull.Author))
+	parts := []string{link(e.Pull.Upstream, e.Pull.Name())}
+	if e.Pull.Bot {
+		parts = append(parts, plain(e.Pull.AuthorKey()))
+	} else {
+		parts = append(parts, mention(change.Person{Login: e.Pull.Author, Name: e.Pull.AuthorName}))
 	}
-	for _, number := range e.Via {
-		parts = append(parts, "via "+link(e.Pull.Upstream, number))
+	for _, carrier := range e.Carriers {
+		parts = append(parts, "via "+link(e.Pull.Upstream, carrier))
 	}
-	return strings.Join(parts, ", ")
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
 }
 
-func link(upstream change.Upstream, number int) string {
-	label := upstream.Forge.PullSign() + strconv.Itoa(number)
-	if url := upstream.PullURL(number); url != "" {
-		return "[" + label + "](" + url + ")"
+func mention(person change.Person) string {
+	if plainLogin.MatchString(person.Login) {
+		return "@" + person.Login
 	}
-	return label
+	return plain(cmp.Or(person.Login, person.Name))
+}
+
+func link(upstream change.Upstream, name change.Name) string {
+	address := upstream.PullURL(name.Number)
+	if name.Number == 0 {
+		address = upstream.CommitURL(name.Commit)
+	}
+	var out line
+	out.link(address, func() { out.raw(name.Label(upstream.Forge)) })
+	return out.String()
+}
+
+func quantity(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
 }

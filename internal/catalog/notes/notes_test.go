@@ -1,7 +1,7 @@
 package notes_test
 
 import (
-	"slices"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -11,37 +11,71 @@ import (
 	"github.com/mergedex/mergedex/internal/change"
 )
 
-func noted(number int, text string) change.Summary {
-	return change.Summary{Number: number, Author: "ana", Title: "Title", Note: &change.Note{Text: text}}
+func titled(number int, title string, kinds ...string) *change.Summary {
+	return &change.Summary{Number: number, Author: "ana", Title: title, Kinds: kinds, KindSource: change.KindFromTitle}
 }
 
-// write takes the range oldest first.
-func write(originals []change.Summary, had map[int]int, merged ...change.Summary) *notes.Notes {
-	slices.Reverse(merged)
-	return notes.Write(notes.Input{Repo: change.Repo{Name: "acme/rocket"}, From: "v1.0.0", To: "v1.0.1", Merged: merged, Originals: originals, AlreadyHad: had})
+func noted(number int, text string, kinds ...string) *change.Summary {
+	summary := titled(number, "Title", kinds...)
+	summary.Note = &change.Note{Text: text}
+	return summary
 }
 
-func numbers(entries []notes.Entry) (all []int) {
-	for _, entry := range entries {
-		all = append(all, entry.Pull.Number)
+func fill(arrivals ...notes.Arrival) *notes.Notes {
+	written := &notes.Notes{Repo: change.Repo{Name: "acme/rocket"}, From: "v1.0.0", To: "v1.1.0"}
+	written.Fill(arrivals)
+	return written
+}
+
+func write(oldestFirst ...*change.Summary) *notes.Notes {
+	arrivals := make([]notes.Arrival, len(oldestFirst))
+	for i, summary := range oldestFirst {
+		arrivals[i].Original = summary
 	}
-	return all
+	return fill(arrivals...)
+}
+
+// outline gives each section as "Title: 1 2", with a star if it is folded.
+func outline(written *notes.Notes) (lines []string) {
+	for _, section := range written.Sections {
+		line := section.Title + ":"
+		if section.Folded {
+			line = "*" + line
+		}
+		for _, entry := range section.InOneList() {
+			line += fmt.Sprint(" ", entry.Pull.Number)
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func equal[T any](t *testing.T, got, want T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
 }
 
 func TestChangelog(t *testing.T) {
-	urgent, feature, bug := noted(1, "Rename the flag."), noted(2, "* Adds a probe."), noted(3, "Fixes a deadlock.")
+	urgent, fix := noted(1, "Rename the flag."), noted(3, "* Fixes a `nil` map :tada:", "bug")
 	urgent.Note.ActionRequired = true
-	feature.Kinds = []string{"bug", "feature"}
-	bug.Kinds, bug.SIGs = []string{"bug"}, []change.SIG{{Name: "node"}, {Name: "apps"}}
-	bug.WebURL = "https://forge.example/acme/rocket"
-	got := write([]change.Summary{bug}, nil,
-		change.Summary{Number: 4, Author: "bo", Title: "Tidy *all* of `a*b`"},
-		feature, urgent,
-		change.Summary{Number: 5, CherryPickOf: []int{3}},
-		noted(6, "Faster pumps."),
-		change.Summary{Number: 7, Title: `Revert "Pumps"`, Reverts: []int{6}},
-	).Markdown()
-	want := `# acme/rocket v1.0.1
+	fix.WebURL, fix.CoAuthors = "https://forge.example/acme/rocket", []change.Person{{Name: "Cy Young"}, {Login: "helper[bot]"}}
+	bump := &change.Summary{Number: 4, Author: "renovate[bot]", Bot: true, Title: ":seedling: Bump net", Kinds: []string{"dependency"}}
+	bump.Dependencies = []change.DependencyChange{
+		{Manifest: "go.mod", Module: "example.org/net", From: "v1.0.0", To: "v1.1.0"},
+		{Manifest: "tools/go.mod", Module: "example.org/lint", To: "v2.0.0"},
+	}
+	pushed := &change.Summary{Commit: "0123456789abcdef", AuthorName: "Bo", Title: "feat(pump)!: drop the valve", Breaking: true}
+	written := fill(
+		notes.Arrival{Original: bump}, notes.Arrival{Original: titled(2, "✨ Add a probe", "feature", "bug")},
+		notes.Arrival{Original: fix, Carriers: []*change.Summary{{Number: 5}}},
+		notes.Arrival{Original: urgent}, notes.Arrival{Original: pushed},
+		notes.Arrival{Original: noted(6, "Faster pumps."), Undone: true},
+		notes.Arrival{Original: titled(7, "revert: faster pumps"), Undoes: true},
+	)
+	written.Contributors[1].FirstTime = true
+	equal(t, written.Markdown(), strings.ReplaceAll(`# acme/rocket v1.1.0
 
 Changes since v1.0.0.
 
@@ -49,74 +83,161 @@ Changes since v1.0.0.
 
 - Rename the flag. (#1, @ana)
 
+## Breaking changes
+
+- **pump:** drop the valve (012345678, Bo)
+
 ## Features
 
-- Adds a probe. (#2, @ana)
+- Add a probe (#2, @ana)
 
 ## Bug fixes
 
-### SIG node
+- Fixes a 'nil' map 🎉 ([#3](https://forge.example/acme/rocket/pull/3), @ana, via [#5](https://forge.example/acme/rocket/pull/5))
 
-- Fixes a deadlock. ([#3](https://forge.example/acme/rocket/pull/3), @ana, via [#5](https://forge.example/acme/rocket/pull/5))
+## Dependency updates
 
-## Changes with no release note
+<details>
+<summary>1 change</summary>
 
-- Tidy \*all\* of ` + "`a*b`" + ` (#4, @bo)
+- Bump net (#4, renovate\[bot\])
+
+</details>
 
 ## Merged, then reverted
 
+<details>
+<summary>1 change</summary>
+
 - Faster pumps. (#6, @ana)
-`
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Error(diff)
+
+</details>
+
+## Dependencies
+
+- 'example.org/net': v1.0.0 → v1.1.0
+
+<details>
+<summary>1 indirect or in other manifests</summary>
+
+- 'example.org/lint': added at v2.0.0, in 'tools/go.mod'
+
+</details>
+
+## Contributors
+
+Thanks to @ana, Bo (first contribution), Cy Young.
+`, "'", "`"))
+	if digest := written.Digest(); strings.Contains(digest, "Bump net") || !strings.Contains(digest, "1 change, not listed") {
+		t.Errorf("the digest is %s", digest)
 	}
 }
 
-func TestEachChangeOnce(t *testing.T) {
-	pick := func(number int, of ...int) change.Summary { return change.Summary{Number: number, CherryPickOf: of} }
-	revert := func(number, of int) change.Summary {
-		return change.Summary{Number: number, Title: "Revert it", Reverts: []int{of}}
+func TestWhatIsFolded(t *testing.T) {
+	with := func(summary *change.Summary, edit func(*change.Summary)) *change.Summary {
+		edit(summary)
+		return summary
 	}
-	originals := []change.Summary{noted(1, "One"), noted(2, "Two"), pick(3, 1), revert(4, 1)}
+	guessed := with(titled(2, "Mend the pump", "bug"), func(s *change.Summary) { s.KindSource = change.KindInferred })
+	needsNone := with(titled(3, "Mend a test's pump", "bug"), func(s *change.Summary) { s.NoNoteNeeded = true })
+	cites := func(s *change.Summary) { s.Advisories, s.Bot = []string{"CVE-2099-1"}, s.Number > 6 }
 	for name, c := range map[string]struct {
-		merged         []change.Summary
-		had            map[int]int
-		kept, reverted []int
+		changes []*change.Summary
+		want    []string
 	}{
-		"two picks of one change":     {merged: []change.Summary{pick(10, 1), pick(11, 3)}, kept: []int{1}},
-		"one pick of two":             {merged: []change.Summary{pick(10, 1, 2)}, kept: []int{1, 2}},
-		"a pick of nothing on record": {merged: []change.Summary{pick(10, 99)}, kept: []int{10}},
-		"had by the older side":       {merged: []change.Summary{pick(10, 1, 2)}, had: map[int]int{1: 8}, kept: []int{2}},
-		"the pick reverted":           {merged: []change.Summary{pick(10, 1), revert(11, 10)}, reverted: []int{1}},
-		"the revert picked":           {merged: []change.Summary{pick(10, 1, 2), pick(11, 4)}, kept: []int{2}, reverted: []int{1}},
-		"restored":                    {merged: []change.Summary{pick(10, 1), revert(11, 10), revert(12, 11)}, kept: []int{1}},
-		"replaced by a better change": {merged: []change.Summary{pick(10, 1), {Number: 11, Title: "Do it properly", Reverts: []int{10}}}, kept: []int{11}, reverted: []int{1}},
-		"picked again":                {merged: []change.Summary{pick(10, 1), revert(11, 10), pick(12, 1)}, kept: []int{1}},
-		"a revert of an older change": {merged: []change.Summary{revert(11, 1)}, kept: []int{11}},
+		"with no notes, a guessed kind places a title": {
+			[]*change.Summary{guessed, titled(4, "Paint it")}, []string{"Bug fixes: 2", "Further changes: 4"},
+		},
+		"beside notes, only a stated kind does": {
+			[]*change.Summary{noted(1, "Mends", "bug"), guessed, needsNone, titled(4, "fix: leak", "bug")},
+			[]string{"Bug fixes: 1 4", "*Changes with no release note: 2 3"},
+		},
+		"notes of only maintenance still show something": {
+			[]*change.Summary{titled(1, "Tidy", "cleanup"), titled(2, "Bump", "dependency")},
+			[]string{"Maintenance: 1", "*Dependency updates: 2"},
+		},
+		"a bot's bump is security only if its title names the advisory": {
+			[]*change.Summary{
+				with(titled(5, "Check the length", "bug"), cites), with(titled(6, "Explain scans", "documentation"), cites),
+				with(titled(7, "Bump net", "dependency"), cites), with(titled(8, "Bump for cve-2099-1", "dependency"), cites),
+			},
+			[]string{"Security: 5 8", "*Documentation: 6", "*Dependency updates: 7"},
+		},
 	} {
-		written := write(originals, c.had, c.merged...)
-		if diff := cmp.Diff([][]int{c.kept, c.reverted}, [][]int{numbers(written.Entries()), numbers(written.Reverted)}); diff != "" {
-			t.Errorf("%s: %s", name, diff)
-		}
+		t.Run(name, func(t *testing.T) { equal(t, outline(write(c.changes...)), c.want) })
 	}
 }
 
-func TestEntryStaysOneListItemOfText(t *testing.T) {
-	for text, want := range map[string]string{
-		"Bumps it:\n- one\n- two":             "Bumps it: (#1, @ana)\n- one\n- two",
-		"- one\n- two":                        "Title (#1, @ana)\n- one\n- two",
-		"Use <img src=x> or `<b>` ![a](x)":    "Use \\<img src=x> or `<b>` !\\[a](x) (#1, @ana)",
-		"Run:\n```\nfoo <bar>":                "Run: (#1, @ana)\n```\nfoo <bar>\n```",
-		"See <https://example.org>\nand more": "See <https://example.org>\nand more (#1, @ana)",
-	} {
-		if got := write(nil, nil, noted(1, text)).Entries()[0].Markdown(); got != want {
-			t.Errorf("%q:\n got %q\nwant %q", text, got, want)
+func TestSIGsGetHeadingsOnlyInLongSections(t *testing.T) {
+	var fixes []*change.Summary
+	for i := range 10 {
+		fixes = append(fixes, noted(i+1, "Mends", "bug"))
+		fixes[i].SIGs = []change.SIG{{Name: []string{"node", "apps"}[i%2]}}
+	}
+	equal(t, strings.Count(write(fixes...).Markdown(), "\n### SIG "), 2)
+	equal(t, strings.Count(write(fixes[:4]...).Markdown(), "\n### SIG "), 0)
+}
+
+func TestAChangeThatRevertsAlongTheWayIsListed(t *testing.T) {
+	written := fill(
+		notes.Arrival{Original: titled(1, "Cache it"), Undone: true},
+		notes.Arrival{Original: titled(2, "Do it properly"), Undoes: true},
+	)
+	equal(t, outline(written), []string{"Changes: 2"})
+}
+
+func TestABackportsOwnNoteIsForOneOriginal(t *testing.T) {
+	pick := func(of ...int) []*change.Summary {
+		backport := noted(9, "For this branch")
+		for _, number := range of {
+			backport.Links = append(backport.Links, change.Link{Type: change.BackportOf, Name: change.Name{Number: number}})
 		}
+		return []*change.Summary{backport}
+	}
+	texts := func(written *notes.Notes) (all []string) {
+		for _, entry := range written.Entries() {
+			all = append(all, entry.Text)
+		}
+		return all
+	}
+	equal(t, texts(fill(notes.Arrival{Original: noted(1, "One"), Carriers: pick(1)})), []string{"For this branch"})
+	equal(t, texts(fill(
+		notes.Arrival{Original: noted(1, "One"), Carriers: pick(1, 2)},
+		notes.Arrival{Original: noted(2, "Two"), Carriers: pick(1, 2)},
+	)), []string{"One", "Two"})
+}
+
+func TestDependenciesRunFromFirstVersionToLastAcrossParts(t *testing.T) {
+	bump := func(number int, module, from, to string) *change.Summary {
+		summary := titled(number, "Bump", "dependency")
+		summary.Dependencies = []change.DependencyChange{{Manifest: "go.mod", Module: module, From: from, To: to}}
+		return summary
+	}
+	older := write(bump(1, "net", "v1", "v2"), bump(2, "tried", "", "v1"), bump(3, "net", "v2", "v3"))
+	newer := fill(
+		notes.Arrival{Original: bump(4, "tried", "v1", "")},
+		notes.Arrival{Original: bump(5, "net", "v8", "v9"), Carriers: []*change.Summary{bump(6, "net", "v3", "v4")}},
+	)
+	newer.Absorb(older)
+	equal(t, newer.Dependencies, []notes.Dependency{{
+		DependencyChange: change.DependencyChange{Manifest: "go.mod", Module: "net", From: "v1", To: "v4"},
+		By:               []change.Name{{Number: 1}, {Number: 3}, {Number: 6}},
+	}})
+	equal(t, newer.Contributors, []notes.Contributor{{Person: change.Person{Login: "ana"}, Changes: 5}})
+}
+
+func TestEmptyNotesSayWhy(t *testing.T) {
+	written := write()
+	whole := written.Markdown()
+	written.Query = "sig:node"
+	if narrowed := written.Markdown(); !strings.Contains(whole, "no new change") || !strings.Contains(narrowed, "matches `sig:node`") {
+		t.Error(whole, narrowed)
 	}
 }
 
-func TestEmptyRangeSaysSo(t *testing.T) {
-	if got := write(nil, nil).Markdown(); !strings.Contains(got, "No pull request") {
-		t.Error(got)
+func TestFileNameNeedsNoQuoting(t *testing.T) {
+	written := notes.Notes{Repo: change.Repo{Name: "acme/.rocket"}, To: "release/1.0\";é"}
+	if name := written.FileName("md"); name != "rocket-release-1.0--notes.md" {
+		t.Error(name)
 	}
 }

@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"bytes"
 	"encoding/json"
 	"strings"
 	"testing"
@@ -25,18 +26,20 @@ func TestSafe(t *testing.T) {
 	equal(t, SafeLines("one\r\n\ttwo\rthree\a"), "one\n\ttwo\uFFFDthree\uFFFD")
 }
 
-func FuzzSafeJSONKeepsTheValue(f *testing.F) {
+func FuzzCopyJSONKeepsTheValue(f *testing.F) {
 	f.Add("plain")
 	f.Add("\x1b]0;x\a\x7f\u009b\u202e\\\u2066\n😀")
 	f.Fuzz(func(t *testing.T, text string) {
 		if !utf8.ValidString(text) {
 			return
 		}
-		document, err := json.MarshalIndent([]string{text}, "", " ")
+		document, err := json.Marshal([]string{text})
 		if err != nil {
 			t.Fatal(err)
 		}
-		line, err := SafeJSON(document)
+		var out strings.Builder
+		err = CopyJSON(&out, bytes.NewReader(document))
+		line := out.String()
 		var back []string
 		if err != nil || json.Unmarshal([]byte(line), &back) != nil || back[0] != text || Safe(line) != line {
 			t.Errorf("%q became %q, %v", text, line, err)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mergedex/mergedex/internal/catalog"
 	"github.com/mergedex/mergedex/internal/catalog/compare"
+	"github.com/mergedex/mergedex/internal/http/reference"
 	"github.com/mergedex/mergedex/internal/http/wire"
 	"github.com/mergedex/mergedex/internal/search"
 	"github.com/mergedex/mergedex/internal/store"
@@ -57,7 +58,7 @@ func New(config Config) http.Handler {
 type registry struct {
 	huma.API
 	handlers  *handlers
-	endpoints []Endpoint
+	endpoints []reference.Endpoint
 }
 
 // describe routes every operation, in the order in which the reference lists them.

@@ -32,6 +32,9 @@ func (h *handlers) compare(ctx context.Context, in *compareParams) (wire.Compari
 	if changes, err = h.Narrow(ctx, changes, in.Query); err != nil {
 		return wire.Comparison{}, err
 	}
+	if !in.commits(in.Query) {
+		changes = changes.Pulls()
+	}
 	page, err := h.List(ctx, changes, in.paging())
 	list := newList(page.Page, func(listed change.Summary) wire.Change {
 		had := changes.Had[listed.ID()]

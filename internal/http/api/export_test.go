@@ -41,11 +41,13 @@ func TestExport(t *testing.T) {
 	}
 	equal(t, "CSV", rows, [][]string{
 		strings.Fields(`repo number title author merged_at branch commit release_note action_required sigs kinds areas priority
-			fixes batch cherry_pick_of backports reverts reverted_by first_release shipped_in url upstream_url`),
+			fixes batch cherry_pick_of backports reverts reverted_by first_release shipped_in url upstream_url
+			type author_name bot breaking advisories kind_source release_note_source imported removed_in component_releases`),
 		{
 			"acme/rocket", "412", "Unlock before the long wait", "ana", "2018-01-01T07:00:00Z", "master", merge, "Fixes a deadlock.", "false",
 			"node", "bug", "", "", "acme/rocket#398 acme/lib#44", "409-412", "", "420", "", "", "v1.1.0", "v1.0.1 v1.1.0",
 			"https://merges.example.org/acme/rocket/pull/412", "https://github.com/acme/rocket/pull/412",
+			"pull", "Ana", "false", "false", "", "declared", "message", "false", "", "",
 		},
 	})
 

@@ -16,7 +16,10 @@ import (
 	"github.com/mergedex/mergedex/internal/testing/gittest"
 )
 
-const rocket = "/repos/acme/rocket"
+const (
+	rocket = "/repos/acme/rocket"
+	skiff  = "/repos/example/skiff"
+)
 
 // site is the API of one App, over real HTTP.
 type site struct {
@@ -33,8 +36,7 @@ func startBehind(t *testing.T, wrap func(http.Handler) http.Handler) *site {
 	t.Helper()
 	app := apptest.Start(t)
 	server := httptest.NewServer(wrap(New(Config{
-		Reader: app.DB.Reader, Searcher: app.Searcher, Comparer: app.Comparer,
-		BaseURL: "https://merges.example.org/", Version: "test", Log: slog.New(slog.DiscardHandler),
+		Catalog: app.Catalog, BaseURL: "https://merges.example.org/", Version: "test", Log: slog.New(slog.DiscardHandler),
 	})))
 	t.Cleanup(server.Close)
 	return &site{App: app, url: server.URL + wire.Prefix}
@@ -69,6 +71,14 @@ func startRocket(t *testing.T) (*site, string) {
 	s := start(t)
 	s.Ingest(git.Dir, "acme/rocket")
 	return s, merge
+}
+
+// startSample serves the built-in sample, which has commits, code and maintained lines.
+func startSample(t *testing.T) *site {
+	t.Helper()
+	s := start(t)
+	s.IngestSample()
+	return s
 }
 
 type answer struct {

@@ -120,7 +120,7 @@ func (h *handlers) writeRelnotes(out io.Writer, parts eachPart) error {
 				key = strconv.Itoa(entry.Pull.Number)
 			}
 			if !entry.FromTitle {
-				document.put(key, h.newRelnote(&entry))
+				document.put(key, h.newRelnote(entry))
 			}
 		}
 		return document.err

@@ -14,7 +14,9 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/go-chi/chi/v5"
 
+	"github.com/mergedex/mergedex/internal/catalog"
 	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/http/reference"
 	"github.com/mergedex/mergedex/internal/http/wire"
 	"github.com/mergedex/mergedex/internal/search"
 )
@@ -44,13 +46,26 @@ func TestOpenAPIMatchesTheGoldenFile(t *testing.T) {
 
 func TestEveryExampleAnswersAsOpenAPISays(t *testing.T) {
 	t.Parallel()
-	s, merge := startRocket(t)
+	s := startSample(t)
+	repos, err := s.DB.Reader.Repos(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	specimen, err := s.Catalog.Specimen(t.Context(), repos)
+	if err != nil {
+		t.Fatal(err)
+	}
 	s.Save("acme/dump", change.Record{Summary: change.Summary{Entry: "0123456789ab"}})
-	fill := strings.NewReplacer("{owner}/{name}/entries", "acme/dump/entries", "{owner}/{name}", "acme/rocket", "1a2b3c4", merge, "format=markdown", "")
+	dump := reference.WithExamples(Reference(), catalog.Specimen{Repo: "acme/dump", Entry: "0123456789ab"})
 	spec := describe(chi.NewRouter(), &handlers{}).OpenAPI()
-	for _, endpoint := range Reference() {
+	for i, endpoint := range reference.WithExamples(Reference(), specimen) {
 		t.Run(endpoint.Summary, func(t *testing.T) {
-			body := s.text(t, fill.Replace(strings.TrimPrefix(endpoint.Example, wire.Prefix)))
+			// The sample has no entry, so it is shown no example of one.
+			if strings.Contains(endpoint.Path, "/entries/") {
+				equal(t, "example", endpoint.Example, "")
+				endpoint = dump[i]
+			}
+			body := s.text(t, strings.Replace(strings.TrimPrefix(endpoint.Example, wire.Prefix), "format=markdown", "", 1))
 			content := spec.Paths[strings.TrimPrefix(endpoint.Path, wire.Prefix)].Get.Responses["200"].Content[jsonMediaType]
 			if content != nil {
 				conforms(t, spec.Components.Schemas, content.Schema, decode[any](t, body), "answer")

@@ -15,14 +15,8 @@ import (
 	"github.com/mergedex/mergedex/internal/http/wire"
 )
 
-// Endpoint is superseded by reference.Endpoint.
-type Endpoint = reference.Endpoint
-
-// Param is superseded by reference.Param.
-type Param = reference.Param
-
 // Reference lists the operations that the OpenAPI document describes.
-func Reference() []Endpoint { return describe(chi.NewRouter(), &handlers{}).endpoints }
+func Reference() []reference.Endpoint { return describe(chi.NewRouter(), &handlers{}).endpoints }
 
 // operation is an Endpoint before registration. Its paths are relative to the API's prefix.
 type operation struct {
@@ -84,9 +78,11 @@ func register[In, Out any](r *registry, op operation, content formats, handle fu
 		},
 	}, handle)
 
-	endpoint := Endpoint{Path: wire.Prefix + op.path, Summary: op.summary, Description: op.description, Example: wire.Prefix + op.example}
+	endpoint := reference.Endpoint{
+		Path: wire.Prefix + op.path, Summary: op.summary, Description: op.description, Example: wire.Prefix + op.example,
+	}
 	for _, param := range r.OpenAPI().Paths[op.path].Get.Parameters {
-		endpoint.Params = append(endpoint.Params, Param{Name: param.Name, In: param.In, Description: param.Description})
+		endpoint.Params = append(endpoint.Params, reference.Param{Name: param.Name, In: param.In, Description: param.Description})
 	}
 	r.endpoints = append(r.endpoints, endpoint)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/http/reference"
 	"github.com/mergedex/mergedex/internal/http/wire"
 )
 
@@ -49,7 +50,7 @@ func TestProblems(t *testing.T) {
 		{"/repos?cursor=junk", 400, "cursor"},
 		{rocket + "/commits/abc", 400, "7 or more"},
 		{rocket + "/compare/v1.0.0", 400, "FROM...TO"},
-		{rocket + "/compare/...v1.0.0", 400, "FROM...TO"},
+		{rocket + "/compare/...", 400, "FROM...TO"},
 		{rocket + "/compare/v1.0.0...v1.1.0?q=is:blue", 400, "blue"},
 		{rocket + "/release-notes/v1.0.0...v1.1.0?format=pdf", 400, "format"},
 		{"", 404, "openapi.json"},
@@ -60,6 +61,8 @@ func TestProblems(t *testing.T) {
 		{rocket + "/pulls/99999999999999999999", 404, "number"},
 		{rocket + "/sigs/juggling", 404, "juggling"},
 		{rocket + "/authors/nobody", 404, "nobody"},
+		{rocket + "/advisories/CVE-2099-1", 404, "CVE-2099-1"},
+		{rocket + "/backports?lines=7.7", 404, "7.7"},
 		{rocket + "/batches/1-2", 404, "1-2"},
 		{rocket + "/releases/stable/v9", 404, "stable/v9"},
 		{rocket + "/release-notes/v1.0.0...v9", 404, "v9"},
@@ -102,7 +105,7 @@ func TestProblems(t *testing.T) {
 }
 
 // withParam fills in an endpoint's path so that only one parameter is at fault.
-func withParam(endpoint Endpoint, param Param, value string) string {
+func withParam(endpoint reference.Endpoint, param reference.Param, value string) string {
 	path := strings.TrimPrefix(endpoint.Path, wire.Prefix)
 	if param.In == "query" {
 		path += "?" + param.Name + "={" + param.Name + "}"
@@ -124,7 +127,7 @@ func TestOnlyProblemsReachTheClient(t *testing.T) {
 	} {
 		var logs strings.Builder
 		router := chi.NewRouter()
-		r := describe(router, &handlers{Config{Log: slog.New(slog.NewTextHandler(&logs, nil))}})
+		r := describe(router, &handlers{log: slog.New(slog.NewTextHandler(&logs, nil))})
 		get(r, operation{id: "json", path: "/json"}, func(context.Context, *struct{}) (wire.Count, error) { return wire.Count{}, c.err })
 		getRaw(r, operation{id: "raw", path: "/raw"}, nil, func(http.ResponseWriter, *http.Request, *struct{}) error { return c.err })
 		for _, path := range []string{"/json", "/raw"} {

@@ -23,15 +23,26 @@ func TestRecords(t *testing.T) {
 			"repo": `"acme/rocket"`, "number": `412`, "number_source": `"subject"`, "url": `"/acme/rocket/pull/412"`,
 			"upstream_url": `"https://github.com/acme/rocket/pull/412"`, "title": `"Unlock before the long wait"`,
 			"author": `"ana"`, "commit": `"` + merge + `"`, "branch": `"master"`, "merged_at": `"2018-01-01T07:00:00Z"`,
-			"release_note": `{"text":"Fixes a deadlock.","action_required":false,"inherited_from":null}`,
-			"kinds":        `["bug"]`, "areas": `[]`, "priority": `null`, "assignees": `[]`, "cc": `[]`,
+			"release_note": `{"text":"Fixes a deadlock.","action_required":false,"inherited_from":null,` +
+				`"inherited":false,"source":"message","file":null}`,
+			"kinds": `["bug"]`, "areas": `[]`, "priority": `null`, "assignees": `[]`, "cc": `[]`,
 			"fixes": `["acme/rocket#398","acme/lib#44"]`, "mentions": `[]`, "batch": `{"id":"409-412","prs":[409,412]}`,
 			"cherry_pick_of": `[]`, "backports": `[{"number":420,"branch":"release/1.0"}]`, "reverts": `[]`, "reverted_by": `[]`,
 			"first_release": `"v1.1.0"`, "paths": `["pkg/quota/worker.go"]`,
-			"shipped_in": `[{"version":"v1.0.1","via":420,"reverted":false},{"version":"v1.1.0","via":null,"reverted":false}]`,
+			"type": `"pull"`, "imported": `false`, "breaking": `false`, "bot": `false`, "advisories": `[]`,
+			"kind_source": `"declared"`, "body_source": `"message"`,
 		} {
 			equal(t, name, string(record[name]), want)
 		}
+		shipped := decode[[]fields](t, string(record["shipped_in"]))
+		for name, want := range map[string][]string{
+			"version": {`"v1.0.1"`, `"v1.1.0"`}, "via": {"420", "null"}, "reverted": {"false", "false"}, "removed_in": {"null", "null"},
+		} {
+			equal(t, name, wire.Map(shipped, func(one fields) string { return string(one[name]) }), want)
+		}
+		link := decode[[]fields](t, string(record["links"]))[0]
+		equal(t, "link", fmt.Sprintf("%s %s %s %d", link["type"], link["number"], link["evidence"], len(link["commit"])),
+			`"backported-by" 420 "stated" 42`)
 	})
 
 	t.Run("a commit gives its pull request", func(t *testing.T) {
@@ -41,7 +52,7 @@ func TestRecords(t *testing.T) {
 	t.Run("a reverted change did not ship, and a SIG has its evidence", func(t *testing.T) {
 		pull := fetch[wire.Pull](t, s, rocket+"/pulls/415")
 		equal(t, "reverted by", pull.RevertedBy, []int{416})
-		equal(t, "shipped in", pull.ShippedIn, []wire.Shipment{{Version: "v1.1.0", Reverted: true}})
+		equal(t, "shipped in", wire.Map(pull.ShippedIn, func(s wire.Shipment) bool { return s.Reverted }), []bool{true})
 		equal(t, "SIGs", pull.SIGs, []wire.SIG{{Name: "storage", Source: "owners", Evidence: new("pkg/pad/OWNERS")}})
 	})
 
@@ -49,9 +60,9 @@ func TestRecords(t *testing.T) {
 		issue := fetch[wire.Issue](t, s, rocket+"/issues/398")
 		equal(t, "fixed by", numbers(issue.FixedBy), []int{415, 412})
 		equal(t, "mentioned by", numbers(issue.MentionedBy), []int{409})
-		equal(t, "fixed in", issue.FixedIn, []wire.Fix{
-			{Repo: "acme/rocket", Version: "v1.0.1", Pull: new(412), Via: new(420)}, {Repo: "acme/rocket", Version: "v1.1.0", Pull: new(412)},
-		})
+		equal(t, "fixed in", wire.Map(issue.FixedIn, func(fix wire.Fix) string {
+			return fmt.Sprint(fix.Repo, " ", fix.Version, " ", wire.Value(fix.Pull), " ", wire.Value(fix.Via))
+		}), []string{"acme/rocket v1.0.1 412 420", "acme/rocket v1.1.0 412 0"})
 		equal(t, "another repository's issue", numbers(fetch[wire.Issue](t, s, "/repos/acme/lib/issues/44").FixedBy), []int{412})
 		equal(t, "the same number here", string(fetch[fields](t, s, rocket+"/issues/44")["fixed_by"]), "[]")
 	})
@@ -63,13 +74,13 @@ func TestRecords(t *testing.T) {
 		equal(t, "list", fetch[wire.List[wire.Batch]](t, s, rocket+"/batches"), wire.List[wire.Batch]{Total: 1, Items: []wire.Batch{batch}})
 	})
 
-	t.Run("SIGs and authors are counted", func(t *testing.T) {
+	t.Run("a change and its backport count once for a SIG", func(t *testing.T) {
 		sig := fetch[wire.GroupSummary](t, s, rocket+"/sigs/Node")
-		equal(t, "SIG", sig.Group, wire.Group{Repo: "acme/rocket", Name: "node", URL: "/acme/rocket/sig/node", Total: 3})
+		equal(t, "SIG", sig.Group, wire.Group{Repo: "acme/rocket", Name: "node", URL: "/acme/rocket/sig/node", Total: 2})
 		equal(t, "action required", sig.ActionRequired, 1)
-		equal(t, "months", sig.Months, []wire.Count{{Value: "2018-01", Count: 3}})
-		equal(t, "latest", numbers(sig.Latest), []int{420, 412, 409})
-		equal(t, "its query", fetch[wire.SearchResult](t, s, "/search?q="+url.QueryEscape(sig.Query)).Total, 3)
+		equal(t, "months", sig.Months, []wire.Count{{Value: "2018-01", Count: 2}})
+		equal(t, "latest", numbers(sig.Latest), []int{412, 409})
+		equal(t, "its query", fetch[wire.SearchResult](t, s, "/search?q="+url.QueryEscape(sig.Query)).Total, 2)
 		equal(t, "SIGs", fetch[wire.List[wire.Group]](t, s, rocket+"/sigs").Items[0], sig.Group)
 
 		author := fetch[wire.GroupSummary](t, s, rocket+"/authors/bo")
@@ -114,13 +125,4 @@ func TestShortListsArePagedWithoutRepeats(t *testing.T) {
 	second, cursor := page(cursor)
 	equal(t, "pages", [][]string{first, second}, [][]string{{"acme/b", "acme/c"}, {"acme/d"}})
 	equal(t, "last cursor", cursor, "")
-}
-
-func TestVersionsThatFixAnIssueAreInVersionOrder(t *testing.T) {
-	t.Parallel()
-	fixes := fixedIn([]change.Summary{
-		{Number: 2, ShippedIn: []change.Shipment{{Version: "1.9.0"}, {Version: "1.10.0"}}},
-		{Number: 1, ShippedIn: []change.Shipment{{Version: "1.10.0"}}},
-	})
-	equal(t, "fixes", fixes, []wire.Fix{{Version: "1.9.0", Pull: new(2)}, {Version: "1.10.0", Pull: new(1)}})
 }

@@ -28,12 +28,18 @@ func TestReleases(t *testing.T) {
 		equal(t, "backports in the patch", fetch[wire.ReleaseSummary](t, s, rocket+"/releases/v1.0.1").Backports, 1)
 	})
 
+	t.Run("latest is the highest version, not the last one tagged", func(t *testing.T) {
+		equal(t, "tag", fetch[wire.ReleaseSummary](t, s, rocket+"/releases/latest").Tag, "v1.1.0")
+	})
+
 	t.Run("compare takes tags, commits and branches with slashes", func(t *testing.T) {
 		equal(t, "tags", between("v1.0.0...v1.1.0"), []int{416, 415, 412, 409})
 		equal(t, "two dots", between("v1.0.0..v1.1.0"), []int{416, 415, 412, 409})
 		equal(t, "a commit", between(merge[:8]+"...master"), []int{430, 416, 415})
 		equal(t, "a slash", between("master...release/1.0"), []int{420})
 		equal(t, "an escaped slash", between("master...release%2F1.0"), []int{420})
+		equal(t, "from the start", between("...v1.0.0"), []int{400})
+		equal(t, "to the default branch", between("v1.1.0..."), []int{430})
 		equal(t, "backwards", between("v1.1.0...v1.0.0"), []int{})
 	})
 
@@ -63,6 +69,22 @@ func TestReleases(t *testing.T) {
 		if !strings.Contains(got.body, "- Fixes a deadlock. ([#412](https://github.com/acme/rocket/pull/412)") {
 			t.Errorf("got %s", got.body)
 		}
+	})
+
+	t.Run("a download has a file name", func(t *testing.T) {
+		got := s.send(t, http.MethodGet, rocket+"/release-notes/v1.0.0...release/1.0?format=markdown&download=true")
+		equal(t, "name", got.header.Get("Content-Disposition"), `attachment; filename="rocket-release-1.0-notes.md"`)
+	})
+
+	t.Run("a query narrows the notes, and a revert still counts", func(t *testing.T) {
+		notes := fetch[wire.Notes](t, s, rocket+"/release-notes/v1.0.0...v1.1.0?q=pr:415")
+		equal(t, "counts", []int{len(notes.ActionRequired), len(notes.Sections), len(notes.Reverted)}, []int{0, 0, 1})
+	})
+
+	t.Run("the first release has notes, and relnotes only real ones", func(t *testing.T) {
+		first := rocket + "/release-notes/...v1.0.0"
+		equal(t, "text", fetch[wire.Notes](t, s, first).Sections[0].Groups[0].Entries[0].Text, "Add the launch pad")
+		equal(t, "relnotes", s.text(t, first+"?format=relnotes"), "{}\n")
 	})
 
 	t.Run("notes as relnotes", func(t *testing.T) {

@@ -35,7 +35,10 @@ func (t *tools) releaseNotes(ctx context.Context, in releaseNotesInput) (string,
 	if err != nil {
 		return "", err
 	}
-	text := written.Markdown()
+	text := written.Digest()
+	if written.Query != "" {
+		text = written.Markdown()
+	}
 	if len(text) > longestNotes || written.Parts > 1 {
 		text = text[:strings.LastIndexByte(text[:min(len(text), longestNotes)], '\n')+1] +
 			"\nThe rest is cut. Narrow the notes with query, or ask for a shorter range.\n"

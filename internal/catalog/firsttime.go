@@ -1,0 +1,68 @@
+package catalog
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mergedex/mergedex/internal/catalog/notes"
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/search"
+	"github.com/mergedex/mergedex/internal/search/query"
+)
+
+// mostNewcomers bounds the searches for one part. A range with more spans years, and there the mark would say little.
+const mostNewcomers = 500
+
+// markFirstTimers marks those whose oldest change on any branch is in the notes. One search rules out everyone who had
+// a change before the notes' oldest, and each of the rest takes one more. With no index yet, nobody is marked.
+func (c *Catalog) markFirstTimers(ctx context.Context, written *notes.Notes) error {
+	entries := written.Entries()
+	if written.From == "" || len(entries) == 0 || !c.Searcher.Status().Ready {
+		return nil
+	}
+	listed := map[change.ID]bool{}
+	for _, entry := range entries {
+		listed[entry.Pull.ID()] = true
+	}
+	oldest := slices.MinFunc(entries, func(a, b *notes.Entry) int { return a.Pull.MergedAt.Compare(b.Pull.MergedAt) })
+	earlier, err := c.Searcher.Search(ctx, search.Request{
+		Query:   within(written.Repo, query.Term("merged", "<"+oldest.Pull.MergedAt.UTC().Format(time.DateOnly))),
+		Commits: true, Strict: true, Limit: 1, Facets: []string{"author"}, FacetLimit: allFacetValues,
+	})
+	if err != nil {
+		return unlessInvalid(err)
+	}
+	veterans := map[string]bool{}
+	for _, author := range FacetValues(earlier, "author") {
+		veterans[strings.ToLower(author.Value)] = true
+	}
+	var newcomers []*notes.Contributor
+	for i, contributor := range written.Contributors {
+		// Their earlier changes may be known by the name alone.
+		if !veterans[strings.ToLower(contributor.Login)] && !veterans[strings.ToLower(contributor.Name)] {
+			newcomers = append(newcomers, &written.Contributors[i])
+		}
+	}
+	if len(newcomers) > mostNewcomers {
+		return nil
+	}
+	for _, newcomer := range newcomers {
+		theirs := within(written.Repo, query.Term("author", newcomer.Key()), query.Term("sort", string(query.OldestFirst)))
+		found, err := c.find(ctx, theirs, true, 1)
+		if unlessInvalid(err) != nil {
+			return err
+		}
+		newcomer.FirstTime = len(found.Hits) > 0 && listed[found.Hits[0].ID()]
+	}
+	return nil
+}
+
+// unlessInvalid passes over a name or a date from a commit that no query can hold.
+func unlessInvalid(err error) error {
+	if change.IsProblem(err, change.Invalid) {
+		return nil
+	}
+	return err
+}

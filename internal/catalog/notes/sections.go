@@ -1,0 +1,129 @@
+package notes
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/derive/kinds"
+)
+
+// The sections that are not named after a kind.
+const (
+	KindBreaking = "breaking"
+	KindUnnoted  = "no-release-note" // Changes that have only a title to show, and nothing else to place them by.
+)
+
+// sections is in the order of the notes. A change of several kinds goes under the first.
+func sections() []Section {
+	return []Section{
+		{Kind: KindBreaking, Title: "Breaking changes"},
+		{Kind: kinds.Security, Title: "Security"},
+		{Kind: kinds.Deprecation, Title: "Deprecations"},
+		{Kind: kinds.APIChange, Title: "API changes"},
+		{Kind: kinds.Feature, Title: "Features"},
+		{Kind: "enhancement", Title: "Enhancements"},
+		{Kind: kinds.Performance, Title: "Performance"},
+		{Kind: "regression", Title: "Regressions fixed"},
+		{Kind: kinds.Bug, Title: "Bug fixes"},
+		{Kind: "", Title: "Other changes"},
+		{Kind: KindUnnoted, Title: "Changes with no release note", Folded: true},
+		{Kind: kinds.Documentation, Title: "Documentation", Folded: true},
+		{Kind: "failing-test", Title: "Failing tests", Folded: true},
+		{Kind: "flake", Title: "Flaky tests", Folded: true},
+		{Kind: kinds.Test, Title: "Tests", Folded: true},
+		{Kind: kinds.Cleanup, Title: "Maintenance", Folded: true},
+		{Kind: kinds.Dependency, Title: "Dependency updates", Folded: true},
+	}
+}
+
+// arrange sorts entries by kind and SIG, and keeps their order within those.
+//
+// Where a fair share of the changes have a note, the maintainers have chosen what to announce. A change that they
+// passed over is then folded away, unless its author stated its kind. Elsewhere titles are all that there is.
+func arrange(entries []Entry, actionRequired int) []Section {
+	const curatedShare = 6 // One in so many.
+	all := sections()
+	places, noted, forUsers := make([]string, len(entries)), actionRequired, actionRequired
+	for i := range entries {
+		if places[i] = kindOf(&entries[i], all); kinds.IsUpkeep(places[i]) {
+			continue
+		}
+		if forUsers++; !entries[i].FromTitle {
+			noted++
+		}
+	}
+	curated := noted > 0 && noted*curatedShare >= forUsers
+	for i, kind := range places {
+		entry := &entries[i]
+		passedOver := kind == "" || entry.Pull.NoNoteNeeded || curated && entry.Pull.KindSource == change.KindInferred
+		if entry.FromTitle && passedOver && kind != KindBreaking && kind != kinds.Security && !kinds.IsUpkeep(kind) {
+			kind = KindUnnoted
+		}
+		all[slices.IndexFunc(all, func(section Section) bool { return section.Kind == kind })].add(entry)
+	}
+	all = slices.DeleteFunc(all, func(section Section) bool { return len(section.Groups) == 0 })
+	for i := range all {
+		all[i].suitPlace(i == 0 && actionRequired == 0, curated)
+	}
+	return all
+}
+
+// suitPlace leaves something to read in notes that hold only maintenance, and no "other" with nothing before it.
+func (s *Section) suitPlace(first, curated bool) {
+	if s.Kind == KindUnnoted && !curated {
+		s.Title, s.Folded = "Further changes", false
+	}
+	if first {
+		s.Folded = false
+	}
+	if first && (s.Kind == "" || s.Kind == KindUnnoted) {
+		s.Title = "Changes"
+	}
+}
+
+func kindOf(entry *Entry, all []Section) string {
+	pull := &entry.Pull
+	namesAdvisory := slices.ContainsFunc(pull.Advisories, func(id string) bool {
+		return strings.Contains(strings.ToUpper(entry.Text+pull.Title), strings.ToUpper(id))
+	})
+	switch {
+	case pull.Breaking:
+		return KindBreaking
+	case namesAdvisory || slices.Contains(pull.Kinds, kinds.Security):
+		return kinds.Security
+	case slices.Contains(pull.Kinds, kinds.Dependency) && (pull.Bot || entry.FromTitle):
+		return kinds.Dependency
+	}
+	kind := ""
+	if at := slices.IndexFunc(all, func(section Section) bool { return slices.Contains(pull.Kinds, section.Kind) }); at >= 0 {
+		kind = all[at].Kind
+	}
+	switch {
+	// A bot's description quotes the advisories of whatever it bumps, and documents cite them in passing.
+	case len(pull.Advisories) > 0 && !pull.Bot && (kind == "" || kind == kinds.Bug || kind == kinds.Dependency):
+		return kinds.Security
+	case kind == "" && pull.Bot && entry.FromTitle && !pull.HasLink(change.BackportOf):
+		return kinds.Cleanup
+	}
+	return kind
+}
+
+// add keeps the groups by name, with the nameless one last.
+func (s *Section) add(entry *Entry) {
+	var sig string
+	if len(entry.Pull.SIGs) > 0 {
+		sig = entry.Pull.SIGs[0].Name
+	}
+	at, found := slices.BinarySearchFunc(s.Groups, sig, func(group Group, sig string) int {
+		if group.SIG == "" || sig == "" {
+			return cmp.Compare(sig, group.SIG)
+		}
+		return cmp.Compare(group.SIG, sig)
+	})
+	if !found {
+		s.Groups = slices.Insert(s.Groups, at, Group{SIG: sig})
+	}
+	s.Groups[at].Entries = append(s.Groups[at].Entries, *entry)
+}
