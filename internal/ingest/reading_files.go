@@ -73,7 +73,7 @@ func (r *reading) listFiles(ctx context.Context, changes []*change.Commit) ([]ch
 	if changelogs > maxChangelogs {
 		r.warn(fmt.Sprintf("only the first %d of the %d changelog files are read", maxChangelogs, changelogs))
 	}
-	onBranches, err := r.listBranchChangelogs(ctx, tip, nil)
+	onBranches, err := r.listBranchChangelogs(ctx, tip, files)
 	if err != nil {
 		return nil, err
 	}

@@ -70,6 +70,23 @@ func TestKindsHaveTheirSource(t *testing.T) {
 	}
 }
 
+func TestASeriesIsWhatItsLastCommitForUsersIs(t *testing.T) {
+	for subjects, want := range map[string]string{
+		"Extract the lid|feat: add a seal|docs: explain it": "[feature] inferred feat: on a commit",
+		"Extract the lid|test: cover it":                    `[cleanup] inferred a commit's subject starts with "extract"`,
+		"docs: explain it|docs: link it":                    "[documentation] title docs: on its commits",
+		"Add a hook|Seal the lid|docs: explain it":          "[]  ",
+	} {
+		p := &project{}
+		pull := p.merge("", "tank/lid.go")
+		for subject := range strings.SplitSeq(subjects, "|") {
+			pull.Title, pull.Landing = subject, bring(pull, subject)
+		}
+		p.describe(t)
+		equal(t, subjects, kindOf(pull), want)
+	}
+}
+
 func TestBreakingChanges(t *testing.T) {
 	p := &project{}
 	p.merge("feat(api)!: drop v1")

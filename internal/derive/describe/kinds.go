@@ -15,53 +15,96 @@ const advisoryMerge = "Merge commit from fork"
 
 // addKinds tries each source in order of trust. The first that gives a kind is the record's source.
 func (k *Knowledge) addKinds(s *Subject, entries []*changelog.Entry) {
-	set := func(source change.KindSource, evidence, kind string) {
-		if len(s.Kinds) == 0 && kind != "" {
-			s.Kinds, s.KindSource, s.KindEvidence = []string{kind}, source, evidence
-		}
+	own := s.ownMessages()
+	readChangelogMarks(s, entries, own)
+	title := kinds.ReadTitle(s.Title, s.Paths)
+	s.Breaking, s.Areas = s.Breaking || title.Breaking, appendNew(s.Areas, title.Scopes...)
+	if !s.isSeries() {
+		s.offerKind(change.KindFromTitle, title.Evidence, title.Kind)
 	}
+	if len(s.Kinds) == 0 {
+		mark := commonMark(own, s.Paths)
+		s.offerKind(change.KindFromTitle, mark.Evidence+" on its commits", mark.Kind)
+		s.Breaking = s.Breaking || mark.Breaking
+	}
+	if len(s.Kinds) == 0 && len(s.Reverted) == 0 {
+		clue := k.inferKind(s, title, own)
+		s.offerKind(change.KindInferred, clue.Evidence, clue.Kind)
+	}
+	// Marks such as "chore:" and 🌱 do not tell a bump from other upkeep.
+	marked := s.KindSource == change.KindFromChangelog || s.KindSource == change.KindFromTitle
+	switch {
+	case marked && s.Kinds[0] == kinds.Cleanup && kinds.IsBump(title.Text, s.Paths):
+		s.Kinds = []string{kinds.Dependency}
+	case marked && title.Kind == kinds.Dependency:
+		s.Kinds = appendNew(s.Kinds, kinds.Dependency)
+	}
+}
+
+// offerKind sets the kind, unless a better source has given one.
+func (s *Subject) offerKind(source change.KindSource, evidence, kind string) {
+	if len(s.Kinds) == 0 && kind != "" {
+		s.Kinds, s.KindSource, s.KindEvidence = []string{kind}, source, evidence
+	}
+}
+
+// isSeries reports whether several commits landed with no merge, so that the title is only one commit's subject.
+func (s *Subject) isSeries() bool {
+	return len(s.Own) > 1 && slices.Contains(s.Own, s.Landing) && s.BodySource != change.InGitHub
+}
+
+// readChangelogMarks reads what the changelog says, or what the messages say that it should.
+func readChangelogMarks(s *Subject, entries []*changelog.Entry, own []string) {
 	for _, entry := range entries {
 		if changelog.Alike(entry, entries[0]) || len(entry.Refs) <= 1 {
-			set(change.KindFromChangelog, entry.File, entry.Kind)
+			s.offerKind(change.KindFromChangelog, entry.File, entry.Kind)
 			s.Breaking = s.Breaking || entry.Breaking
 		}
 	}
-	own := s.ownMessages()
 	for _, text := range append([]string{s.Body}, own...) {
 		if category := message.ChangelogCategory(text); category != "" {
-			set(change.KindFromChangelog, "Changelog: "+category, kinds.ReadCategory(category).Kind)
+			s.offerKind(change.KindFromChangelog, "Changelog: "+category, kinds.ReadCategory(category).Kind)
 		}
 		s.Breaking = s.Breaking || message.SaysBreaking(text)
 	}
 	if s.Note != nil {
 		if tagged := kinds.ReadTitle(s.Note.Text, nil); strings.HasPrefix(tagged.Evidence, "[") {
-			set(change.KindFromChangelog, tagged.Evidence+" in its release note", tagged.Kind)
+			s.offerKind(change.KindFromChangelog, tagged.Evidence+" in its release note", tagged.Kind)
 		}
 		s.Breaking = s.Breaking || s.Note.ActionRequired
 	}
-	title := kinds.ReadTitle(s.Title, s.Paths)
-	s.Breaking, s.Areas = s.Breaking || title.Breaking, appendNew(s.Areas, title.Scopes...)
-	set(change.KindFromTitle, title.Evidence, title.Kind)
-	if len(s.Kinds) == 0 {
-		mark := commonMark(own, s.Paths)
-		set(change.KindFromTitle, mark.Evidence+" on its commits", mark.Kind)
-		s.Breaking = s.Breaking || mark.Breaking
-	}
+}
+
+func (k *Knowledge) inferKind(s *Subject, title kinds.Title, own []string) kinds.Clue {
 	if strings.HasPrefix(s.Message, advisoryMerge) {
-		set(change.KindInferred, "merged from a security advisory's private fork", kinds.Security)
+		return kinds.Clue{Kind: kinds.Security, Evidence: "merged from a security advisory's private fork"}
 	}
-	if len(s.Kinds) == 0 && len(s.Reverted) == 0 {
-		clue := k.learnt.Kinds.Infer(title.Text, s.Paths)
-		set(change.KindInferred, clue.Evidence, clue.Kind)
+	if !s.isSeries() {
+		return k.learnt.Kinds.Infer(title.Text, s.Paths)
 	}
-	// Marks such as "chore:" and 🌱 do not tell a bump from other upkeep.
-	markedAsUpkeep := (s.KindSource == change.KindFromChangelog || s.KindSource == change.KindFromTitle) &&
-		slices.Equal(s.Kinds, []string{kinds.Cleanup})
-	if markedAsUpkeep && kinds.IsBump(title.Text, s.Paths) {
-		s.Kinds = []string{kinds.Dependency}
-	} else if s.KindSource == change.KindFromChangelog && title.Kind == kinds.Dependency {
-		s.Kinds = appendNew(s.Kinds, kinds.Dependency)
+	// A series is what its last commit for users is. Upkeep before and after that only serves it.
+	var upkeep kinds.Clue
+	allKnown := true
+	for _, text := range slices.Backward(own) {
+		subject, _, _ := strings.Cut(text, "\n")
+		marked := kinds.ReadTitle(subject, s.Paths)
+		clue := kinds.Clue{Kind: marked.Kind, Evidence: marked.Evidence + " on a commit"}
+		if clue.Kind == "" {
+			clue = k.learnt.Kinds.Infer(subject, s.Paths)
+			clue.Evidence = strings.Replace(clue.Evidence, "the title", "a commit's subject", 1)
+		}
+		if clue.Kind != "" && !kinds.IsUpkeep(clue.Kind) && allKnown {
+			return clue
+		}
+		allKnown = allKnown && clue.Kind != ""
+		if upkeep.Kind == "" || clue.Kind == kinds.Cleanup {
+			upkeep = clue
+		}
 	}
+	if !allKnown {
+		return kinds.Clue{}
+	}
+	return upkeep
 }
 
 // commonMark gives the mark of the commits' subjects, if they all have the same kind.
@@ -92,7 +135,7 @@ func statedKinds(s *Subject) (stated []string, title string) {
 func learnKinds(settled []*Subject) kinds.Model {
 	var model kinds.Model
 	for _, s := range settled {
-		if stated, title := statedKinds(s); len(stated) > 0 && !s.isBackport() {
+		if stated, title := statedKinds(s); len(stated) > 0 && !s.isBackport() && !s.isSeries() {
 			model.Try(title, s.Paths, stated)
 		}
 	}

@@ -93,7 +93,7 @@ func isBump(words []string, roles role) bool {
 	if len(words) == 0 || !slices.Contains(bumpVerbs, words[0]) || len(words) > 1 && words[1] == "version" {
 		return false
 	}
-	if roles&manifest != 0 && roles&source == 0 {
+	if roles&source == 0 && (roles&manifest != 0 || roles&automation != 0 && words[0] == "bump") {
 		return true
 	}
 	namesVersion := func(word string) bool {
