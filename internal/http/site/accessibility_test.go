@@ -51,6 +51,9 @@ func TestAccessibility(t *testing.T) {
 		samplePull(sample.Deadlock), samplePull(sample.Reverted), samplePull(sample.MissingBackport), skiff + "/pull/197/files",
 		skiff + "/issues/190", skiff + "/batches", skiff + "/batch/196-197", skiff + "/sigs", skiff + "/sig/node", skiff + "/author/demo-otter",
 		skiff + "/releases", skiff + "/releases/tag/v1.1.0", skiff + "/compare/v1.0.2...v1.1.0?sig=api-machinery",
+		skiff + "/backports", skiff + "/releases/tag/v1.4.0", skiff + "/compare/v1.9...master", skiff + "/pull/416/files",
+		samplePull(sample.Lost), samplePull(sample.Bump), "/search?q=added:eviction-disk-threshold&repo=" + sample.Name,
+		"/search?q=" + sample.Advisory,
 		"/acme/huge/pull/1", "/acme/huge/entry/0123abcd", "/acme/rocket/pull/1",
 	} {
 		b.visit(path)

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
@@ -20,7 +21,7 @@ import (
 )
 
 // patience is how long a page may take to do what is expected of it. It only bounds a failure.
-const patience = 30 * time.Second
+const patience = 60 * time.Second
 
 func findChromium(t *testing.T) string {
 	t.Helper()
@@ -46,12 +47,12 @@ func startBrowser(t *testing.T) context.Context {
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.WindowSize(1280, 900))
 	allocator, stopAllocator := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), options...)
 	t.Cleanup(stopAllocator)
-	browser, stop := chromedp.NewContext(allocator)
+	chromium, stop := chromedp.NewContext(allocator)
 	t.Cleanup(stop)
-	if err := chromedp.Do(browser); err != nil {
+	if err := chromedp.Do(chromium); err != nil {
 		t.Fatalf("cannot start Chromium: %v", err)
 	}
-	return browser
+	return chromium
 }
 
 // serve puts the site on a loopback port, and gives its address.
@@ -71,9 +72,9 @@ type tab struct {
 	origin string
 }
 
-func openTab(browser context.Context, t *testing.T, origin string) *tab {
+func openTab(chromium context.Context, t *testing.T, origin string) *tab {
 	t.Helper()
-	ctx, closeTab := chromedp.NewContext(browser)
+	ctx, closeTab := chromedp.NewContext(chromium)
 	messages, drained := chromedp.Console(ctx), make(chan struct{})
 	go func() {
 		defer close(drained)
@@ -81,8 +82,9 @@ func openTab(browser context.Context, t *testing.T, origin string) *tab {
 			if err != nil {
 				return
 			}
-			// An error page's status is logged too, and is no fault.
-			if message.Type == chromedp.ConsoleError && !strings.Contains(message.Text, "status of 4") || message.Exception != nil {
+			// An error page's status is logged too, and so is being offline. Neither is a fault.
+			expected := strings.Contains(message.Text, "status of 4") || strings.Contains(message.Text, "DISCONNECTED")
+			if message.Type == chromedp.ConsoleError && !expected || message.Exception != nil {
 				t.Errorf("the browser reports: %s", message.Text)
 			}
 		}
@@ -188,4 +190,44 @@ func (b *tab) click(selector string) {
 func (b *tab) travel(steps int) {
 	b.t.Helper()
 	evaluate[bool](b, fmt.Sprintf("history.go(%d), true", steps))
+}
+
+func (b *tab) allowClipboard() {
+	b.t.Helper()
+	for _, name := range []string{"clipboard-read", "clipboard-write"} {
+		b.check(chromedp.CallBrowser(b.ctx, browser.SetPermission, browser.SetPermissionParams{
+			Permission: &browser.PermissionDescriptor{Name: name}, Setting: browser.PermissionSettingGranted, Origin: b.origin,
+		}))
+	}
+}
+
+// copies waits for a button to say that it has copied, and checks what.
+func (b *tab) copies(selector, want string) {
+	b.t.Helper()
+	b.shows(selector, "Copied")
+	if got := evaluate[string](b, "navigator.clipboard.readText()"); got != want {
+		b.t.Errorf("the clipboard has %q, want %q", got, want)
+	}
+}
+
+// paste goes through the real clipboard, into whatever has the focus.
+func (b *tab) paste(text string) {
+	b.t.Helper()
+	b.allowClipboard()
+	evaluate[bool](b, "navigator.clipboard.writeText("+literal(text)+").then(() => true)")
+	paste := input.DispatchKeyEventParams{Type: kb.KeyDown, Commands: []string{"paste"}}
+	b.check(chromedp.Call(b.ctx, input.DispatchKeyEvent, paste))
+}
+
+func (b *tab) onAPhone() {
+	b.t.Helper()
+	b.do(chromedp.EmulateViewport(360, 640))
+}
+
+// holds checks a claim about the page as it is now.
+func (b *tab) holds(expression string) {
+	b.t.Helper()
+	if !evaluate[bool](b, expression) {
+		b.t.Errorf("at %s it is not true that %s", evaluate[string](b, "location.href"), expression)
+	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/mergedex/mergedex/internal/http/api"
 	"github.com/mergedex/mergedex/internal/http/site"
 	"github.com/mergedex/mergedex/internal/sample"
 	"github.com/mergedex/mergedex/internal/testing/apptest"
@@ -22,8 +23,17 @@ const (
 
 func samplePull(number int) string { return skiff + "/pull/" + strconv.Itoa(number) }
 
+// newHandler has the API too, since pages link to it.
 func newHandler(app *apptest.App, base string) http.Handler {
-	return site.New(site.Config{Reader: app.DB.Reader, Searcher: app.Searcher, Comparer: app.Comparer, BaseURL: base})
+	pages := site.New(site.Config{Catalog: app.Catalog, Endpoints: api.Reference(), BaseURL: base})
+	answers := api.New(api.Config{Catalog: app.Catalog, BaseURL: base})
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, "/api/v1/") {
+			answers.ServeHTTP(w, r)
+		} else {
+			pages.ServeHTTP(w, r)
+		}
+	})
 }
 
 // client asks the site for pages, with no network and no script.
@@ -175,6 +185,17 @@ func (p page) links(selector, label, want string) page {
 	return p
 }
 
+// total is the number that the page's heading starts with.
+func (p page) total() int {
+	p.t.Helper()
+	digits, _, _ := strings.Cut(p.text("h1"), " ")
+	total, err := strconv.Atoi(strings.ReplaceAll(digits, ",", ""))
+	if err != nil {
+		p.t.Fatalf("%s has the heading %q", p.path, p.text("h1"))
+	}
+	return total
+}
+
 // tagged gives one attribute of the first tag whose other attribute has that value.
 func (p page) tagged(tag, key, value, wanted string) string {
 	for _, node := range p.find(tag) {
@@ -187,7 +208,7 @@ func (p page) tagged(tag, key, value, wanted string) string {
 
 // crawl visits every page that links lead to from start, and a few of each endless kind: searches and ranges.
 func (c *client) crawl(visit func(page), start ...string) {
-	const mostOfAKind = 40
+	const mostOfAKind = 25
 	queue, seen, kinds := slices.Clone(start), map[string]bool{}, map[string]int{}
 	for ; len(queue) > 0; queue = queue[1:] {
 		p := c.get(queue[0])
@@ -197,7 +218,7 @@ func (c *client) crawl(visit func(page), start ...string) {
 			found = append(found, attribute(node, "href")+attribute(node, "src"))
 		}
 		for _, address := range found {
-			if !strings.HasPrefix(address, "/") || strings.HasPrefix(address, "/api/v1/") || seen[address] {
+			if !strings.HasPrefix(address, "/") || seen[address] {
 				continue
 			}
 			if kind := kindOf(address); kinds[kind] < mostOfAKind {

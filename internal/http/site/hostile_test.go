@@ -29,7 +29,7 @@ func ingestHostile(t *testing.T, app *apptest.App) {
 	repo.Commit("master", "Start", gittest.Files{"x" + markup + "/OWNERS": "labels:\n- sig/storage\n"})
 	repo.Git("tag", "v1.0.0", "master")
 	repo.Git("branch", "release-1.0"+markup, "master")
-	files := gittest.Files{"x" + markup + "/" + markup + ".go": "package x"}
+	files := gittest.Files{"x" + markup + "/" + markup + ".go": "package x // " + markup + "\n"}
 	banner := "Automatic merge from submit-queue (batch tested with PRs 1, 2)\n\n"
 	repo.Merge("master", "Merge pull request #1 from ana/"+markup+"\n\n"+banner+hostileTitle+"\n\n"+hostileBody, hostileTitle+"\n\n"+markup, files)
 	repo.Pull("master", 2, banner+hostileTitle, nil)
@@ -68,6 +68,7 @@ func TestHostileTextStaysText(t *testing.T) {
 			shown++
 		}
 	}, "/", "/search?q=breakout", "/search?q="+q, "/feed.atom?q="+q, "/-/suggestions?q=breako", "/-/suggestions?q=base:", "/pr/1",
+		"/acme/rocket/backports", "/acme/rocket/backports?q="+q+"&line="+q, "/acme/rocket/releases?series="+q, "/search?q=&repo="+q,
 		"/"+url.PathEscape(markup), "/acme/rocket/compare/"+url.PathEscape(markup), "/acme/rocket/compare/v1.0.0...master?q="+q+"&sig="+q+"&path="+q,
 		"/acme/rocket/compare/v1.0.0...release-1.0"+url.PathEscape(markup))
 	if shown < 20 {
@@ -75,8 +76,8 @@ func TestHostileTextStaysText(t *testing.T) {
 	}
 
 	pull := c.open("/acme/rocket/pull/1").says("h1", hostileTitle).says(".paths", markup+".go").says(".facts", markup)
-	c.open(attribute(pull.find(".paths a")[1], "href")).says("h1", "2 pull requests")
-	c.open(c.open("/acme/rocket/pull/3").link(".facts", "release-1.0")).says("h1", "1 pull request")
+	c.open(attribute(pull.find(".paths a")[1], "href")).says("h1", "2 changes")
+	c.open(c.open("/acme/rocket/pull/3").link(".facts", "release-1.0")).says("h1", "1 change")
 	c.open(c.open("/acme/labels/pull/1").link(".heading", markup)).says("h1", markup)
 	if got := decode[feed](t, c.open("/feed.atom?q=repo:acme/labels")).Entries[0].Title; got != hostileTitle+" #1" {
 		t.Errorf("the feed has the title %q", got)

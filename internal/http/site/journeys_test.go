@@ -1,6 +1,7 @@
 package site_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/chromedp/cdproto/browser"
@@ -41,7 +42,7 @@ func searchAsYouType(b *tab) {
 	b.shows(".rows", deadlockTitle)
 	b.until("document.activeElement.id", "q")
 	b.until(`document.querySelector("link[rel=canonical]").href`, b.origin+"/search?q=notifying+watchers")
-	b.shows("#announcer", "pull request")
+	b.shows("#announcer", "change")
 
 	// All that typing was one step of history.
 	b.travel(-1)
@@ -60,7 +61,7 @@ func searchAsYouType(b *tab) {
 
 	b.click("#q")
 	b.press(kb.End + " merged:soon")
-	b.shows("main", "takes a date")
+	b.shows("#unfinished", "takes a date")
 }
 
 func acceptSuggestions(b *tab) {
@@ -104,7 +105,7 @@ func filterAndFollow(b *tab) {
 	b.click(`.chip[href$="/sig/api-machinery"]`)
 	b.shows("h1", "sig/api-machinery")
 	b.click(`.histogram a[href$="2024-07"] .bar`)
-	b.boxHas("sig:api-machinery merged:2024-07")
+	b.shows(".active-filters", "merged:2024-07")
 }
 
 func useOnlyKeys(b *tab) {
@@ -128,43 +129,37 @@ func useOnlyKeys(b *tab) {
 
 	b.visit(skiff + "/batches")
 	b.press("n")
-	b.shows(".pager", "First page")
+	b.shows(".position", "Showing 26–")
+	b.press("p")
+	b.isAt(skiff + "/batches")
 }
 
 func copyLinks(b *tab) {
-	for _, name := range []string{"clipboard-read", "clipboard-write"} {
-		b.check(chromedp.CallBrowser(b.ctx, browser.SetPermission, browser.SetPermissionParams{
-			Permission: &browser.PermissionDescriptor{Name: name}, Setting: browser.PermissionSettingGranted, Origin: b.origin,
-		}))
-	}
+	b.allowClipboard()
 	permalink := b.origin + samplePull(sample.Deadlock)
-	copies := func(selector, want string) {
-		b.t.Helper()
-		b.shows(selector, "Copied")
-		if got := evaluate[string](b, "navigator.clipboard.readText()"); got != want {
-			b.t.Errorf("the clipboard has %q, want %q", got, want)
-		}
-	}
 	const citation = `[aria-label="Copy Markdown citation"]`
 	b.visit("/pr/197")
 	b.click("[data-permalink]")
-	copies("[data-permalink]", permalink)
+	b.copies("[data-permalink]", permalink)
 	b.click(citation)
-	copies(citation, "["+deadlockTitle+" (example/skiff#197)]("+permalink+")")
+	b.copies(citation, "["+deadlockTitle+" (example/skiff#197)]("+permalink+")")
 
-	b.visit("/")
-	evaluate[bool](b, `document.getElementById("q").value = "repo:other/repo ", true`)
-	b.click(`[data-permalink]`)
-	copies("[data-permalink]", b.origin+"/")
-	b.press("/")
-	b.check(chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: kb.KeyDown, Commands: []string{"paste"}}))
-	b.boxHas(b.origin + "/")
+	b.visit("/search?q=lock")
+	b.press("y")
+	b.copies("[data-permalink]", b.origin+"/search?q=lock")
+
+	b.visit(skiff + "/releases/tag/v1.0.2")
+	b.click("[data-copy-from]")
+	b.shows("[data-copy-from]", "Copied")
+	if notes := evaluate[string](b, "navigator.clipboard.readText()"); !strings.HasPrefix(notes, "#") || !strings.Contains(notes, "197") {
+		b.t.Errorf("the copied notes are %q", notes)
+	}
 
 	// As on a plain HTTP site, which has no clipboard API.
 	b.visit("/pr/197")
 	evaluate[bool](b, "navigator.clipboard.writeText = undefined, true")
 	b.press("y")
-	copies("[data-permalink]", permalink)
+	b.copies("[data-permalink]", permalink)
 }
 
 func browseWithoutScripts(b *tab) {
@@ -182,7 +177,7 @@ func browseWithoutScripts(b *tab) {
 	b.click(".evidence .chip")
 	b.click(`main input[type="search"]`)
 	b.press("lock" + kb.Enter)
-	b.boxHas("sig:api-machinery lock")
+	b.boxHas("sig:api-machinery fold:backports lock")
 }
 
 func huntARegression(b *tab) {

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgproto3"
 
+	"github.com/mergedex/mergedex/internal/catalog"
 	"github.com/mergedex/mergedex/internal/catalog/compare"
 	"github.com/mergedex/mergedex/internal/sample"
 	"github.com/mergedex/mergedex/internal/search"
@@ -84,7 +85,7 @@ func TestPagesMakeAFixedNumberOfQueries(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	parts := &apptest.App{DB: counted, Comparer: comparer, Searcher: search.New(app.Index, counted.Reader, comparer)}
+	parts := &apptest.App{Catalog: catalog.New(counted.Reader, search.New(app.Index, counted.Reader, comparer), comparer)}
 	c := &client{App: app, t: t, handler: newHandler(parts, baseURL)}
 
 	for path, most := range map[string]int64{

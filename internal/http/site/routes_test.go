@@ -16,6 +16,11 @@ func TestRedirects(t *testing.T) {
 	deadlock := samplePull(sample.Deadlock)
 	commit := attribute(c.open(deadlock).find(".facts code")[0], "title")
 	for path, want := range map[string]string{
+		skiff + "/releases/latest": skiff + "/releases/tag/v1.4.1",
+		skiff + "/commits/" + commit: skiff + "/commit/" + commit,
+		skiff + "/pull-requests/197/overview": deadlock,
+		skiff + "/pullrequest/197": deadlock,
+		skiff + "/release-notes?from=v1.3.0": skiff + "/release-notes/v1.3.0...master",
 		"/pr/197":                            deadlock,
 		"/issue/190":                         skiff + "/issues/190",
 		"/sig/Node":                          skiff + "/sig/node",
@@ -56,7 +61,7 @@ func TestMissingPagesSayWhyAndWhereToGo(t *testing.T) {
 		skiff + "/issues/99999":         "fixes it or mentions it",
 		skiff + "/batch/1-2":            "no batch 1-2",
 		skiff + "/sig/nothing":          "See all SIGs",
-		skiff + "/author/nobody":        "No pull request by nobody",
+		skiff + "/author/nobody":        `has the author "nobody"`,
 		skiff + "/entry/abc":            "no entry abc",
 		skiff + "/commit/0000000":       "0000000",
 		skiff + "/sitemap.xml?page=2":   "no such page",
@@ -77,7 +82,7 @@ func TestOwnersMayBeNamedLikeRoutes(t *testing.T) {
 		c.open("/"+name).says("h1", name)
 		c.open("/"+name+"/pull/1").says("h1", "Change in "+name)
 	}
-	c.open("/search").says("h1", "8 pull requests")
+	c.open("/search").says("h1", "8 changes")
 	c.open("/pr/1").says("h1", "Which")
 }
 
@@ -108,11 +113,11 @@ func TestSeveralRepositories(t *testing.T) {
 		links("main", "Open on GitHub", "https://github.com/acme/rocket/pull/1").
 		links(".switcher", "acme/docs", "/acme/docs").
 		says(".tabs", "SIGs", "Releases").omits(".tabs", "Batches")
-	if got := pull.tagged("input", "id", "q", "value"); got != "repo:acme/rocket " {
-		t.Errorf("the search box starts with %q", got)
+	if scope := pull.tagged("input", "name", "repo", "value"); scope != "acme/rocket" || searchBox(pull) != "" {
+		t.Errorf("the search box starts with %q in the scope %q", searchBox(pull), scope)
 	}
 	c.open("/acme/docs/pull/1").says("main", "Referred to by", "Seal the tank").omits("body", "SIG").omits(".tabs", "Releases")
-	c.open(c.open("/search?q=tank").says("h1", "2 pull").link("aside", "acme/docs")).says("h1", "1 pull request").says("summary", "acme/docs")
+	c.open(c.open("/search?q=tank").says("h1", "2 changes").link("aside", "acme/docs")).says("h1", "1 change").says("summary", "acme/docs")
 }
 
 func TestFailedSyncIsShownWithoutItsCause(t *testing.T) {
@@ -159,4 +164,17 @@ func TestEntryRedirectsOnceItsNumberIsKnown(t *testing.T) {
 	repo.Merge("master", "Merge pull request #7 from ana/seal\n\n"+body, "Seal", nil)
 	c.Ingest(repo.Dir, "acme/rocket")
 	c.redirects(entry, (&change.Summary{Repo: "acme/rocket", Number: 7}).Path())
+}
+
+func TestANumberKnownOnlyFromABatchPointsToIt(t *testing.T) {
+	c := start(t)
+	const body = "Automatic merge from submit-queue (batch tested with PRs 7, 8, 9).\n\nSeal the tank\n"
+	dump := filepath.Join(t.TempDir(), "bodies.txt")
+	if err := os.WriteFile(dump, []byte(body), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	c.Ingest(dump, "acme/rocket")
+	c.expect(http.StatusNotFound, "/acme/rocket/pull/8").links("main", "See the batch", "/acme/rocket/batch/7-8-9")
+	c.Save("acme/docs", firstPull("First"))
+	c.expect(http.StatusNotFound, "/pr/8").links("main", "See the batch", "/acme/rocket/batch/7-8-9")
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mergedex/mergedex/internal/sample"
 	"github.com/mergedex/mergedex/internal/search/query"
+	"github.com/mergedex/mergedex/internal/testing/gittest"
 )
 
 func searchBox(p page) string { return p.tagged("input", "id", "q", "value") }
@@ -18,7 +19,7 @@ func TestFacetsEditTheVisibleQuery(t *testing.T) {
 	results := c.open("/search?q=job").says("mark", "job")
 	for _, facet := range results.find("aside .counts a") {
 		count := strings.Fields(textOf(facet))[1]
-		if narrowed := c.open(attribute(facet, "href") + "&strict=true"); !strings.HasPrefix(narrowed.text("h1"), count+" pull") {
+		if narrowed := c.open(attribute(facet, "href") + "&strict=true"); !strings.HasPrefix(narrowed.text("h1"), count+" change") {
 			t.Errorf("%q leads to %q", textOf(facet), narrowed.text("h1"))
 		}
 	}
@@ -46,7 +47,7 @@ func TestATypedAddressKeepsItsPunctuation(t *testing.T) {
 
 func TestHistogramFiltersByMonth(t *testing.T) {
 	c := startSample(t)
-	bar := c.open("/search?q=job").find(".histogram svg a")[3]
+	bar := c.open("/search?q=job").find(".histogram svg.wide a")[3]
 	month, count, _ := strings.Cut(textOf(bar), ": ")
 	filtered := c.open(attribute(bar, "href")+"&strict=true").says("h1", count).says(".row time", month)
 	if got := searchBox(c.open(attribute(filtered.find(".histogram a.selected")[0], "href"))); got != "job" {
@@ -69,15 +70,15 @@ func TestPagingReachesEveryResultOnce(t *testing.T) {
 			t.Errorf("%s was listed %d times", path, times)
 		}
 	}
-	if len(seen) != sample.Pulls {
-		t.Errorf("%d listed, want %d", len(seen), sample.Pulls)
+	if total := c.open("/search?q=").total(); len(seen) != total || total <= sample.Pulls {
+		t.Errorf("%d listed of %d", len(seen), total)
 	}
 }
 
 func TestSearchHelpsWithMistakes(t *testing.T) {
 	c := startSample(t)
 	widened := c.open("/search?q=notifying+wathcers").says(".notice", "widened").says(".rows", "Release the lock")
-	exact := c.open(widened.link(".notice", "Search exactly")).says("h1", "No pull request")
+	exact := c.open(widened.link(".notice", "Search exactly")).says("h1", "No change")
 	c.open(exact.link("main", "Allow close matches")).says(".rows", "Release the lock")
 
 	c.open("/search?q=sig:nod").links(".notice", "Search for", "/search?q=sig:node")
@@ -89,36 +90,84 @@ func TestSearchHelpsWithMistakes(t *testing.T) {
 	if searchBox(refused) != "merged:soonish" {
 		t.Error("the refused query is gone from the box")
 	}
-	c.expect(http.StatusBadRequest, "/search?q="+strings.Repeat("x", 5000)).says("main", "2,000")
+	c.expect(http.StatusBadRequest, "/search?q="+strings.Repeat("x", 32<<10+1)).says("main", "32 KiB")
 	for _, odd := range []string{`"`, "(", "*", "\x00", "\xff", "%", "调度", "OR OR", "-"} {
 		c.open("/search?q=" + url.QueryEscape(odd))
 		c.open("/feed.atom?q=" + url.QueryEscape(odd))
 	}
 }
 
-func TestHelpListsEveryQualifierWithExamplesThatRun(t *testing.T) {
+func TestEveryExampleOfTheHelpFindsSomething(t *testing.T) {
 	c := startSample(t)
 	help := c.open("/help")
 	for _, qualifier := range query.Qualifiers() {
 		help.says("tbody th", qualifier.Name+":")
 	}
-	for _, example := range help.find(".tries a") {
-		c.open(attribute(example, "href") + "&jump=no")
-	}
-	for _, name := range []string{"repo", "author", "pr", "fixes", "batch", "commit", "backport-of", "release", "range"} {
-		if len(c.open(help.link(".tries", name+":")).find(".row")) == 0 {
-			t.Errorf("the example of %s: finds nothing", name)
+	for _, example := range help.find(".tries code") {
+		link := example.FirstChild
+		// Only GitHub knows milestones, and the sample is git alone.
+		if strings.HasPrefix(textOf(example), "milestone:") {
+			continue
+		}
+		if link.Data != "a" || len(c.open(attribute(link, "href")+"&jump=no&strict=true").find(".row")) == 0 {
+			t.Errorf("the example %s finds nothing", textOf(example))
 		}
 	}
 }
 
+func TestFeedsAndExportsFollowACorrectedQuery(t *testing.T) {
+	c := startSample(t)
+	want := c.open("/search?q=notifying+watchers&strict=true").total()
+	corrected := c.open("/search?q=notifying+wathcers").says("aside", fmt.Sprint("They hold the ", want, " exact match"))
+	entries := len(decode[feed](t, c.open(corrected.link("aside", "Atom feed"))).Entries)
+	lines := strings.Count(c.open(corrected.link("aside", "JSON Lines")).Body.String(), "\n")
+	if entries != want || lines != want {
+		t.Errorf("the feed has %d entries and the export %d, want %d", entries, lines, want)
+	}
+	if newest := c.open(corrected.link(".toolbar", "Newest")); newest.total() != corrected.total() {
+		t.Errorf("sorting turns %d results into %d", corrected.total(), newest.total())
+	}
+}
+
+func TestEveryListSaysWhereAPageStandsAndLeadsBack(t *testing.T) {
+	c := startSample(t)
+	for list, size := range map[string]int{"/search?q=": 25, "/search?q=the": 25, skiff + "/compare/...master": 50} {
+		pages := []page{c.open(list)}
+		for range 2 {
+			pages = append(pages, c.open(pages[len(pages)-1].link(".pager", "Next")))
+		}
+		pages[2].says(".position", fmt.Sprintf("%d–%d of", 2*size+1, 3*size)).links(".pager", "First", list)
+		if back := c.open(pages[2].link(".pager", "Previous")); back.text(".rows") != pages[1].text(".rows") {
+			t.Errorf("%s: the page before the third is not the second", list)
+		}
+		pages[1].links(".pager", "Previous", list)
+	}
+}
+
+func TestABatchLeadsToItsNeighbours(t *testing.T) {
+	c := start(t)
+	repo := gittest.New(t)
+	merge := func(number int, batch string) {
+		repo.Pull("master", number, fmt.Sprintf("Automatic merge from submit-queue (batch tested with PRs %s).\n\nStep %d", batch, number), nil)
+	}
+	merge(2, "1, 2")
+	merge(1, "1, 2")
+	merge(3, "3")
+	c.Ingest(repo.Dir, "acme/rocket")
+	first := c.open("/acme/rocket/batch/1-2").says(".rows .row-title", "Step 2 Step 1").omits("main", "Previous batch")
+	c.open(first.link("main", "Next batch")).says("main", "tested on its own").omits("main", "together").links("main", "← Previous", first.path)
+}
+
 func TestSIGAndAuthorPages(t *testing.T) {
 	c := startSample(t)
-	total := c.open("/search?q=sig:node").text("h1")
-	stated := strings.Fields(c.open("/search?q=stated-sig:node").text("h1"))[0]
-	c.open(skiff+"/sig/node").says(".heading", total, "stated in "+stated).
-		says("aside", "Shipped in each release", "v1.1.0", "pkg/agent", "demo-otter").says(".histogram", "Merges from")
-	c.open(skiff+"/sigs").says("tbody tr", fmt.Sprint("node", strings.Fields(total)[0]))
+	sig := c.open(skiff+"/sig/node").says("aside", "Shipped in each release", "v1.1.0", "pkg/agent", "demo-otter").says(".histogram", "Merges from")
+	total := c.open(attribute(sig.find(".heading p a")[0], "href")).total()
+	stated := c.open(sig.link(".heading", "stated in")).total()
+	sig.says(".heading", fmt.Sprint(total, " changes"), fmt.Sprint("stated in ", stated))
+	if withBackports := c.open("/search?q=sig:node").total(); withBackports <= total {
+		t.Errorf("the SIG counts %d, and with each backport %d", total, withBackports)
+	}
+	c.open(skiff+"/sigs").says("tbody tr", fmt.Sprint("node", total))
 
 	urgent := c.open(samplePull(sample.ActionRequired))
 	c.open(urgent.link(".evidence", "sig/")).says("main", "Notes that need action").says(".rows", "#192")

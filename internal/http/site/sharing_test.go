@@ -13,6 +13,7 @@ import (
 
 	"github.com/mergedex/mergedex/internal/http/api"
 	"github.com/mergedex/mergedex/internal/sample"
+	"github.com/mergedex/mergedex/internal/testing/gittest"
 )
 
 func wellFormed(t *testing.T, p page) {
@@ -52,7 +53,7 @@ func TestFeedIsExactAndNewestFirst(t *testing.T) {
 	address := c.open("/search?q=job+sort:merged-asc").tagged("link", "rel", "alternate", "href")
 	got := decode[feed](t, c.open(address))
 	newestFirst := slices.IsSortedFunc(got.Entries, func(a, b feedEntry) int { return b.Updated.Compare(a.Updated) })
-	if len(got.Entries) < 10 || !newestFirst || !got.Updated.Equal(got.Entries[0].Updated) || !strings.HasPrefix(got.Entries[0].ID, baseURL+skiff+"/pull/") {
+	if len(got.Entries) < 10 || !newestFirst || !got.Updated.Equal(got.Entries[0].Updated) || !strings.HasPrefix(got.Entries[0].ID, baseURL+skiff+"/") {
 		t.Errorf("feed: %+v", got)
 	}
 	if widened := decode[feed](t, c.open("/feed.atom?q=notifying+wathcers")); len(widened.Entries) != 0 {
@@ -90,20 +91,79 @@ func TestAddressBarCanSearch(t *testing.T) {
 	c.open(strings.Replace(description.URL.Template, "{searchTerms}", "notifying+watchers", 1)).says(".rows", "Release the lock")
 }
 
-func TestReferenceExamplesRunOnThisData(t *testing.T) {
+func TestEveryExampleOfTheAPIWorks(t *testing.T) {
 	c := startSample(t)
-	handler := api.New(api.Config{Reader: c.DB.Reader, Searcher: c.Searcher, Comparer: c.Comparer, BaseURL: baseURL})
 	examples := c.open("/api").find(".example code")
-	if len(examples) != len(api.Reference()) {
-		t.Fatalf("%d examples for %d endpoints", len(examples), len(api.Reference()))
+	// Every record of the sample has a number or a commit, so there is no entry to show.
+	if len(examples) != len(api.Reference())-1 {
+		t.Errorf("%d examples for %d endpoints", len(examples), len(api.Reference()))
 	}
 	for _, example := range examples {
-		address := strings.Trim(strings.TrimPrefix(textOf(example), "curl "), "'")
-		answer := httptest.NewRecorder()
-		handler.ServeHTTP(answer, httptest.NewRequestWithContext(t.Context(), http.MethodGet, address, nil))
-		// Every record of the sample has a number, so there is no entry to show.
-		if answer.Code != http.StatusOK && !strings.Contains(address, "/entries/") {
-			t.Errorf("%s: %d %s", address, answer.Code, answer.Body)
+		c.open(strings.TrimPrefix(strings.Trim(strings.TrimPrefix(textOf(example), "curl "), "'"), baseURL))
+	}
+}
+
+func TestAFeedReaderSeesEachChangeOnce(t *testing.T) {
+	c := start(t)
+	repo := gittest.New(t)
+	repo.Pull("master", 1, "Seal the tank", nil)
+	repo.Commit("master", "Paint the tank", gittest.Files{"paint": "red"})
+	c.Ingest(repo.Dir, "acme/rocket")
+	address := c.open("/search?q=tank").link("aside", "Atom feed")
+	read := map[string]time.Time{}
+	news := func() (titles []string) {
+		for _, entry := range decode[feed](t, c.open(address)).Entries {
+			if updated, seen := read[entry.ID]; !seen || !updated.Equal(entry.Updated) {
+				titles = append(titles, strings.Fields(entry.Title)[0])
+			}
+			read[entry.ID] = entry.Updated
+		}
+		return titles
+	}
+	if got := news(); !slices.Equal(got, []string{"Paint", "Seal"}) {
+		t.Errorf("the first reading has %q", got)
+	}
+
+	// The tag changes what the old entries say, which makes them no news.
+	repo.Git("tag", "v1.0.0", "master")
+	repo.Pull("master", 2, "Drain the tank", nil)
+	c.Ingest(repo.Dir, "acme/rocket")
+	if got := news(); !slices.Equal(got, []string{"Drain"}) {
+		t.Errorf("after an ingest the reader sees %q", got)
+	}
+	c.Ingest(repo.Dir, "acme/rocket")
+	if got := news(); len(got) > 0 {
+		t.Errorf("with nothing new the reader sees %q", got)
+	}
+	for query, want := range map[string]int{"tank": 2, "tank&commits=true": 3, "tank+is:commit": 1} {
+		if got := len(decode[feed](t, c.open("/feed.atom?q="+query)).Entries); got != want {
+			t.Errorf("the feed of %s has %d entries, want %d", query, got, want)
 		}
 	}
+}
+
+func TestUnderASubPath(t *testing.T) {
+	c := startSample(t)
+	const base = baseURL + "/merges"
+	c.handler = newHandler(c.App, base)
+	for _, path := range []string{
+		"/", "/search?q=lock", "/-/suggestions?q=notifying", samplePull(sample.Deadlock), skiff + "/releases/tag/v1.1.0", "/api",
+	} {
+		local := 0
+		for node := range c.open(path).root.Descendants() {
+			for _, a := range node.Attr {
+				if strings.HasPrefix(a.Val, "/merges/") {
+					local++
+				} else if strings.HasPrefix(a.Val, "/") || strings.Contains(strings.ReplaceAll(a.Val, base, ""), baseURL) {
+					t.Errorf("%s: %s=%s leaves the sub-path", path, a.Key, a.Val)
+				}
+			}
+		}
+		if local == 0 {
+			t.Errorf("%s has no address", path)
+		}
+	}
+	c.redirects("/pr/197", "/merges"+samplePull(sample.Deadlock))
+	c.redirects("/search?q="+base+samplePull(sample.Deadlock), "/merges"+samplePull(sample.Deadlock))
+	c.open("/robots.txt").says("body", "Disallow: /merges/search?", "Sitemap: "+base+"/sitemap.xml")
 }

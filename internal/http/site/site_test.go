@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"compress/gzip"
 	"net/http"
+	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/mergedex/mergedex/internal/catalog"
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/sample"
 	"github.com/mergedex/mergedex/internal/search"
@@ -27,6 +29,9 @@ func TestEveryLinkOfTheSampleLeadsSomewhere(t *testing.T) {
 		if p.Code != http.StatusOK && p.Code != http.StatusFound {
 			t.Errorf("%s: status %d: %s", p.path, p.Code, p.text("main"))
 		}
+		if strings.HasPrefix(p.path, "/api/v1/") {
+			return
+		}
 		if policy := p.Header().Get("Content-Security-Policy"); !strings.Contains(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") {
 			t.Errorf("%s: weak policy %q", p.path, policy)
 		}
@@ -45,7 +50,10 @@ func TestEveryLinkOfTheSampleLeadsSomewhere(t *testing.T) {
 			t.Errorf("%s: the preview does not say that it is made up", p.path)
 		}
 	}, "/", skiff+"/compare/v1.0.0...master")
-	for _, kind := range []string{"/search", "/help", "/api", "/feed.atom", "pull4", "pull5", "issues4", "batch4", "batches3", "sig4", "sigs3", "author4", "releases3", "releases5", "compare4", "release-notes4"} {
+	for _, kind := range []string{
+		"/search", "/help", "/api", "/feed.atom", "pull4", "pull5", "commit4", "commit5", "issues4", "batch4", "batches3",
+		"sig4", "sigs3", "author4", "releases3", "releases5", "compare4", "release-notes4", "backports3",
+	} {
 		if !kinds[kind] {
 			t.Errorf("no link led to a page of the kind %s", kind)
 		}
@@ -54,7 +62,7 @@ func TestEveryLinkOfTheSampleLeadsSomewhere(t *testing.T) {
 
 func TestExamplesOnTheHomePageFindSomething(t *testing.T) {
 	c := startSample(t)
-	home := c.open("/").says("main", "252 pull requests", "Recently merged", "v1.3.1", "SIGs", "Updated just now")
+	home := c.open("/").says("main", strconv.Itoa(sample.Pulls)+" pull requests and", "Recently merged", "v1.4.1", "SIGs", "Updated just now")
 	examples := home.find(".examples a")
 	if len(examples) < 5 {
 		t.Fatalf("%d examples", len(examples))
@@ -82,7 +90,8 @@ func withUnbuiltIndex(t *testing.T, app *apptest.App) *apptest.App {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = unbuilt.Close() })
-	return &apptest.App{DB: app.DB, Comparer: app.Comparer, Searcher: search.New(unbuilt, app.DB.Reader, app.Comparer)}
+	searcher := search.New(unbuilt, app.DB.Reader, app.Comparer)
+	return &apptest.App{Catalog: catalog.New(app.DB.Reader, searcher, app.Comparer)}
 }
 
 func TestPagesWhileTheIndexIsBuilt(t *testing.T) {
