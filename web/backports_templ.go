@@ -332,7 +332,7 @@ func backportTable(f *Frame, table catalog.BackportTable) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = title(plain(TitleOf(record), rowTitleLength)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = title(titleSpans(record)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

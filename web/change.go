@@ -142,7 +142,7 @@ func badgeMarkdown(baseURL string, record *change.Summary) string {
 // citation is a Markdown link to a change, in which the title cannot become markup.
 func citation(baseURL string, record *change.Summary) string {
 	var label strings.Builder
-	for _, r := range Shorten(TitleOf(record), rowTitleLength) {
+	for _, r := range TitleOf(record) {
 		if strings.ContainsRune("\\`*_[]<>&~|$", r) {
 			label.WriteByte('\\')
 		}

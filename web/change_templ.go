@@ -151,7 +151,7 @@ func changeHeading(f *Frame, record *change.Summary) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = title(plain(TitleOf(record), 2*rowTitleLength)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = title(titleSpans(record)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

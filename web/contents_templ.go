@@ -108,7 +108,7 @@ func Contents(f *Frame, p ContentsPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = title(plain(TitleOf(p.Record), rowTitleLength)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = title(titleSpans(p.Record)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

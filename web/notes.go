@@ -50,7 +50,7 @@ type noteSection struct {
 func sectionsOf(n *notes.Notes) []noteSection {
 	urgent := notes.Section{Kind: urgentSection, Title: "Action required", Groups: []notes.Group{{Entries: n.ActionRequired}}}
 	undone := notes.Section{
-		Kind: revertedSection, Title: "Merged and reverted within this range", Folded: true,
+		Kind: revertedSection, Title: "Merged, then reverted", Folded: true,
 		Groups: []notes.Group{{Entries: n.Reverted}},
 	}
 	var sections []noteSection

@@ -55,7 +55,7 @@ func (r Row) title() []search.Span {
 	if hasMatch(r.Title) && len(r.Record.Title) <= rowTitleLength {
 		return r.Title
 	}
-	return plain(TitleOf(r.Record), rowTitleLength)
+	return titleSpans(r.Record)
 }
 
 // snippet is where the search matched, else the release note. An unmatched description is mostly noise.

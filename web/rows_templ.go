@@ -1124,7 +1124,7 @@ func briefList(repo *change.Repo, members change.Batch, records []change.Summary
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = title(plain(TitleOf(record), rowTitleLength)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = title(titleSpans(record)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

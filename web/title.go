@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -17,12 +18,18 @@ type titlePart struct {
 
 var codeSpan = regexp.MustCompile("``[^`](?:`?[^`])*``|`[^`]+`")
 
-// TitleOf is a change's title as plain text, or says that it has none on record.
+// TitleOf is a change's title as plain text, for a window's title, a preview or a feed.
 func TitleOf(record *change.Summary) string {
-	if strings.TrimSpace(record.Title) == "" {
-		return "Title not recorded"
+	var text strings.Builder
+	for _, part := range titleParts(titleSpans(record)) {
+		text.WriteString(part.Text)
 	}
-	return markdown.Emoji(record.Title)
+	return text.String()
+}
+
+// titleSpans is a change's title as it was written, or says that it has none on record.
+func titleSpans(record *change.Summary) []search.Span {
+	return plain(cmp.Or(strings.TrimSpace(record.Title), "Title not recorded"), rowTitleLength)
 }
 
 // plain is a text with nothing highlighted, on one line of at most limit characters.

@@ -76,12 +76,12 @@ func (f *Frame) refLabel(ref change.Ref) string {
 
 func (f *Frame) changeLabel(record *change.Summary) string {
 	switch {
+	case !f.foreign(record.Repo):
+		return LabelOf(record)
 	case record.Number != 0:
-		return f.refLabel(record.Ref())
-	case f.foreign(record.Repo):
-		return record.Repo + " " + LabelOf(record)
+		return record.Repo + LabelOf(record)
 	}
-	return LabelOf(record)
+	return record.Repo + " " + LabelOf(record)
 }
 
 func grouped(count int) string {

@@ -21,11 +21,11 @@ func (s *site) change(v *visit) error {
 		return v.redirect(record.Path())
 	}
 	page := web.ChangePage{Record: &record, Description: message.Presentable(record.Body)}
-	if page.Linked, err = s.Reader.Named(v.ctx(), *v.Repo, web.LinkedNames(&record.Summary)); err != nil {
+	if page.Linked, err = s.Catalog.Reader.Named(v.ctx(), *v.Repo, web.LinkedNames(&record.Summary)); err != nil {
 		return err
 	}
 	if record.Number != 0 {
-		referrers, err := s.Reader.Referrers(v.ctx(), record.Ref())
+		referrers, err := s.Catalog.Reader.Referrers(v.ctx(), record.Ref())
 		if err != nil {
 			return err
 		}

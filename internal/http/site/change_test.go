@@ -51,7 +51,7 @@ func TestBadges(t *testing.T) {
 		sample.Deadlock:   "sample: shipped in v1.0.2, v1.1.0",
 		sample.Reverted:   "sample: merged reverted",
 		sample.Unreleased: "sample: merged no release recorded",
-		sample.Lost: "sample: shipped in v1.4.0; in v1.3.2, removed in v1.3.3",
+		sample.Lost:       "sample: shipped in v1.4.0; in v1.3.2, removed in v1.3.3",
 	} {
 		badge := c.open(samplePull(number) + "/badge.svg")
 		wellFormed(t, badge)

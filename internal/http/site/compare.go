@@ -38,7 +38,7 @@ func (s *site) compare(v *visit, whole *compare.Range) error {
 			page.Rows[i].AlreadyHad = "Already in " + web.ShortRef(whole.From) + " via " + carrier.Label(v.Repo.Forge)
 		}
 	}
-	if page.Releases, err = s.Reader.Releases(v.ctx(), *v.Repo); err != nil {
+	if page.Releases, err = s.Catalog.Reader.Releases(v.ctx(), *v.Repo); err != nil {
 		return err
 	}
 	for i, release := range page.Releases {

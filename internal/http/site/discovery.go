@@ -78,7 +78,7 @@ func (s *site) sitemap(v *visit) error {
 	if !ok || part > 1+(web.ChangesIn(v.Repo)-1)/sitemapChanges {
 		return change.Problemf(change.NotFound, "The sitemap has no such page")
 	}
-	matching, err := s.Searcher.Matching(v.ctx(), query.Term("repo", v.Repo.Name))
+	matching, err := s.Catalog.Searcher.Matching(v.ctx(), query.Term("repo", v.Repo.Name))
 	if err != nil {
 		return err
 	}
@@ -86,7 +86,7 @@ func (s *site) sitemap(v *visit) error {
 	ids = ids[min(len(ids), (part-1)*sitemapChanges):min(len(ids), part*sitemapChanges)]
 	var pages []location
 	for some := range slices.Chunk(ids, recordsAtOnce) {
-		records, err := s.Reader.Summaries(v.ctx(), some)
+		records, err := s.Catalog.Reader.Summaries(v.ctx(), some)
 		if err != nil {
 			return err
 		}
@@ -95,7 +95,7 @@ func (s *site) sitemap(v *visit) error {
 		}
 	}
 	if part == 1 {
-		releases, err := s.Reader.Releases(v.ctx(), *v.Repo)
+		releases, err := s.Catalog.Reader.Releases(v.ctx(), *v.Repo)
 		if err != nil {
 			return err
 		}

@@ -40,7 +40,7 @@ func (s *site) explain(v *visit, status int, cause string) templ.Component {
 		v.offer("Go to the home page", "/")
 	case http.StatusServiceUnavailable:
 		v.w.Header().Set("Retry-After", problem.RetryAfter)
-		if len(v.Repos) > 0 && !s.Searcher.Status().Ready {
+		if len(v.Repos) > 0 && !s.Catalog.Searcher.Status().Ready {
 			return s.building(v)
 		}
 		v.Title = "Unavailable for the moment"
@@ -57,7 +57,7 @@ func (s *site) explain(v *visit, status int, cause string) templ.Component {
 
 // building reloads by a header, which needs no script.
 func (s *site) building(v *visit) templ.Component {
-	status := s.Searcher.Status()
+	status := s.Catalog.Searcher.Status()
 	v.Title = "Building the search index"
 	v.w.Header().Set("Refresh", problem.RetryAfter)
 	return web.Building(status.Done, status.Total)

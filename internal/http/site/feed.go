@@ -48,7 +48,7 @@ func (s *site) feed(v *visit) error {
 		return err
 	}
 	commits := v.param("commits") == "true"
-	result, err := s.Searcher.Search(v.ctx(), search.Request{
+	result, err := s.Catalog.Searcher.Search(v.ctx(), search.Request{
 		Query: q.Sorted(query.NewestFirst).String(), Commits: commits, Strict: true, Limit: web.FeedLength,
 	})
 	if err != nil {

@@ -22,19 +22,19 @@ func TestHands(t *testing.T) {
 	c.Save("acme/rocket", other)
 	origin, chromium := serve(t, c.App), startBrowser(t)
 	for name, journey := range map[string]func(*tab){
-		"paste a stack trace":         pasteAStackTrace,
-		"paste a reference":           pasteAReference,
-		"search within a repository":  searchWithinARepository,
-		"take corrected results":      takeCorrectedResults,
-		"suggestions know the query":  suggestWithinTheQuery,
-		"narrow and undo":             narrowAndUndo,
-		"page on and back":            pageOnAndBack,
-		"compare on a phone":          compareOnAPhone,
-		"read on a phone":             readOnAPhone,
-		"keep the keyboard's place":   keepThePlace,
+		"paste a stack trace":           pasteAStackTrace,
+		"paste a reference":             pasteAReference,
+		"search within a repository":    searchWithinARepository,
+		"take corrected results":        takeCorrectedResults,
+		"suggestions know the query":    suggestWithinTheQuery,
+		"narrow and undo":               narrowAndUndo,
+		"page on and back":              pageOnAndBack,
+		"compare on a phone":            compareOnAPhone,
+		"read on a phone":               readOnAPhone,
+		"keep the keyboard's place":     keepThePlace,
 		"type through a half-made date": typeThroughAnError,
-		"go offline":                  goOffline,
-		"stay exact":                  stayExact,
+		"go offline":                    goOffline,
+		"stay exact":                    stayExact,
 	} {
 		t.Run(name, func(t *testing.T) { journey(openTab(chromium, t, origin)) })
 	}
@@ -215,7 +215,10 @@ func typeThroughAnError(b *tab) {
 
 func goOffline(b *tab) {
 	connect := func(online bool) {
-		b.check(chromedp.Call(b.ctx, network.EmulateNetworkConditions, network.EmulateNetworkConditionsParams{
+		b.check(chromedp.Call(b.ctx, network.EmulateNetworkConditionsByRule, network.EmulateNetworkConditionsByRuleParams{
+			MatchedNetworkConditions: []*network.Conditions{{Offline: !online, DownloadThroughput: -1, UploadThroughput: -1}},
+		}))
+		b.check(chromedp.Call(b.ctx, network.OverrideNetworkState, network.OverrideNetworkStateParams{
 			Offline: !online, DownloadThroughput: -1, UploadThroughput: -1,
 		}))
 	}

@@ -47,7 +47,7 @@ func (s *site) help(v *visit) error {
 
 // finds takes any failure as nothing found: the help is worth showing even while the index is being built.
 func (s *site) finds(v *visit, text string) bool {
-	result, err := s.Searcher.Search(v.ctx(), search.Request{Query: text, Commits: true, Strict: true, Limit: 1})
+	result, err := s.Catalog.Searcher.Search(v.ctx(), search.Request{Query: text, Commits: true, Strict: true, Limit: 1})
 	return err == nil && result.Total > 0
 }
 

@@ -21,7 +21,7 @@ func (s *site) home(v *visit) error {
 		return v.show(web.Empty())
 	}
 	// The index takes a moment to start on the first repository, and until then would show an empty history.
-	if status := s.Searcher.Status(); !status.Ready || status.Documents == 0 {
+	if status := s.Catalog.Searcher.Status(); !status.Ready || status.Documents == 0 {
 		return v.show(s.building(v))
 	}
 	largest := slices.MaxFunc(v.Repos, func(a, b change.Repo) int { return cmp.Compare(a.Counts.Pulls, b.Counts.Pulls) })

@@ -70,7 +70,7 @@ func rangeInPath(v *visit) (change.Range, error) {
 // refuseRange has the failure's page show the form.
 func (s *site) refuseRange(v *visit, form web.RangeForm, cause error) error {
 	v.offer("See all releases", web.ReleasesPath(v.Repo.Name))
-	form.Releases, _ = s.Reader.Releases(v.ctx(), *v.Repo) // They only complete the fields, and cause is the news.
+	form.Releases, _ = s.Catalog.Reader.Releases(v.ctx(), *v.Repo) // They only complete the fields, and cause is the news.
 	v.rangeForm, v.Tab = &form, web.ReleasesTab
 	return cause
 }

@@ -17,7 +17,7 @@ const (
 
 // releases shows one series by line, or one line whole, so that a page is light however many tags there are.
 func (s *site) releases(v *visit) error {
-	all, err := s.Reader.Releases(v.ctx(), *v.Repo)
+	all, err := s.Catalog.Reader.Releases(v.ctx(), *v.Repo)
 	if err != nil {
 		return err
 	}

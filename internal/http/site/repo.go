@@ -28,7 +28,7 @@ func (s *site) overview(v *visit, releasesOf change.Repo, text string) (web.Over
 	if err != nil {
 		return web.OverviewPage{}, found, err
 	}
-	releases, err := s.Reader.Releases(v.ctx(), releasesOf)
+	releases, err := s.Catalog.Reader.Releases(v.ctx(), releasesOf)
 	if err != nil {
 		return web.OverviewPage{}, found, err
 	}

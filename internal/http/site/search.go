@@ -35,7 +35,7 @@ func (v *visit) scope() string {
 
 func (s *site) showSearch(v *visit, address web.SearchAddress) error {
 	v.Box, v.Tab = address, web.ChangesTab
-	text, shortened, err := s.Searcher.Condense(v.ctx(), v.subPath.trimFrom(address.Query, s.BaseURL))
+	text, shortened, err := s.Catalog.Searcher.Condense(v.ctx(), v.subPath.trimFrom(address.Query, s.BaseURL))
 	if err != nil {
 		return err
 	}
@@ -45,7 +45,7 @@ func (s *site) showSearch(v *visit, address web.SearchAddress) error {
 		return err
 	}
 	cursor := v.cursor(address.Path())
-	result, err := s.Searcher.Search(v.ctx(), search.Request{
+	result, err := s.Catalog.Searcher.Search(v.ctx(), search.Request{
 		Query: text, Scope: address.Repo, Commits: true, Cursor: cursor, Strict: address.Strict, FacetLimit: chartValues,
 		Facets: []string{"repo", "sig", "kind", "version", "area", "author", "branch", "year", "month"},
 	})

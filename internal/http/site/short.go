@@ -71,7 +71,7 @@ func (s *site) shortLink(v *visit, page, q, what string) error {
 	if len(v.Repos) == 1 {
 		return v.redirect("/" + v.Repo.Name + "/" + page)
 	}
-	result, err := s.Searcher.Search(v.ctx(), search.Request{
+	result, err := s.Catalog.Searcher.Search(v.ctx(), search.Request{
 		Query: q, Commits: true, Strict: true, Limit: 1, Facets: []string{"repo"}, FacetLimit: allValues,
 	})
 	if err != nil {

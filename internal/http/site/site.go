@@ -11,10 +11,7 @@ import (
 	"github.com/go-chi/chi/v5/middleware"
 
 	"github.com/mergedex/mergedex/internal/catalog"
-	"github.com/mergedex/mergedex/internal/catalog/compare"
 	"github.com/mergedex/mergedex/internal/http/reference"
-	"github.com/mergedex/mergedex/internal/search"
-	"github.com/mergedex/mergedex/internal/store"
 	"github.com/mergedex/mergedex/web"
 )
 
@@ -27,11 +24,6 @@ type Config struct {
 	Endpoints []reference.Endpoint // The API's, for its page.
 	BaseURL   string               // Starts every absolute link. A request's Host header never does.
 	Log       *slog.Logger
-
-	// Superseded by Catalog.
-	Reader   *store.Reader
-	Searcher *search.Searcher
-	Comparer *compare.Comparer
 }
 
 type site struct {
@@ -44,10 +36,6 @@ type site struct {
 func New(config Config) http.Handler {
 	config.BaseURL = strings.TrimSuffix(config.BaseURL, "/")
 	config.Log = cmp.Or(config.Log, slog.New(slog.DiscardHandler))
-	if config.Catalog == nil {
-		config.Catalog = catalog.New(config.Reader, config.Searcher, config.Comparer)
-	}
-	config.Reader, config.Searcher = config.Catalog.Reader, config.Catalog.Searcher
 	s := &site{Config: config, assets: web.LoadAssets(), subPath: subPathOf(config.BaseURL)}
 
 	router := chi.NewRouter()

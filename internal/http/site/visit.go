@@ -41,7 +41,7 @@ func (s *site) handle(answer page) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		v := &visit{Frame: web.Frame{Assets: s.assets, BaseURL: s.BaseURL}, w: w, r: r, subPath: s.subPath}
 		var err error
-		if v.Repos, err = s.Reader.Repos(r.Context()); err == nil {
+		if v.Repos, err = s.Catalog.Reader.Repos(r.Context()); err == nil {
 			if len(v.Repos) == 1 {
 				v.Repo = &v.Repos[0]
 			}

@@ -4,7 +4,6 @@
 const form = /** @type {HTMLFormElement} */ (document.getElementById("search"));
 const input = /** @type {HTMLInputElement} */ (document.getElementById("q"));
 const announcer = /** @type {HTMLElement} */ (document.getElementById("announcer"));
-const failure = /** @type {HTMLTemplateElement} */ (document.getElementById("search-failure"));
 
 const pauseMilliseconds = 120;
 const pageMetadata = [
@@ -70,7 +69,14 @@ function show(page) {
 
 /** Removes the results, which belong to an earlier query. */
 function showFailure() {
-  document.querySelector("main")?.replaceChildren(failure.content.cloneNode(true));
+  const message = Object.assign(document.createElement("div"), { id: "search-failure", className: "blank" });
+  message.append(
+    Object.assign(document.createElement("h1"), { textContent: "The search did not run" }),
+    Object.assign(document.createElement("p"), {
+      textContent: "The server is busy or cannot be reached. Press Enter to try again.",
+    }),
+  );
+  document.querySelector("main")?.replaceChildren(message);
 }
 
 /**
@@ -129,7 +135,7 @@ form.addEventListener("submit", (event) => {
 });
 
 addEventListener("online", (event) => {
-  if (document.querySelector("[data-search-failed]")) searchSoon(event);
+  if (document.getElementById("search-failure")) searchSoon(event);
 });
 
 addEventListener("popstate", async () => {
