@@ -5,16 +5,17 @@ import (
 	"encoding/json"
 
 	"github.com/mergedex/mergedex/internal/change"
-	"github.com/mergedex/mergedex/internal/search/index"
 	"github.com/mergedex/mergedex/internal/search/query"
+	"github.com/mergedex/mergedex/internal/search/rank"
 )
 
 // cursor holds nothing of one server's index, so any server can go on from it. In date order it names
-// the last record given, which stays true while records come and go. Scores do not, so there it counts.
+// the last record given, which stays true while records come and go. Scores do not, so there it counts,
+// as does every cursor that leads back.
 type cursor struct {
 	Order query.Order `json:"o"`
 	Skip  int         `json:"s,omitzero"`
-	After *index.Key  `json:"a,omitzero"`
+	After *rank.Place `json:"a,omitzero"`
 }
 
 func parseCursor(text string, order query.Order) (cursor, error) {
@@ -30,13 +31,6 @@ func parseCursor(text string, order query.Order) (cursor, error) {
 		return c, change.Problemf(change.Invalid, "The cursor is from a search in another order. Start again without it.")
 	}
 	return c, nil
-}
-
-func (c cursor) next(page *index.Result) cursor {
-	if c.Order == query.ByRelevance {
-		return cursor{Order: c.Order, Skip: c.Skip + len(page.IDs)}
-	}
-	return cursor{Order: c.Order, After: &page.Last}
 }
 
 func (c cursor) String() string {

@@ -8,10 +8,15 @@ import (
 
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/search/index"
+	"github.com/mergedex/mergedex/internal/search/match"
 	"github.com/mergedex/mergedex/internal/search/query"
 )
 
-const defaultFacetLimit = 10
+const (
+	defaultFacetLimit = 10
+	yearLayout        = "2006"
+	monthLayout       = "2006-01"
+)
 
 type facet struct {
 	name      string
@@ -27,10 +32,10 @@ var allFacets = []facet{
 	{"area", "area", index.Areas, ""},
 	{"author", "author", index.Authors, ""},
 	{"branch", "base", index.Branches, ""},
-	{"year", "merged", index.Years, "2006"},
-	{"month", "merged", index.Months, "2006-01"},
+	{"year", "merged", index.Years, yearLayout},
+	{"month", "merged", index.Months, monthLayout},
 	{"release", "release", index.Releases, ""},
-	{"version", "release", index.Releases, ""},
+	{"version", "release", index.Versions, ""},
 	{"folder", "path", index.Folders, ""},
 }
 
@@ -69,40 +74,55 @@ func (f facet) selection(parsed query.And) int {
 	return -1
 }
 
+// count tallies the facet's values, leaving out the qualifier that its links edit.
+func (f facet) count(q *question, m *match.Matches) []index.Count {
+	ignored := f.selection(q.typed)
+	if f.name == "repo" && q.scope != "" {
+		ignored = len(q.typed) // Choosing a repository overrules the scope.
+	}
+	if ignored < 0 {
+		return m.Count(f.column, m.Found)
+	}
+	return m.Count(f.column, m.Without(ignored))
+}
+
 // foreign reports a value that the facet would never offer, such as merged:>2018 or the line release:1.9.
 // Its qualifier narrows the counts like any other.
 func (f facet) foreign(value string) bool {
 	switch f.name {
-	case "year", "month":
-		_, err := time.Parse(f.layout, value)
-		return err != nil
+	case "year":
+		return !isDate(yearLayout, value) && !isDate(monthLayout, value)
+	case "month":
+		return !isDate(monthLayout, value)
 	case "release":
 		return strings.Count(value, ".") < 2
 	case "folder":
-		return strings.Count(index.Canonical("path", value), "/") != 1 || strings.HasSuffix(value, "*")
+		return strings.Count(match.Canonical("path", value), "/") != 1 || strings.ContainsAny(value, "*?")
 	}
 	return false
 }
 
+func isDate(layout, value string) bool {
+	_, err := time.Parse(layout, value)
+	return err == nil
+}
+
 func (f facet) same(a, b string) bool {
-	return strings.EqualFold(a, b) || index.Canonical(f.qualifier, a) == index.Canonical(f.qualifier, b)
+	return strings.EqualFold(a, b) || match.Canonical(f.qualifier, a) == match.Canonical(f.qualifier, b)
 }
 
 func (f facet) present(parsed query.And, counts []index.Count, limit int) Facet {
-	if f.name == "folder" {
+	limit = cmp.Or(limit, defaultFacetLimit)
+	choice := f.choiceIn(parsed)
+	switch f.name {
+	case "folder":
 		counts = deepestFolders(counts)
-	}
-	if limit == 0 {
-		limit = defaultFacetLimit
-	}
-	at := f.selection(parsed)
-	var chosen []string
-	if at >= 0 {
-		chosen = query.And{parsed[at]}.Values(f.qualifier)
+	case "version":
+		return Facet{Name: f.name, Values: versionValues(choice, counts, limit)}
 	}
 	shown := f.top(counts, limit)
 	// What is chosen is always shown, or it could not be unchosen.
-	for _, value := range chosen {
+	for _, value := range choice.values {
 		isValue := func(c index.Count) bool { return f.same(c.Value, value) }
 		if slices.ContainsFunc(shown, isValue) {
 			continue
@@ -115,12 +135,7 @@ func (f facet) present(parsed query.And, counts []index.Count, limit int) Facet 
 	}
 	presented := Facet{Name: f.name, Values: make([]FacetValue, len(shown))}
 	for i, c := range shown {
-		others := slices.DeleteFunc(slices.Clone(chosen), func(value string) bool { return f.same(c.Value, value) })
-		selected := len(others) < len(chosen)
-		if !selected {
-			others = append(others, c.Value)
-		}
-		presented.Values[i] = FacetValue{Value: c.Value, Count: c.Records, Selected: selected, Query: f.choosing(parsed, at, others)}
+		presented.Values[i] = choice.toggling(c)
 	}
 	return presented
 }
@@ -129,7 +144,7 @@ func (f facet) present(parsed query.And, counts []index.Count, limit int) Facet 
 func (f facet) top(counts []index.Count, limit int) []index.Count {
 	order := commonestFirst
 	if f.layout != "" {
-		order = func(a, b index.Count) int { return cmp.Compare(b.Value, a.Value) }
+		order = newestFirst
 	}
 	if limit < 0 || limit >= len(counts) {
 		return slices.SortedFunc(slices.Values(counts), order)
@@ -146,24 +161,13 @@ func (f facet) top(counts []index.Count, limit int) []index.Count {
 	return top
 }
 
+func newestFirst(a, b index.Count) int { return cmp.Compare(b.Value, a.Value) }
+
 func commonestFirst(a, b index.Count) int {
 	if a.Records != b.Records {
 		return cmp.Compare(b.Records, a.Records)
 	}
 	return cmp.Compare(a.Value, b.Value)
-}
-
-func (f facet) choosing(parsed query.And, at int, values []string) string {
-	edited, filter := slices.Clone(parsed), query.Filter{Name: f.qualifier, Values: values}
-	switch {
-	case at < 0:
-		edited = append(edited, filter)
-	case len(values) == 0:
-		edited = slices.Delete(edited, at, at+1)
-	default:
-		edited[at] = filter
-	}
-	return edited.String()
 }
 
 // deepestFolders leaves out pkg where there is pkg/kubelet.

@@ -9,6 +9,7 @@ import (
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/search/analysis"
 	"github.com/mergedex/mergedex/internal/search/index"
+	"github.com/mergedex/mergedex/internal/search/match"
 	"github.com/mergedex/mergedex/internal/search/query"
 )
 
@@ -16,46 +17,79 @@ const maxHints = 3
 
 // otherNames are what people call a qualifier when they guess.
 var otherNames = map[string]string{
-	"branch": "base", "by": "author", "user": "author", "from": "author", "year": "merged", "date": "merged", "created": "merged",
-	"closed": "merged", "version": "release", "tag": "release", "file": "path", "folder": "path", "dir": "path", "issue": "fixes",
-	"closes": "fixes", "sha": "commit", "hash": "commit", "type": "is", "state": "is", "number": "pr", "order": "sort",
+	"branch": "base", "by": "author", "user": "author", "from": "author", "year": "merged", "date": "merged",
+	"created": "merged", "closed": "merged", "version": "release", "tag": "release", "file": "path", "folder": "path",
+	"dir": "path", "issue": "fixes", "closes": "fixes", "sha": "commit", "hash": "commit", "type": "is", "state": "is",
+	"number": "pr", "order": "sort", "code": "diff", "deleted": "removed", "dependency": "dep", "cve": "advisory",
 }
 
 // isPunctuation reports a query with nothing to search for. A blank one, or a star, asks for everything.
 func isPunctuation(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }) &&
+	return len(analysis.SplitFirst(nil, text, 1)) == 0 &&
 		strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsSpace(r) && r != '*' })
 }
 
-// hints points out likely slips: a word that is nearly a qualifier, and a name that no record has.
-func (s *Searcher) hints(text string, parsed query.And, found *index.Result) []Hint {
-	if isPunctuation(text) {
+// hints points out code that could not be searched, and likely slips: a word that is nearly a qualifier,
+// and a name that no record has.
+func hints(q *question, m *match.Matches) []Hint {
+	if isPunctuation(q.text) {
 		return []Hint{{Text: "Punctuation alone matches nothing. Add a word."}}
 	}
-	var hints []Hint
-	query.Walk(parsed, func(leaf query.Node, _ bool) {
-		if len(hints) >= maxHints {
+	all := missingCode(q.typed, m)
+	query.Walk(q.typed, func(leaf query.Node, _ bool) {
+		if len(all) >= maxHints {
 			return
 		}
 		switch leaf := leaf.(type) {
 		case query.Word:
 			if meant, ok := nearQualifier(leaf); ok {
-				hints = append(hints, Hint{
+				all = append(all, Hint{
 					Text:  fmt.Sprintf("%s was searched as text. Did you mean %s?", leaf, meant),
-					Query: replacing(parsed, leaf, meant),
+					Query: replacing(q.typed, leaf, meant),
 				})
 			}
 		case query.Filter:
 			// With one value and some results, the value exists.
-			if found.Exact == 0 || len(leaf.Values) > 1 {
-				hints = append(hints, s.unknownValues(parsed, leaf)...)
+			if m.Found.IntersectionCardinality(m.Exact) == 0 || len(leaf.Values) > 1 {
+				all = append(all, unknownValues(m.Snapshot, q.typed, leaf)...)
 			}
 		}
 	})
-	if found.Total == 0 && len(hints) == 0 {
-		return asPlainWords(parsed)
+	if m.Found.None() && len(all) == 0 {
+		return asPlainWords(q.typed)
 	}
-	return hints[:min(len(hints), maxHints)]
+	return all[:min(len(all), maxHints)]
+}
+
+// missingCode names the repositories that a query about code cannot cover.
+func missingCode(parsed query.And, m *match.Matches) []Hint {
+	aboutCode := false
+	query.Walk(parsed, func(leaf query.Node, _ bool) {
+		filter, _ := leaf.(query.Filter)
+		aboutCode = aboutCode || slices.Contains([]string{"diff", "added", "removed", "dep"}, filter.Name) ||
+			filter.Name == "in" && slices.Contains(filter.Values, "code")
+	})
+	if !aboutCode {
+		return nil
+	}
+	withCode := m.With(index.States, "code")
+	var lacking []string
+	for _, repo := range m.Count(index.Repos, m.Searched) {
+		if m.With(index.Repos, strings.ToLower(repo.Value)).IntersectionCardinality(withCode) == 0 {
+			lacking = append(lacking, repo.Value)
+		}
+	}
+	if lacking == nil {
+		return nil
+	}
+	slices.Sort(lacking)
+	const mostNamed = 3
+	names := strings.Join(lacking[:min(len(lacking), mostNamed)], ", ")
+	if len(lacking) > mostNamed {
+		names += fmt.Sprintf(" and %d more", len(lacking)-mostNamed)
+	}
+	return []Hint{{Text: "The code of " + names + " was not read, so it is not searched. " +
+		"Ingest a clone that has file contents, or run mergedex ingest --code with its URL."}}
 }
 
 // asPlainWords is for a pasted line whose quotes and dashes were read as syntax, which is never relaxed.
@@ -93,7 +127,8 @@ func replacing(parsed query.And, old, with query.Node) string {
 // nearQualifier reads sgi:node as sig:node, if that is a valid qualifier.
 func nearQualifier(word query.Word) (query.Node, bool) {
 	typed, value, _ := strings.Cut(string(word), ":")
-	if typed = strings.ToLower(typed); value == "" || strings.HasPrefix(value, "/") || strings.HasPrefix(value, ":") {
+	typed = strings.ToLower(typed)
+	if value == "" || strings.HasPrefix(value, "/") || strings.HasPrefix(value, ":") {
 		return nil, false
 	}
 	for _, qualifier := range query.Qualifiers() {
@@ -109,25 +144,28 @@ func nearQualifier(word query.Word) (query.Node, bool) {
 	return nil, false
 }
 
-func (s *Searcher) unknownValues(parsed query.And, filter query.Filter) []Hint {
-	column, takesName := index.ColumnOf(filter.Name)
+func unknownValues(snapshot *index.Snapshot, parsed query.And, filter query.Filter) []Hint {
+	column, takesName := match.ColumnOf(filter.Name)
 	// These three match more than their columns list.
 	if !takesName || filter.Name == "path" || filter.Name == "release" || filter.Name == "label" {
 		return nil
 	}
-	known, err := s.index.Values(column)
-	if err != nil {
-		return nil // The results stand without a hint.
-	}
+	known := snapshot.Count(column, snapshot.All())
 	slices.SortFunc(known, commonestFirst)
 	var hints []Hint
 	for i, value := range filter.Values {
-		name := index.Canonical(filter.Name, value)
-		if slices.ContainsFunc(known, func(c index.Count) bool { return strings.EqualFold(c.Value, name) }) {
+		name, version := match.Canonical(filter.Name, value), ""
+		if filter.Name == "dep" {
+			name, _ = query.SplitDependency(name)
+			version = strings.TrimPrefix(strings.ToLower(value), name)
+		}
+		if snapshot.With(column, name).Any() || filter.Name == "author" && snapshot.With(index.AuthorNames, name).Any() {
 			continue
 		}
-		hint := Hint{Text: fmt.Sprintf("No pull request has %s.", query.Term(filter.Name, value))}
-		if near := nearValue(name, known); near != "" {
+		hint := Hint{Text: fmt.Sprintf("No change has %s.", query.Term(filter.Name, value))}
+		// One advisory's id is never a slip for another's.
+		if near := nearValue(name, known); near != "" && filter.Name != "advisory" {
+			near += version
 			meant := query.Filter{Name: filter.Name, Values: slices.Clone(filter.Values)}
 			meant.Values[i] = near
 			hint.Text += fmt.Sprintf(" Did you mean %s?", query.Term(filter.Name, near))

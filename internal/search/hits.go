@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mergedex/mergedex/internal/change"
-	"github.com/mergedex/mergedex/internal/search/index"
+	"github.com/mergedex/mergedex/internal/search/excerpt"
 )
 
 const (
@@ -17,39 +17,55 @@ const (
 	ellipsis     = "…"
 )
 
-func (s *Searcher) hits(ctx context.Context, found *index.Result) ([]Hit, error) {
-	citations := make([]change.Citation, len(found.IDs))
-	for i, id := range found.IDs {
-		citations[i] = found.Marker.Cite(id)
-	}
-	pulls, err := s.reader.Quotes(ctx, citations)
+// hits reads a page's records, in one query.
+func (s *Searcher) hits(ctx context.Context, marker *excerpt.Marker, near map[change.ID]bool) ([]Hit, error) {
+	quotes, err := s.reader.Quotes(ctx, marker.Citations)
 	if err != nil {
 		return nil, err
 	}
-	hits := make([]Hit, len(pulls))
-	for i := range pulls {
-		pull := &pulls[i]
-		excerpt := found.Marker.Excerpt(pull)
-		hits[i] = Hit{Summary: pull.Summary, TitleSpans: spans(pull.Title, excerpt.Title), Snippet: snippet(excerpt.Text, excerpt.Marks)}
+	hits := make([]Hit, len(quotes))
+	for i := range quotes {
+		quote := &quotes[i]
+		shown := marker.Excerpt(quote)
+		hits[i] = Hit{
+			Summary: quote.Summary, Near: len(near) > 0 && near[quote.ID()],
+			TitleSpans: spans(quote.Title, shown.Title), Snippet: snippet(shown.Text, shown.Marks),
+		}
+		for _, line := range shown.Lines {
+			hits[i].Lines = append(hits[i].Lines, Line{line.Path, line.Number, line.Added, codeSpans(line)})
+		}
 	}
 	return hits, nil
 }
 
+// codeSpans shows a line as it is written, less its indent. A long one is cut down like any other text.
+func codeSpans(line excerpt.Line) []Span {
+	if len(line.Text) > snippetBytes {
+		return snippet(line.Text, line.Marks)
+	}
+	all := spans(strings.TrimRightFunc(line.Text, unicode.IsSpace), line.Marks)
+	if len(all) > 0 {
+		all[0].Text = strings.TrimLeftFunc(all[0].Text, unicode.IsSpace)
+	}
+	return slices.DeleteFunc(all, func(span Span) bool { return span.Text == "" })
+}
+
 // snippet shows the text around its first mark on one line, cut at spaces where it can be.
-func snippet(text string, marks []index.Mark) []Span {
+func snippet(text string, marks []excerpt.Mark) []Span {
 	text = strings.TrimRightFunc(text, unicode.IsSpace)
 	start, keep := 0, 0
 	if len(marks) > 0 {
 		start, keep = leadIn(text, marks[0].Start), marks[0].End
 	}
 	end := runeStart(text, min(len(text), start+snippetBytes))
-	if space := strings.LastIndexAny(text[start:end], " \n"); end < len(text) && start+space >= keep && space > snippetBytes/2 {
+	space := strings.LastIndexAny(text[start:end], " \n")
+	if end < len(text) && start+space >= keep && space > snippetBytes/2 {
 		end = start + space
 	}
-	var inside []index.Mark
+	var inside []excerpt.Mark
 	for _, mark := range marks {
 		if mark.Start < end {
-			inside = append(inside, index.Mark{Start: mark.Start - start, End: min(mark.End, end) - start})
+			inside = append(inside, excerpt.Mark{Start: mark.Start - start, End: min(mark.End, end) - start})
 		}
 	}
 	cut := spans(text[start:end], inside)
@@ -108,7 +124,7 @@ func oneLine(text string) string {
 	return line.String()
 }
 
-func spans(text string, marks []index.Mark) []Span {
+func spans(text string, marks []excerpt.Mark) []Span {
 	var all []Span
 	at := 0
 	for _, mark := range marks {

@@ -13,19 +13,21 @@ import (
 // maxRanges bounds the walks of the commit graph that one query can ask for.
 const maxRanges = 16
 
-// listed answers the qualifiers that need the commit graph, which the index does not hold.
+// listed answers the qualifiers that need Postgres or the commit graph, by their query.Term.
 func (s *Searcher) listed(ctx context.Context, parsed query.And) (map[string][]change.ID, error) {
 	var filters []query.Filter
-	ranges := 0
+	walks := 0
 	query.Walk(parsed, func(leaf query.Node, _ bool) {
-		if filter, ok := leaf.(query.Filter); ok && (filter.Name == "commit" || filter.Name == "range") {
-			if filters = append(filters, filter); filter.Name == "range" {
-				ranges += len(filter.Values)
-			}
+		filter, _ := leaf.(query.Filter)
+		switch filter.Name {
+		case "range", "absent-from":
+			filters, walks = append(filters, filter), walks+len(filter.Values)
+		case "commit":
+			filters = append(filters, filter)
 		}
 	})
-	if ranges > maxRanges {
-		return nil, change.Problemf(change.Invalid, "The query has %d ranges; the limit is %d.", ranges, maxRanges)
+	if walks > maxRanges {
+		return nil, change.Problemf(change.Invalid, "The query has %d ranges; the limit is %d.", walks, maxRanges)
 	}
 	if target, _ := parsed.Target(); target.Commit != "" {
 		filters = append(filters, query.Filter{Name: "commit", Values: []string{target.Commit}})
@@ -33,35 +35,55 @@ func (s *Searcher) listed(ctx context.Context, parsed query.And) (map[string][]c
 	listed := map[string][]change.ID{}
 	for _, filter := range filters {
 		for _, value := range filter.Values {
-			var err error
-			if term := query.Term(filter.Name, value); filter.Name == "commit" {
-				listed[term], err = s.reader.PullsByCommit(ctx, value)
-			} else {
-				listed[term], err = s.inRange(ctx, value, parsed.Values("repo"))
-			}
+			ids, err := s.list(ctx, filter.Name, value, parsed.Values("repo"))
 			if err != nil {
 				return nil, err
 			}
+			listed[query.Term(filter.Name, value)] = ids
 		}
 	}
 	return listed, nil
 }
 
-// inRange covers each repository that has both ends, among those named if any are.
-func (s *Searcher) inRange(ctx context.Context, value string, named []string) ([]change.ID, error) {
+func (s *Searcher) list(ctx context.Context, qualifier, value string, repos []string) ([]change.ID, error) {
+	switch qualifier {
+	case "commit":
+		return s.reader.PullsByCommit(ctx, value)
+	case "absent-from":
+		return s.inEachRepo(ctx, repos, "absent-from: takes a branch", func(repo change.Repo) ([]change.ID, error) {
+			return s.comparer.AbsentFrom(ctx, repo, value)
+		})
+	}
+	ends, err := change.ParseRange(value)
+	if err != nil {
+		return nil, err
+	}
+	const takes = "range: takes FROM..TO, each a tag, a branch or a commit"
+	return s.inEachRepo(ctx, repos, takes, func(repo change.Repo) ([]change.ID, error) {
+		between, err := s.comparer.Range(ctx, repo, ends.From, ends.To)
+		if err != nil {
+			return nil, err
+		}
+		return between.IDs, nil
+	})
+}
+
+// inEachRepo asks every repository, or those named if any are. It fails only if none knows the names in the question.
+func (s *Searcher) inEachRepo(
+	ctx context.Context, named []string, takes string, ask func(change.Repo) ([]change.ID, error),
+) ([]change.ID, error) {
 	repos, err := s.reader.Repos(ctx)
 	if err != nil {
 		return nil, err
 	}
-	from, to, _ := query.ParseRange(value)
-	var ids []change.ID
+	var all []change.ID
 	var unknown *change.Problem
-	compared := false
+	answered := false
 	for _, repo := range repos {
 		if named != nil && !slices.ContainsFunc(named, func(name string) bool { return strings.EqualFold(name, repo.Name) }) {
 			continue
 		}
-		between, err := s.comparer.Range(ctx, repo, from, to)
+		ids, err := ask(repo)
 		if problem, ok := errors.AsType[*change.Problem](err); ok && problem.Kind != change.Unavailable {
 			unknown = problem
 			continue
@@ -69,11 +91,10 @@ func (s *Searcher) inRange(ctx context.Context, value string, named []string) ([
 		if err != nil {
 			return nil, err
 		}
-		ids, compared = append(ids, between.IDs...), true
+		all, answered = append(all, ids...), true
 	}
-	if !compared && unknown != nil {
-		message := "range: takes FROM..TO, each a tag, a branch or a commit: " + unknown.Message
-		return nil, &change.Problem{Kind: change.Invalid, Message: message, Suggestions: unknown.Suggestions}
+	if !answered && unknown != nil {
+		return nil, &change.Problem{Kind: change.Invalid, Message: takes + ": " + unknown.Message, Suggestions: unknown.Suggestions}
 	}
-	return ids, nil
+	return all, nil
 }

@@ -53,7 +53,7 @@ func (d dice) pull(repo string, number int) change.Record {
 		p.ShippedIn = append(p.ShippedIn, change.Shipment{Version: version, Reverted: d.IntN(4) == 0})
 	}
 	if d.IntN(5) == 0 {
-		p.CherryPickOf, p.OriginalAuthors = []int{1 + d.IntN(3)}, []string{pick(d, randomNames)}
+		p.Links, p.OriginalAuthors = links(change.BackportOf, 1+d.IntN(3)), []string{pick(d, randomNames)}
 	}
 	return p
 }
@@ -92,7 +92,7 @@ func valuesOf(p *change.Record, qualifier string) (values []string) {
 			}
 		}
 	case "backport-of":
-		for _, number := range p.CherryPickOf {
+		for _, number := range p.LinkedNumbers(change.BackportOf) {
 			values = append(values, strconv.Itoa(number), p.Repo+"#"+strconv.Itoa(number))
 		}
 	}
@@ -177,8 +177,8 @@ func checkFacets(t *testing.T, records []change.Record, q query.And, facets []se
 	qualifiers := map[string]string{"branch": "base", "year": "merged", "month": "merged", "folder": "path"}
 	for _, facet := range facets {
 		name := cmp.Or(qualifiers[facet.Name], facet.Name)
-		if q.Values(name) != nil {
-			continue // TestFacetsEditTheQuery covers a facet with a choice made.
+		if q.Values(name) != nil || name == "version" {
+			continue // TestFacetsEditTheQuery covers a facet with a choice made, and TestVersionFacet that one.
 		}
 		for _, value := range facet.Values {
 			clicked := append(slices.Clone(q), query.Filter{Name: name, Values: []string{value.Value}})
@@ -237,6 +237,36 @@ func TestAgainstAScan(t *testing.T) {
 			if diff := gocmp.Diff(run(t, fresh, request), run(t, followed, request)); diff != "" {
 				t.Fatalf("%q differs from a fresh index:\n%s", request.Query, diff)
 			}
+		}
+	}
+}
+
+// TestNoTwoWordsAreConfused has so many words that codes of 20 bits would collide some thousand times. Each title
+// holds all the words of its group, so only the check of their order can tell one pair from another.
+func TestNoTwoWordsAreConfused(t *testing.T) {
+	const groups, size = 4, 15_000
+	word := func(n int) string { return "w" + strconv.Itoa(n) }
+	app := apptest.Start(t)
+	var records []change.Record
+	for group := range groups {
+		var text strings.Builder
+		for n := group * size; n < (group+1)*size; n++ {
+			// Even words come before "build", and odd ones before "other".
+			text.WriteString(word(n) + []string{" build ", " other "}[n%2])
+		}
+		records = append(records, pull(group+1, "Words\n"+text.String()))
+	}
+	app.Save(repo, records...)
+	for first := 0; first < groups*size; first += 20 * query.MaxTerms {
+		var wrong, right query.Or
+		for n := first; n < min(groups*size, first+2*query.MaxTerms); n += 2 {
+			right, wrong = append(right, query.Phrase(word(n)+" build")), append(wrong, query.Phrase(word(n+1)+" build"))
+		}
+		if got := run(t, app, search.Request{Query: wrong[:100].String()}); got.Total != 0 {
+			t.Fatalf("some phrase from %s on matches words that no record has in a row", wrong[0])
+		}
+		if got := run(t, app, search.Request{Query: query.And(right[:20]).String()}); got.Total != 1 {
+			t.Fatalf("the phrases from %s on find %d records", right[0], got.Total)
 		}
 	}
 }

@@ -27,7 +27,7 @@ func TestDateOrderKeepsBatchesAndPutsTheUndatedLast(t *testing.T) {
 	for text, want := range map[string][]int{"": {20, 7, 9, 8, 1, 31, 30}, "sort:merged-asc": {1, 8, 9, 7, 20, 31, 30}} {
 		var ids []change.ID
 		for _, number := range want {
-			ids = append(ids, change.NumberID(repo, number))
+			ids = append(ids, change.Name{Number: number}.ID(repo))
 		}
 		for _, limit := range []int{1, 2, 7} {
 			if got := pages(t, search.Request{Query: text, Limit: limit}, app); !slices.Equal(got, ids) {
@@ -130,7 +130,7 @@ func TestOddTextIsAnswered(t *testing.T) {
 		if err != nil && (!change.IsProblem(err, change.Invalid) || !strings.Contains(text, ":")) {
 			t.Fatalf("search for %q: %v", text, err)
 		}
-		if _, err := app.Searcher.Suggest(t.Context(), text); err != nil {
+		if _, err := app.Searcher.Complete(t.Context(), search.Request{Query: text}); err != nil {
 			t.Fatalf("suggest for %q: %v", text, err)
 		}
 	}

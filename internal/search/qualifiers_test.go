@@ -23,21 +23,21 @@ func startWithFields(t *testing.T) *apptest.App {
 			p.SIGs, p.Kinds, p.Areas = []change.SIG{{Name: "api-machinery", Source: change.Declared}}, []string{"bug"}, []string{"kubeadm"}
 			p.Priority, p.Labels, p.Milestone = "important-soon", []string{"good first issue"}, "v1.10"
 			p.Fixes, p.Mentions = []change.Ref{{Repo: repo, Number: 70}}, []change.Ref{{Repo: "acme/docs", Number: 7}}
-			p.Note, p.Batch, p.Backports = &change.Note{Text: "Do this.", ActionRequired: true}, change.Batch{1, 2}, []change.Backport{{Number: 3}}
-			p.FirstRelease, p.ShippedIn = "v1.10.0-alpha.1", []change.Shipment{{Version: "v1.1.2", Via: 3}, {Version: "v1.10.0"}}
+			p.Note, p.Batch, p.Links = &change.Note{Text: "Do this.", ActionRequired: true}, change.Batch{1, 2}, links(change.BackportedBy, 3)
+			p.FirstRelease, p.ShippedIn = "v1.10.0-alpha.1", []change.Shipment{{Version: "v1.1.2"}, {Version: "v1.10.0"}}
 			p.Paths = []string{"pkg/valve/Valve.go"}
 		}),
 		with(pull(2, "Swap the valve"), func(p *change.Record) {
-			p.Author, p.Batch, p.Reverted, p.RevertedBy = "bo", change.Batch{1, 2}, true, []int{4}
+			p.Author, p.Batch, p.Reverted, p.Links = "bo", change.Batch{1, 2}, true, links(change.RevertedBy, 4)
 			p.SIGs, p.Kinds, p.Fixes = []change.SIG{{Name: "node", Source: change.Owners}}, []string{"feature"}, []change.Ref{{Repo: "acme/docs", Number: 70}}
 			p.FirstRelease, p.ShippedIn = "v1.10.0", []change.Shipment{{Version: "v1.10.0", Reverted: true}}
 			p.Paths = []string{"pkg/valves/list.go"}
 		}),
 		with(pull(3, "Pick"), func(p *change.Record) {
-			p.Author, p.OriginalAuthors, p.CherryPickOf, p.Branch = "bot", []string{"ana"}, []int{1}, "release-1.1"
+			p.Author, p.OriginalAuthors, p.Links, p.Branch = "bot", []string{"ana"}, links(change.BackportOf, 1), "release-1.1"
 			p.SIGs, p.Kinds = []change.SIG{{Name: "node", Source: change.Labelled}}, []string{"bug"}
 		}),
-		with(pull(4, "Undo"), func(p *change.Record) { p.Reverts, p.Unreleased = []int{2}, true }),
+		with(pull(4, "Undo"), func(p *change.Record) { p.Links, p.Unreleased = links(change.Reverts, 2), true }),
 	)
 	return app
 }
@@ -74,7 +74,7 @@ func TestRangeFollowsTheCommitGraph(t *testing.T) {
 	app.Ingest(git.Dir, repo)
 	app.Save("acme/untagged", pull(9, "Change"))
 	for text, want := range map[string][]int{
-		"range:v1.0.0..v1.2.0": {3, 2}, "range:v1.1.0...master": {3}, "range:..v1.1.0": {2, 1},
+		"range:v1.0.0..v1.2.0": {3, 2}, "range:v1.1.0...master": {3}, "range:..v1.1.0": {2, 1}, "range:v1.1.0...": {3},
 		"repo:acme/rocket -range:v1.0.0..v1.1.0": {3, 1}, "release:1.1": {2},
 	} {
 		if got := numbers(run(t, app, search.Request{Query: text}).Hits); !slices.Equal(got, want) {
@@ -86,8 +86,9 @@ func TestRangeFollowsTheCommitGraph(t *testing.T) {
 			t.Errorf("%q: %v, want a refusal", text, err)
 		}
 	}
+	third := run(t, app, search.Request{Query: "pr:3"}).Hits[0].ID()
 	matching, err := app.Searcher.Matching(t.Context(), "change range:v1.1.0..v1.2.0")
-	if diff := cmp.Diff(map[change.ID]bool{change.NumberID(repo, 3): true}, matching); err != nil || diff != "" {
+	if diff := cmp.Diff(map[change.ID]bool{third: true}, matching); err != nil || diff != "" {
 		t.Error(err, diff)
 	}
 }
@@ -168,19 +169,19 @@ func TestHints(t *testing.T) {
 func TestSuggest(t *testing.T) {
 	app := startWithFields(t)
 	for text, want := range map[string][]string{
-		"":                {},
-		"valve -aut":      {"qualifier valve -author:", "pull /acme/rocket/pull/2", "pull /acme/rocket/pull/1"},
-		"sig:":            {"value sig:node ", "value sig:api-machinery "},
-		"a sig:node,mach": {"value a sig:node,api-machinery "},
-		"is:rev":          {"value is:revert ", "value is:reverted "},
-		"label:good":      {`value label:"good first issue" `},
-		"label:kind/f":    {"value label:kind/feature "},
-		"merged:2018-":    {"value merged:2018-01 "},
-		"swap the val":    {"pull /acme/rocket/pull/2"},
-		"#3":              {"pull /acme/rocket/pull/3"},
-		"merged:soon val": {},
+		"":                    {},
+		"valve -aut":          {"qualifier valve -author:", "pull /acme/rocket/pull/2", "pull /acme/rocket/pull/1"},
+		"sig:":                {"value sig:node ", "value sig:api-machinery "},
+		"valve sig:node,mach": {"value valve sig:node,api-machinery "},
+		"is:rev":              {"value is:revert ", "value is:reverted "},
+		"label:good":          {`value label:"good first issue" `},
+		"label:kind/f":        {"value label:kind/feature "},
+		"merged:2018-":        {"value merged:2018-01 "},
+		"swap the val":        {"pull /acme/rocket/pull/2"},
+		"#3":                  {"pull /acme/rocket/pull/3"},
+		"merged:soon val":     {},
 	} {
-		suggestions, err := app.Searcher.Suggest(t.Context(), text)
+		suggestions, err := app.Searcher.Complete(t.Context(), search.Request{Query: text})
 		got := []string{}
 		for _, s := range suggestions {
 			got = append(got, fmt.Sprint(s.Kind, " ", s.Query, s.Path))

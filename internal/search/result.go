@@ -7,18 +7,20 @@ type Request struct {
 	Query string
 	// Scope is a repository to search in, given outside the text. A repo: qualifier or a reference to
 	// another repository in the text overrules it.
-	Scope      string
-	Commits    bool // Include commits that landed with no pull request, as is:commit in the text does.
-	Limit      int  // Zero for the default.
-	Cursor     string
-	Facets     []string
-	FacetLimit int  // Values for each facet: zero for the default, -1 for all.
-	Strict     bool // Never widen.
+	Scope       string
+	Commits     bool // Include commits that landed with no pull request, as is:commit in the text does.
+	Limit       int  // Zero for the default.
+	Cursor      string
+	Facets      []string
+	FacetLimit  int            // Values for each facet: zero for the default, -1 for all.
+	FacetLimits map[string]int // FacetLimit for single facets.
+	Strict      bool           // Never widen.
 }
 
 // Result is one page of results. The queries in it leave the scope out, except Followed.
 type Result struct {
 	Total          int
+	Pulls          int // How many of Total are pull requests.
 	Hits           []Hit
 	Start          int    // How many results come before this page.
 	PreviousCursor string // Empty on the first two pages: Start tells them apart.
@@ -98,6 +100,7 @@ type Suggestion struct {
 	Kind   string // "qualifier", "value" or "pull".
 	Label  string
 	Detail string
+	Repo   string // Of a change.
 	Query  string // The whole text for the box; empty for a change.
 	Path   string // The page of a change.
 }

@@ -26,6 +26,13 @@ func with(p change.Record, change func(*change.Record)) change.Record {
 	return p
 }
 
+func links(linkType change.LinkType, numbers ...int) (all []change.Link) {
+	for _, number := range numbers {
+		all = append(all, change.Link{Type: linkType, Name: change.Name{Number: number}, Evidence: change.Stated})
+	}
+	return all
+}
+
 func run(t *testing.T, app *apptest.App, request search.Request) search.Result {
 	t.Helper()
 	result, err := app.Searcher.Search(t.Context(), request)
@@ -126,7 +133,7 @@ func TestWidening(t *testing.T) {
 		{"修复了调度", "", 12, 0, true},
 		{"drain fast", "", 3, 1, false},
 		{"drain node fast", "", 3, 1, true},
-		{"drain node fast sort:merged-desc", "", 3, 1, false},
+		{"drain node fast sort:merged-desc", "", 3, 1, true},
 		{"drian fast sort:merged-desc", "drain fast sort:merged-desc", 3, 0, true},
 		{"persis", "", 11, 0, true},
 		{"syncPodStatus", "", 2, 1, false},
@@ -141,7 +148,7 @@ func TestWidening(t *testing.T) {
 			t.Errorf("%q: first %d, exact %d, relaxed %t, corrected %q; want %+v", c.text, first, got.Exact, got.Relaxed, got.Corrected, c)
 		}
 		exported := 0
-		if err := app.Searcher.Each(t.Context(), c.text, func(change.Summary) error { exported++; return nil }); err != nil || exported != c.exact {
+		if err := app.Searcher.Export(t.Context(), search.Request{Query: c.text}, func(change.Summary) error { exported++; return nil }); err != nil || exported != c.exact {
 			t.Errorf("%q exports %d, %v; want only the %d exact", c.text, exported, err, c.exact)
 		}
 	}
@@ -184,7 +191,7 @@ func TestRanking(t *testing.T) {
 		pull(1, "Rotate logs\n"+filler), pull(2, "Chores\nRotate logs. "+filler),
 		pull(3, "A\nThe lease expires soon, and more words follow."), pull(4, "B\nThe lease and more words follow, soon expires."),
 		pull(5, "Fix a leak in the long and winding watch cache code\n"+filler),
-		with(pull(6, "Watch cache leak"), func(p *change.Record) { p.CherryPickOf = []int{5} }),
+		with(pull(6, "Watch cache leak"), func(p *change.Record) { p.Links = links(change.BackportOf, 5) }),
 		pull(7, "C\n"+filler+"Set --node-ip."), pull(8, "Node IP"),
 		pull(9, "Evicting tenants"), pull(10, "Evicted tenants"),
 		pull(11, "D\n"+filler+"gasket torque wrench"), pull(12, "Gasket torque"),
@@ -228,13 +235,19 @@ func TestJumps(t *testing.T) {
 		found []int
 		jump  string
 	}{
-		"321":              {[]int{321, 16}, "/acme/rocket/pull/321"},
-		"#321":             {[]int{321, 16}, "/acme/rocket/pull/321"},
-		`"321"`:            {[]int{16}, ""},
-		"#3":               {[]int{3, 3}, ""},
-		"3 repo:acme/pump": {[]int{3}, "/acme/pump/pull/3"},
-		"ACME/rocket#3":    {[]int{3}, "/acme/rocket/pull/3"},
-		"BBBBBBB":          {[]int{14}, "/acme/rocket/pull/14"},
+		"321":                                 {[]int{321, 16}, "/acme/rocket/pull/321"},
+		"#321":                                {[]int{321, 16}, "/acme/rocket/pull/321"},
+		`"321"`:                               {[]int{16}, ""},
+		"#3":                                  {[]int{3, 3}, ""},
+		"3 repo:acme/pump":                    {[]int{3}, "/acme/pump/pull/3"},
+		"ACME/rocket#3":                       {[]int{3}, "/acme/rocket/pull/3"},
+		"pump#3":                              {[]int{3}, "/acme/pump/pull/3"},
+		"pull request 321":                    {[]int{321, 16}, "/acme/rocket/pull/321"},
+		"Merge pull request #4 from ana/fins": {[]int{4}, "/acme/rocket/pull/4"},
+		"node will drain (#4)":                {[]int{4}, ""},
+		"commit `bbbbbbb`":                    {[]int{14}, "/acme/rocket/pull/14"},
+		"https://github.com/acme/rocket/pull/10250": {[]int{1}, ""},
+		"BBBBBBB": {[]int{14}, "/acme/rocket/pull/14"},
 		"https://github.com/acme/rocket/pull/4/files":   {[]int{4}, "/acme/rocket/pull/4"},
 		"https://github.com/acme/rocket/commit/aaaaaaa": {[]int{14}, "/acme/rocket/pull/14"},
 		"https://github.com/acme/rocket/issues/900":     {[]int{3}, "/acme/rocket/issues/900"},

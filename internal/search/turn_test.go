@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"errors"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -15,14 +16,12 @@ func TestQueueAndTimeLimit(t *testing.T) {
 		s := New(nil, nil, nil)
 		endless := func(ctx context.Context) error { <-ctx.Done(); return ctx.Err() }
 		results := make(chan error)
-		for range cap(s.admitted) {
+		// More than may run at once, so that some reach the limit while they wait.
+		searches := 2 * runningPerCPU * runtime.GOMAXPROCS(0)
+		for range searches {
 			go func() { results <- s.inTurn(t.Context(), endless) }()
 		}
-		synctest.Wait()
-		if err := s.inTurn(t.Context(), endless); !change.IsProblem(err, change.Unavailable) || !strings.Contains(err.Error(), "Too many") {
-			t.Errorf("past the queue: %v", err)
-		}
-		for range cap(s.admitted) {
+		for range searches {
 			if err := <-results; !change.IsProblem(err, change.Unavailable) || !strings.Contains(err.Error(), "5 seconds") {
 				t.Errorf("past the time limit: %v", err)
 			}

@@ -8,11 +8,11 @@ import (
 	"pgregory.net/rapid"
 )
 
-// shown writes tokens with a space or a dash before a word, and a slash before a part.
+// shown writes tokens with what joins each word to the last, and a slash before a part.
 func shown(text string) string {
 	var out strings.Builder
 	for _, token := range Split(nil, text) {
-		out.WriteString([]string{" ", "-", "/", "/"}[token.Joint] + NewTerm(token.Text).Word)
+		out.WriteString([]string{" ", ".", "-", " _", "_", "/", "/"}[token.Joint] + NewTerm(token.Text).Word)
 	}
 	return strings.TrimSpace(out.String())
 }
@@ -23,11 +23,13 @@ func TestSplit(t *testing.T) {
 		"HTTPServer getPodIPs":       "httpserver/http/server getpodips/get/pod/ips",
 		"k8s E2E v1beta IPv6 etcd3":  "k8s e2e v1beta ipv6/ipv/6 etcd3/etcd/3",
 		"E2ETest ipv4Addr":           "e2etest/e2e/test ipv4addr/ipv/4/addr",
-		"--cgroup-parent max_surge":  "cgroup-parent max-surge",
-		"v1.9.1 1.9 v1.Pod v2":       "1-9-1 1-9 v1-pod v2",
-		"doesn't x'y 'quoted'":       "doesnt x-y quoted",
+		"--cgroup-parent max_surge":  "cgroup-parent max_surge",
+		"v1.9.1 1.9 v1.Pod v2":       "1.9.1 1.9 v1.pod v2",
+		"doesn't x'y 'quoted'":       "doesnt x.y quoted",
 		"Café cafe\u0301 Straße ﬁle": "cafe cafe strasse file",
-		"修复pod调度 ｶﾞ":                 "修-复-pod-调-度 ガ",
+		"修复pod调度 ｶﾞ":                 "修.复.pod.调.度 ガ",
+		"__init__ a._b c__d e_ f--g": "_init a _b c_d e f.g",
+		"⚠️ 🐛Fix → │ 👍🏽":             "⚠ 🐛 fix 👍",
 		" \x00 \xff - ":              "",
 	} {
 		if got := shown(text); got != want {
@@ -36,19 +38,16 @@ func TestSplit(t *testing.T) {
 	}
 }
 
-func TestCodesTellFormsFromStems(t *testing.T) {
+func TestFormsShareAStem(t *testing.T) {
 	for _, family := range [][]string{
 		{"drain", "drains", "drained", "draining"}, {"pvc", "pvcs"}, {"policy", "policies"},
 		{"schedule", "schedules", "scheduled", "scheduling", "scheduler", "schedulers"},
 		{"configure", "configured", "configuration", "configurations", "configurable"},
 	} {
-		seen := map[Code]string{}
 		for _, word := range family {
-			code := NewTerm(word).Code
-			if code&SameStem != NewTerm(family[0]).Code&SameStem || seen[code] != "" {
+			if term := NewTerm(word); term.Stem != NewTerm(family[0]).Stem || term.Word != word {
 				t.Errorf("%s should share only its stem with %v", word, family)
 			}
-			seen[code] = word
 		}
 	}
 	if NewTerm("dns").Stem != "dns" {
@@ -67,14 +66,14 @@ func checkSplit(t *testing.T, text string) {
 			word = token
 		}
 		term := NewTerm(token.Text)
-		if !inPlace || !strings.HasSuffix(text[token.Start:token.End], token.Text) || term.Word == "" || term.Stem == "" || term.Code&SameStem == 0 {
+		if !inPlace || !strings.HasSuffix(text[token.Start:token.End], token.Text) || term.Word == "" || term.Stem == "" {
 			t.Fatalf("%q has the token %+v, %+v", text, token, term)
 		}
 	}
 }
 
 func TestTokensLieInOrderAndAreNeverEmpty(t *testing.T) {
-	texts := rapid.OneOf(rapid.String(), rapid.StringOf(rapid.RuneFrom([]rune("aAbBsSv19 .'’-é\u0301调ｶﾞͺ"))))
+	texts := rapid.OneOf(rapid.String(), rapid.StringOf(rapid.RuneFrom([]rune("aAbBsSv19 .'’-_🐛é\u0301调ｶﾞͺ"))))
 	for seed := range 5000 {
 		checkSplit(t, texts.Example(seed))
 	}

@@ -13,10 +13,13 @@ type Joint uint8
 
 // A word such as syncPod is a token, and is followed by a token for each of its parts.
 const (
-	Spaced    Joint = iota // A word after a space.
-	Attached               // A word after punctuation alone, as in kube-proxy.
-	FirstPart              // The first part of the word before it.
-	NextPart               // A later part.
+	Spaced      Joint = iota // A word after a space.
+	Attached                 // A word after punctuation alone, as in spec.replicas.
+	Hyphenated               // A word after a word and one hyphen, as in kube-proxy.
+	Prefixed                 // The first word of an identifier that starts with an underscore.
+	Underscored              // A later word of an identifier, as in max_surge.
+	FirstPart                // The first part of the word before it.
+	NextPart                 // A later part.
 )
 
 // Token is a word or a part of one.
@@ -29,7 +32,7 @@ type Token struct {
 // IsPart reports whether the token lies inside an earlier one.
 func (j Joint) IsPart() bool { return j >= FirstPart }
 
-// Split appends the tokens of text. Each Chinese, Japanese or Korean character is a word.
+// Split appends the tokens of text. Each Chinese, Japanese or Korean character is a word, as is an emoji.
 func Split(tokens []Token, text string) []Token { return SplitFirst(tokens, text, math.MaxInt) }
 
 // SplitFirst is Split, stopping at the word that brings the tokens to count.
@@ -46,11 +49,14 @@ func SplitFirst(tokens []Token, text string, count int) []Token {
 			continue
 		}
 		r, size := runeAt(text, at)
+		if isEmoji(r) {
+			tokens = append(tokens, Token{Text: text[at : at+size], Start: at, End: at + size, Joint: Spaced})
+			at, joint = at+size, Spaced
+			continue
+		}
 		if !isWordRune(r) {
-			if unicode.IsSpace(r) {
-				joint = Spaced
-			}
-			at += size
+			afterWord := len(tokens) > 0 && tokens[len(tokens)-1].End == at
+			at, joint = at+size, joint.after(r, afterWord)
 			continue
 		}
 		end := wordEnd(text, at)
@@ -62,6 +68,27 @@ func SplitFirst(tokens []Token, text string, count int) []Token {
 		at, joint = end, Attached
 	}
 	return tokens
+}
+
+// after is how a word would follow once one more rune lies between it and the word before.
+func (j Joint) after(r rune, afterWord bool) Joint {
+	switch {
+	case r == '_' && (afterWord || j == Underscored):
+		return Underscored
+	case r == '_':
+		return Prefixed
+	case r == '-' && afterWord:
+		return Hyphenated
+	case unicode.IsSpace(r):
+		return Spaced
+	}
+	return min(j, Attached)
+}
+
+// isEmoji covers the blocks of pictures, less the skin tones. Arrows and box drawing stay punctuation.
+func isEmoji(r rune) bool {
+	return r >= 0x231a && unicode.Is(unicode.So, r) &&
+		(r <= 0x23ff || 0x2600 <= r && r <= 0x27bf || 0x2b00 <= r && r <= 0x2bff || 0x1f300 <= r && r <= 0x1faff)
 }
 
 // plainWordEnd is a short cut for most words: ASCII letters, of which only the first may be a capital. It gives at for any other.

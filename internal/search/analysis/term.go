@@ -10,14 +10,13 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// maxTermBytes holds a SHA-256 in hexadecimal. Longer words are told apart by their start.
-const maxTermBytes = 64
+// maxTermBytes is far more than any name has. Longer words are told apart by their start.
+const maxTermBytes = 255
 
 // Term is a token as the index knows it.
 type Term struct {
 	Word string // With case and accents folded.
 	Stem string
-	Code Code
 }
 
 // NewTerm folds and stems one token.
@@ -26,8 +25,7 @@ func NewTerm(text string) Term {
 	if len(word) > maxTermBytes {
 		word = strings.ToValidUTF8(word[:maxTermBytes], "")
 	}
-	stem := stemOf(word)
-	return Term{Word: word, Stem: stem, Code: codeOf(word, stem)}
+	return Term{Word: word, Stem: stemOf(word)}
 }
 
 func stemOf(word string) string {
@@ -35,7 +33,8 @@ func stemOf(word string) string {
 		return word
 	}
 	// The stemmer leaves a plural with no vowel alone, such as pvcs. Words of three letters are rarely plurals: dns, tls, nfs.
-	if singular, plural := strings.CutSuffix(word, "s"); plural && len(word) > 3 && strings.Trim(word, "bcdfghjklmnpqrtvwxz") == "s" && word[0] != 's' {
+	singular, plural := strings.CutSuffix(word, "s")
+	if plural && len(word) > 3 && strings.Trim(word, "bcdfghjklmnpqrtvwxz") == "s" && word[0] != 's' {
 		return singular
 	}
 	env := snowballstem.NewEnv(word)
@@ -61,38 +60,3 @@ func Fold(text string) string {
 		return unicode.ToLower(r)
 	}, norm.NFKD.String(text)))
 }
-
-// Code is a token in 32 bits: a hash of its stem, a hash of its ending, and its Joint. A record's text is
-// kept as codes, so word order is checked by scanning an array. The zero Code separates texts.
-type Code uint32
-
-// Masks for comparing codes.
-const (
-	SameStem Code = 0xfffff000
-	SameWord Code = 0xfffffffc
-)
-
-// Joint says how the token follows the one before it.
-func (c Code) Joint() Joint { return Joint(c &^ SameWord) }
-
-func codeOf(word, stem string) Code {
-	const stems, endings = 1<<20 - 1, 1<<10 - 1
-	code := (1 + hash(stem)%stems) << 12
-	if word != stem {
-		// Only the ending is hashed, so the few common ones are distinct for every stem.
-		code |= (1 + hash(word[min(len(stem), len(word)):])%endings) << 2
-	}
-	return Code(code)
-}
-
-// hash is FNV-1a, which is the same in every process.
-func hash(text string) uint32 {
-	sum := uint32(2166136261)
-	for i := range len(text) {
-		sum = (sum ^ uint32(text[i])) * 16777619
-	}
-	return sum
-}
-
-// StemCode is the code that every word with that stem has, under the mask SameStem.
-func StemCode(stem string) Code { return codeOf(stem, stem) }

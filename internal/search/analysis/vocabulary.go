@@ -18,6 +18,7 @@ var builtIn string
 // Vocabulary knows which names mean the same, such as pvc and persistent volume claim.
 type Vocabulary struct {
 	others, related map[string][][]Term // By the stem of a name written as one word.
+	spellings       map[string][]Term
 }
 
 // NewVocabulary is the built-in list plus an operator's, which has a line of comma-separated names for each meaning.
@@ -26,7 +27,7 @@ func NewVocabulary(extra []byte) (*Vocabulary, error) {
 	if err != nil || !utf8.ValidString(text) || strings.Contains(text, "\x00") {
 		return nil, errors.New("it is not UTF-8 or UTF-16 text")
 	}
-	v := &Vocabulary{others: map[string][][]Term{}, related: map[string][][]Term{}}
+	v := &Vocabulary{others: map[string][][]Term{}, related: map[string][][]Term{}, spellings: map[string][]Term{}}
 	return v, errors.Join(v.read(builtIn), v.read(text))
 }
 
@@ -52,6 +53,7 @@ func (v *Vocabulary) read(text string) error {
 		}
 		for at, name := range names {
 			key := Join(name).Stem
+			v.spellings[key] = name
 			into[key] = append(into[key], slices.Delete(slices.Clone(names), at, at+1)...)
 		}
 	}
@@ -60,6 +62,9 @@ func (v *Vocabulary) read(text string) error {
 
 // Others lists the other names for one that is written as a single word.
 func (v *Vocabulary) Others(name Term) [][]Term { return v.others[name.Stem] }
+
+// Spelling gives the words of a name that is written as a single word.
+func (v *Vocabulary) Spelling(name Term) []Term { return v.spellings[name.Stem] }
 
 // Related lists the words that mean nearly the same.
 func (v *Vocabulary) Related(name Term) [][]Term { return v.related[name.Stem] }

@@ -5,45 +5,74 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"sync"
+	"slices"
 
-	bleve "github.com/blevesearch/bleve_index_api"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/derive/message"
+	"github.com/mergedex/mergedex/internal/search/index/engine"
 	"github.com/mergedex/mergedex/internal/store"
 )
 
-// Larger batches leave fewer segments to merge, and take more memory.
+// Larger batches leave fewer segments to search, and take more memory.
 const (
 	batchRecords = 4000
 	batchBytes   = 8 << 20
 	maxWriters   = 2
+	diffsAtOnce  = 200
 )
 
-// errTorn marks an update that failed after part of it was written. The generation is of no further use.
-var errTorn = errors.New("an update stopped halfway")
+var (
+	// errTorn marks an update that failed after part of it was written. The generation is of no further use.
+	errTorn = errors.New("an update stopped halfway")
+	errWorn = errors.New("most of its records have changed")
+)
 
-// apply brings the generation up to the head of the feed.
+// update brings a generation up to the head of the feed. It cuts the feed into batches, and several workers
+// analyse and write them at once. Only adding a batch to the table and the journal is done in order.
+// One update never holds a record twice, so the order in which the engine gets the batches does not matter.
+type update struct {
+	*generation
+	feed      *store.Feed
+	analyzers chan *analyzer
+
+	pending  []change.Event
+	size     int // Of the text that is pending.
+	nextDoc  Doc
+	previous chan struct{} // Closed once the last batch that was cut is in the table.
+}
+
+// batch is a run of the feed, with its place among the others.
+type batch struct {
+	events      []change.Event
+	firstDoc    Doc
+	after, done chan struct{}
+}
+
 func (g *generation) apply(ctx context.Context, feed *store.Feed, progress func(done, total int)) error {
+	u := &update{
+		generation: g, feed: feed, analyzers: make(chan *analyzer, maxWriters),
+		nextDoc: Doc(len(g.table.records)), previous: make(chan struct{}),
+	}
+	close(u.previous)
+	for range maxWriters {
+		u.analyzers <- newAnalyzer(g.table.Lexicon)
+	}
 	writers, writing := errgroup.WithContext(ctx)
 	writers.SetLimit(maxWriters)
-	w := &writer{generation: g, analyzers: make(chan *analyzer, maxWriters)}
-	for range maxWriters {
-		w.analyzers <- newAnalyzer()
-	}
-	var pending []change.Event
-	size, done := 0, 0
-	// Until the last batch the checkpoint is blank, so a crash cannot leave changes that it does not cover.
+	done, begun := 0, false
 	flush := func() {
-		full := pending
-		pending, size = nil, 0
-		writers.Go(func() error { return w.write(full, nil) })
+		full := u.cut()
+		begun = true
+		writers.Go(func() error { return u.write(writing, full, nil) })
 	}
 	position, err := feed.Changes(writing, g.checkpoint.Position, func(event change.Event, total int) error {
-		pending, size = append(pending, event), size+textSize(event.Pull)
-		if done++; len(pending) >= batchRecords || size >= batchBytes {
+		if done == 0 && g.tooWorn(total) {
+			return errWorn
+		}
+		u.pending, u.size, done = append(u.pending, event), u.size+textSize(event.Pull), done+1
+		if len(u.pending) >= batchRecords || u.size >= batchBytes {
 			flush()
 		}
 		if done%100 == 1 || done == total {
@@ -51,14 +80,15 @@ func (g *generation) apply(ctx context.Context, feed *store.Feed, progress func(
 		}
 		return writing.Err()
 	})
-	begun := done > len(pending)
 	if err == nil && begun {
 		flush()
 	}
 	if writeErr := writers.Wait(); writeErr != nil {
 		err = writeErr
 	} else if err == nil {
-		begun, err = true, w.write(pending, &position)
+		entries := g.checkpoint.Entries
+		err = u.write(ctx, u.cut(), &position)
+		begun = begun || g.checkpoint.Entries != entries
 	}
 	if err != nil && begun {
 		return fmt.Errorf("%w: %w", errTorn, err)
@@ -66,67 +96,124 @@ func (g *generation) apply(ctx context.Context, feed *store.Feed, progress func(
 	return err
 }
 
-func textSize(pull *change.Record) int {
-	if pull == nil {
+func textSize(record *change.Record) int {
+	if record == nil {
 		return 0
 	}
-	size := len(pull.Body)
-	for _, commit := range pull.Commits {
+	size := len(record.Body)
+	for _, commit := range record.Commits {
 		size += len(commit.Subject) + len(commit.Body)
 	}
-	for _, path := range pull.Paths {
+	for _, path := range record.Paths {
 		size += len(path)
+	}
+	if record.Stats != nil {
+		const usualLine = 32
+		size += min(usualLine*(record.Stats.Added+record.Stats.Removed), change.MaxDiffBytes/2)
 	}
 	return size
 }
 
-// writer writes batches, several at once. One update never holds a record twice, so their order does not matter.
-type writer struct {
-	*generation
-	analyzers chan *analyzer
-	catalogMu sync.Mutex
-}
-
-// write adds one batch. The last of an update carries the position that the update leads to.
-func (w *writer) write(changes []change.Event, last *change.Position) error {
-	return guard(func() error {
-		words := <-w.analyzers
-		defer func() { w.analyzers <- words }()
-		batch := bleve.NewBatch()
-		for i, event := range changes {
-			var stored []byte
-			if event.Pull == nil {
-				batch.Delete(string(event.ID))
-			} else {
-				var analyzed bleve.Document
-				analyzed, stored = words.document(event.ID, event.Pull)
-				batch.Update(analyzed)
-			}
-			if err := w.note(event.ID, stored); err != nil {
-				return err
-			}
-			changes[i].Pull = nil
+func (u *update) cut() batch {
+	b := batch{events: u.pending, firstDoc: u.nextDoc, after: u.previous, done: make(chan struct{})}
+	for _, event := range b.events {
+		if event.Pull != nil {
+			u.nextDoc++
 		}
-		var reached checkpoint
-		if last != nil {
-			reached = checkpoint{Format: format, Parser: message.Version, Position: *last, Records: len(w.catalog.records)}
-			w.checkpoint = reached
-		}
-		encoded, err := json.Marshal(reached)
-		if err != nil {
-			return err
-		}
-		batch.SetInternal([]byte(checkpointKey), encoded)
-		return w.engine.Batch(batch)
-	})
-}
-
-func (w *writer) note(id change.ID, stored []byte) error {
-	w.catalogMu.Lock()
-	defer w.catalogMu.Unlock()
-	if stored == nil {
-		delete(w.catalog.records, id)
-		return nil
 	}
-	return w.catalog.add(id, stored)
+	u.pending, u.size, u.previous = nil, 0, b.done
+	return b
+}
+
+// write stores one batch. The last of an update carries the position that the update leads to. Every other
+// removes the checkpoint, so a crash cannot leave changes that it does not cover.
+func (u *update) write(ctx context.Context, b batch, last *change.Position) error {
+	documents, added, err := u.analyze(ctx, b)
+	if err != nil {
+		return err
+	}
+	select {
+	case <-b.after:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if err := u.record(b.events, added, &documents); err != nil {
+		return err
+	}
+	close(b.done)
+	if last == nil {
+		documents.Delete = append(documents.Delete, checkpointKey)
+		return u.engine.Write(documents)
+	}
+	u.checkpoint.Format, u.checkpoint.Parser, u.checkpoint.Position = format, message.Version, *last
+	reached, err := json.Marshal(u.checkpoint)
+	if err != nil {
+		return err
+	}
+	documents.Put = append(documents.Put, engine.Document{Key: checkpointKey, Stored: reached})
+	return u.engine.Write(documents)
+}
+
+func (u *update) analyze(ctx context.Context, b batch) (documents engine.Batch, added encoder, err error) {
+	words := <-u.analyzers
+	defer func() { u.analyzers <- words }()
+	d := b.firstDoc
+	for events := range slices.Chunk(b.events, diffsAtOnce) {
+		packed, err := u.diffsOf(ctx, events)
+		if err != nil {
+			return documents, nil, err
+		}
+		for i, event := range events {
+			if event.Pull == nil {
+				continue
+			}
+			if d >= maxDocs {
+				return documents, nil, fmt.Errorf("an index holds at most %d records", maxDocs)
+			}
+			var diff change.Diff
+			if event.Pull.Stats != nil {
+				if diff, err = packed[0].Unpack(); err != nil {
+					return documents, nil, fmt.Errorf("the diff of %s: %w", event.ID, err)
+				}
+				packed = packed[1:]
+			}
+			words.analyze(d, event.Pull, diff, &documents, &added)
+			events[i].Pull, d = nil, d+1
+		}
+	}
+	return documents, added, nil
+}
+
+// diffsOf reads the diff of each record that has one.
+func (u *update) diffsOf(ctx context.Context, events []change.Event) ([]store.PackedDiff, error) {
+	var ids []change.ID
+	for _, event := range events {
+		if event.Pull != nil && event.Pull.Stats != nil {
+			ids = append(ids, event.ID)
+		}
+	}
+	if ids == nil {
+		return nil, nil
+	}
+	return u.feed.Diffs(ctx, ids)
+}
+
+// record puts a batch in the table, in place of its records' earlier versions, and adds its journal entry to documents.
+func (u *update) record(events []change.Event, added []byte, documents *engine.Batch) error {
+	key := journalKey(u.checkpoint.Entries)
+	u.checkpoint.Entries++
+	entry := journalEntry{words: u.table.Lexicon.unrecorded(), added: added}
+	for _, event := range events {
+		old, found := u.table.Find(event.ID)
+		if !found {
+			continue
+		}
+		u.table.remove(old)
+		entry.removed, documents.Delete = append(entry.removed, old), append(documents.Delete, termsKey(old))
+		for passage := range u.table.records[old].Passages {
+			documents.Delete = append(documents.Delete, linesKey(old, passage))
+		}
+	}
+	documents.Put = append(documents.Put, engine.Document{Key: key, Stored: entry.encode()})
+	return u.table.addAll(&decoder{rest: added})
 }

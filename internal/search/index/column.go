@@ -1,115 +1,127 @@
 package index
 
-import "strings"
+import (
+	"strings"
+	"sync"
 
-// dictionary numbers the values of one column. It only grows, so a snapshot can share its slices.
+	"github.com/bits-and-blooms/bitset"
+)
+
+// dictionary numbers the values of one column, and lists the records that have each. It only grows, so all
+// snapshots of a generation share it, and each ignores the records that it does not hold.
 type dictionary struct {
-	ids           map[string]uint32
-	names, folded []string
+	mu       sync.RWMutex
+	values   []value
+	byFolded map[string]uint32
+	// Spellings that differ only in case are one value to a filter, and are listed here under the first.
+	respelt map[uint32][]uint32
 }
 
-func (d *dictionary) id(name []byte) uint32 {
-	id, known := d.ids[string(name)]
-	if !known {
-		if d.ids == nil {
-			d.ids = map[string]uint32{}
-		}
-		kept := string(name)
-		id = uint32(len(d.names))
-		d.ids[kept] = id
-		d.names, d.folded = append(d.names, kept), append(d.folded, strings.ToLower(kept))
-	}
-	return id
+type value struct {
+	folded string
+	docs   []uint32
 }
 
-// column holds one property of every record of a snapshot.
+// spelling is how a value of a column that can be counted is written.
+type spelling struct {
+	text  string
+	first uint32 // The value that it is a spelling of.
+}
+
+// column is a snapshot's view of one property. Only the writer's own copy is appended to.
 type column struct {
-	names, folded []string // By id.
-	starts        []uint32 // Record d has ids[starts[d]:starts[d+1]].
-	ids           []uint32
-	totals        []int32  // By id, in a column that can be counted.
-	sets          []bitset // By id, in a column of few values.
+	*dictionary
+	spellings []spelling // By value. Only in a column that can be counted.
+	ends      []uint32   // In a column that is read by record: record d has ids[ends[d-1]:ends[d]].
+	ids       []uint32
 }
 
-const fewValues = 128
-
-func newColumn(which Column, values *dictionary, records []*record) column {
-	c := column{names: values.names, folded: values.folded, starts: make([]uint32, 1, len(records)+1)}
-	for _, r := range records {
-		c.ids = append(c.ids, r.valuesOf(which)...)
-		c.starts = append(c.starts, uint32(len(c.ids)))
+// intern gives the id of a value as it is spelt, and the id of its first spelling.
+func (c *column) intern(text []byte, keepCase bool) (id, first uint32) {
+	first, known := c.byFolded[string(text)]
+	folded := ""
+	if !known {
+		folded = strings.ToLower(string(text))
+		first, known = c.byFolded[folded]
 	}
-	if which <= StatedSIGs {
-		c.unifyCase()
-		c.totals = make([]int32, len(c.names))
-		for _, id := range c.ids {
-			c.totals[id]++
-		}
+	if known && (!keepCase || c.spellings[first].text == string(text)) {
+		return first, first
 	}
-	if len(c.names) <= fewValues {
-		c.sets = make([]bitset, len(c.names))
-		for id := range c.sets {
-			c.sets[id] = newBitset(len(records))
-		}
-		for d := range doc(len(records)) {
-			for _, id := range c.of(d) {
-				c.sets[id].add(d)
+	id = uint32(len(c.values))
+	if known {
+		for _, other := range c.respelt[first] {
+			if c.spellings[other].text == string(text) {
+				return other, first
 			}
 		}
+		c.respelt[first], c.values = append(c.respelt[first], id), append(c.values, value{})
+	} else {
+		first = id
+		c.byFolded[folded], c.values = id, append(c.values, value{folded: folded})
 	}
-	return c
+	if keepCase {
+		c.spellings = append(c.spellings, spelling{string(text), first})
+	}
+	return id, first
 }
 
-func (c *column) of(d doc) []uint32 { return c.ids[c.starts[d]:c.starts[d+1]] }
-
-// unifyCase gives values that differ only in case one id, that of the newest record's spelling.
-func (c *column) unifyCase() {
-	first := map[string]uint32{}
-	shared := make([]uint32, len(c.names)) // Plus one, so that zero is "not met yet".
-	for i, id := range c.ids {
-		if shared[id] == 0 {
-			if first[c.folded[id]] == 0 {
-				first[c.folded[id]] = id + 1
-			}
-			shared[id] = first[c.folded[id]]
+// add reads a new record's values.
+func (c *column) add(which Column, d Doc, in *decoder) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for n := in.number(); n > 0 && in.err == nil; n-- {
+		id, first := c.intern(in.text(), which.countable())
+		c.values[first].docs = append(c.values[first].docs, uint32(d))
+		if which.readByRecord() {
+			c.ids = append(c.ids, id)
 		}
-		c.ids[i] = shared[id] - 1
+	}
+	if which.readByRecord() {
+		c.ends = append(c.ends, uint32(len(c.ids)))
 	}
 }
 
-// where finds the records with a value, in lower case, that passes the test.
-func (c *column) where(test func(value string) bool) bitset {
-	found := newBitset(len(c.starts) - 1)
-	var wanted []bool
-	for id, value := range c.folded {
-		switch {
-		case !test(value):
-		case c.sets != nil:
-			found.or(c.sets[id])
-		case wanted == nil:
-			wanted = make([]bool, len(c.folded))
-			fallthrough
-		default:
-			wanted[id] = true
-		}
+func (c *column) of(d Doc) []uint32 {
+	if d == 0 {
+		return c.ids[:c.ends[0]]
 	}
-	if wanted == nil {
-		return found
-	}
-	d := doc(0)
-	for at, id := range c.ids {
-		if wanted[id] {
-			for c.starts[d+1] <= uint32(at) {
-				d++
-			}
-			found.add(d)
-		}
-	}
-	return found
+	return c.ids[c.ends[d-1]:c.ends[d]]
 }
 
-func (c *column) equal(value string) bitset {
-	return c.where(func(have string) bool { return have == value })
+// docsWith lists the records, of any snapshot, that have a value in lower case.
+func (c *dictionary) docsWith(folded string) []uint32 {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	if id, known := c.byFolded[folded]; known {
+		return c.values[id].docs
+	}
+	return nil
+}
+
+// where lists the values that pass a test, with their records of any snapshot.
+func (c *dictionary) where(test func(folded string) bool) (passing []value) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	for _, each := range c.values {
+		if each.docs != nil && test(each.folded) {
+			passing = append(passing, each)
+		}
+	}
+	return passing
+}
+
+func (c *dictionary) folded(id uint32) string {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.values[id].folded
+}
+
+func (c *column) tally(among *bitset.BitSet, tallies []int32, step int32) {
+	for d := range among.EachSet() {
+		for _, id := range c.of(d) {
+			tallies[id] += step
+		}
+	}
 }
 
 // Count is how many records have a value.
@@ -118,37 +130,25 @@ type Count struct {
 	Records int
 }
 
-// count tallies the values of some records, in no order, by whichever way reads least.
-func (c *column) count(among, all bitset) []Count {
-	tallies := make([]int32, len(c.names))
-	size := among.count()
-	rest := len(c.starts) - 1 - size
-	// Visiting a record costs about as much as intersecting this many words of two sets.
-	const visitCost = 8
-	switch {
-	case c.sets != nil && len(c.sets)*len(among) < visitCost*min(size, rest):
-		for id, set := range c.sets {
-			tallies[id] = int32(set.overlap(among))
-		}
-	case rest < size:
-		copy(tallies, c.totals)
-		c.tally(all.clone().without(among), tallies, -1)
-	default:
-		c.tally(among, tallies, 1)
-	}
-	found := make([]Count, 0, min(len(tallies), size))
+// counts lists tallies by value, each under the spelling that most of those records have.
+func (c *column) counts(tallies []int32) []Count {
+	places := make([]int32, len(tallies)) // In the list, plus one.
+	var found []Count
+	var commonest []int32
 	for id, tally := range tallies {
-		if tally > 0 {
-			found = append(found, Count{c.names[id], int(tally)})
+		if tally == 0 {
+			continue
+		}
+		written := c.spellings[id]
+		if places[written.first] == 0 {
+			found, commonest = append(found, Count{}), append(commonest, 0)
+			places[written.first] = int32(len(found))
+		}
+		at := places[written.first] - 1
+		found[at].Records += int(tally)
+		if tally > commonest[at] || tally == commonest[at] && written.text > found[at].Value {
+			found[at].Value, commonest[at] = written.text, tally
 		}
 	}
 	return found
-}
-
-func (c *column) tally(among bitset, tallies []int32, step int32) {
-	for d := range among.docs() {
-		for _, id := range c.of(d) {
-			tallies[id] += step
-		}
-	}
 }

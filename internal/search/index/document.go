@@ -1,134 +1,117 @@
 package index
 
 import (
+	"strconv"
 	"strings"
-
-	"github.com/blevesearch/bleve/v2/document"
-	bleve "github.com/blevesearch/bleve_index_api"
 
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/search/analysis"
+	"github.com/mergedex/mergedex/internal/search/index/engine"
 )
 
-// The fields of a bleve document.
+// The value that the engine keeps with a stem holds the record's number and the stem's counts. The engine's own
+// numbers shift with every merge, and following them would cost a pass over all records after each update.
 const (
-	stemsName  = "stems"
-	wordsName  = "words" // Those that are not their own stem, for prefixes and spelling.
-	recordName = "record"
+	docBits = 26
+	maxDocs = 1 << docBits
 )
 
-// analyzer turns pull requests into documents. It remembers tokens, since stemming is slow and words repeat.
+func termsKey(d Doc) string { return "terms/" + strconv.Itoa(int(d)) }
+
+func linesKey(d Doc, passage int) string {
+	return "lines/" + strconv.Itoa(int(d)) + "/" + strconv.Itoa(passage)
+}
+
+// analyzer turns records into documents. It remembers tokens, since stemming is slow and words repeat.
 type analyzer struct {
-	known        map[string]*knownToken // As written.
-	stems, words tallies
-	frequencies  map[counts]*bleve.TokenFreq // Bleve only reads them, so all terms with the same counts share one.
-	tokens       []analysis.Token
-	codes        []analysis.Code
+	lexicon      *Lexicon
+	known        map[string]knownToken // As written.
+	tallies      map[uint32]*tally     // By stem.
+	met          []*tally              // In the record at hand.
+	releaseNames releaseNames
+
+	tokens []analysis.Token // Reused, like the next.
+	codes  []Code
 }
 
 type knownToken struct {
-	code       analysis.Code
-	stem, word *tally // The word is nil if it is its own stem.
-}
-
-// tallies counts the terms of one bleve field in the record at hand.
-type tallies struct {
-	byTerm map[string]*tally
-	met    []*tally
+	code  Code
+	tally *tally
 }
 
 type tally struct {
-	term   string
-	counts counts
+	stem   string
+	counts Counts
 }
 
-func newAnalyzer() *analyzer {
+func newAnalyzer(lexicon *Lexicon) *analyzer {
 	return &analyzer{
-		known: map[string]*knownToken{}, frequencies: map[counts]*bleve.TokenFreq{},
-		stems: tallies{byTerm: map[string]*tally{}}, words: tallies{byTerm: map[string]*tally{}},
+		lexicon: lexicon, known: map[string]knownToken{}, tallies: map[uint32]*tally{}, releaseNames: releaseNames{},
 	}
 }
 
-// document gives a pull request as bleve takes it, and its stored record.
-func (a *analyzer) document(id change.ID, pull *change.Record) (bleve.Document, []byte) {
-	all := texts(pull)
-	var ends [fieldCount]int
-	a.codes = a.codes[:0]
-	for f := range fieldCount {
-		for _, text := range all[f] {
-			a.read(f, text)
+// analyze appends a record's documents to a batch, and the record itself to out, as table.add reads it.
+func (a *analyzer) analyze(d Doc, record *change.Record, diff change.Diff, batch *engine.Batch, out *encoder) {
+	key := keyOf(record)
+	out.time(key.Merged)
+	out.number(key.InBatch)
+	out.number(key.Number)
+	out.text(key.Entry)
+
+	texts := messageTexts(record)
+	for _, values := range columnValues(record, len(texts[Body]) > 0, a.releaseNames) {
+		out.number(len(values))
+		for _, value := range values {
+			out.text(value)
 		}
-		ends[f] = len(a.codes)
 	}
-	stored := encodeRecord(pull, columnValues(pull, len(all[bodyField]) > 0), a.codes, ends)
-	return document.NewDocument(string(id)).
-		AddField(a.drain(stemsName, &a.stems)).
-		AddField(a.drain(wordsName, &a.words)).
-		AddField(document.NewTextFieldWithIndexingOptions(recordName, nil, stored, bleve.StoreField)), stored
+	a.codes = a.codes[:0]
+	for f := range Added {
+		for _, text := range texts[f] {
+			a.read(f, text)
+			a.codes = append(a.codes, EndOfText)
+		}
+		out.number(len(a.codes))
+	}
+	out.codes(a.codes)
+
+	passage := 0
+	a.readDiff(diff, func(codes []Code, lines []byte) {
+		out.codes(codes)
+		batch.Put = append(batch.Put, engine.Document{Key: linesKey(d, passage), Stored: lines})
+		passage++
+	})
+	out.codes(nil)
+
+	terms := make([]engine.Term, len(a.met))
+	for i, met := range a.met {
+		terms[i], met.counts = engine.Term{Text: met.stem, Value: uint64(met.counts)<<docBits | uint64(d)}, 0
+	}
+	a.met = a.met[:0]
+	batch.Put = append(batch.Put, engine.Document{Key: termsKey(d), Terms: terms})
 }
 
-func (a *analyzer) read(f field, text string) {
+// read appends the codes of a text, and counts its stems.
+func (a *analyzer) read(f Field, text string) {
 	a.tokens = analysis.Split(a.tokens[:0], text)
 	for _, token := range a.tokens {
-		known := a.known[token.Text]
-		if known == nil {
+		known, seen := a.known[token.Text]
+		if !seen {
 			known = a.learn(strings.Clone(token.Text)) // Or the map would keep the whole text alive.
 		}
-		a.codes = append(a.codes, known.code|analysis.Code(token.Joint))
-		a.stems.count(known.stem, f)
-		if known.word != nil {
-			a.words.count(known.word, f)
+		a.codes = append(a.codes, known.code|Code(token.Joint))
+		if known.tally.counts == 0 {
+			a.met = append(a.met, known.tally)
 		}
+		known.tally.counts = known.tally.counts.PlusOne(f)
 	}
-	a.codes = append(a.codes, 0)
 }
 
-func (a *analyzer) learn(written string) *knownToken {
-	term := analysis.NewTerm(written)
-	known := &knownToken{code: term.Code, stem: a.stems.of(term.Stem)}
-	if term.Word != term.Stem {
-		known.word = a.words.of(term.Word)
+func (a *analyzer) learn(written string) knownToken {
+	code := a.lexicon.learn(analysis.NewTerm(written))
+	if a.tallies[code.stem()] == nil {
+		a.tallies[code.stem()] = &tally{stem: a.lexicon.stemText(code)}
 	}
-	a.known[written] = known
-	return known
+	a.known[written] = knownToken{code, a.tallies[code.stem()]}
+	return a.known[written]
 }
-
-func (t *tallies) of(term string) *tally {
-	if t.byTerm[term] == nil {
-		t.byTerm[term] = &tally{term: term}
-	}
-	return t.byTerm[term]
-}
-
-func (t *tallies) count(term *tally, f field) {
-	if term.counts == 0 {
-		t.met = append(t.met, term)
-	}
-	term.counts = term.counts.plusOne(f)
-}
-
-// drain makes a field of what has been counted, and starts the count again.
-func (a *analyzer) drain(name string, from *tallies) termsField {
-	terms := make(bleve.TokenFrequencies, len(from.met))
-	for _, met := range from.met {
-		frequency := a.frequencies[met.counts]
-		if frequency == nil {
-			frequency = &bleve.TokenFreq{} // The segment builder takes the term from the map's key.
-			frequency.SetFrequency(int(met.counts))
-			a.frequencies[met.counts] = frequency
-		}
-		terms[met.term], met.counts = frequency, 0
-	}
-	from.met = from.met[:0]
-	return termsField{document.NewTextFieldWithIndexingOptions(name, nil, nil, bleve.IndexField), terms}
-}
-
-// termsField hands bleve terms that are already analysed and counted.
-type termsField struct {
-	*document.TextField
-	terms bleve.TokenFrequencies
-}
-
-func (f termsField) Analyze()                                         {}
-func (f termsField) AnalyzedLength() int                              { return 1 }
-func (f termsField) AnalyzedTokenFrequencies() bleve.TokenFrequencies { return f.terms }

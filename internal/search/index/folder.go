@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"golang.org/x/sys/unix"
+	"github.com/gofrs/flock"
 )
 
 const (
@@ -17,10 +17,13 @@ const (
 	generationPrefix = "bleve-"
 )
 
+// ErrInUse is why a second process cannot open an index.
+var ErrInUse = errors.New("another mergedex server is using the index")
+
 // folder holds the generations of one server's index.
 type folder struct {
 	dir  string
-	lock *os.File
+	lock *flock.Flock
 }
 
 // claim takes the folder for this process. It makes the folder, and makes it again if someone has deleted it.
@@ -36,16 +39,13 @@ func (f *folder) claim() error {
 	if err := os.MkdirAll(f.dir, 0o755); err != nil {
 		return fmt.Errorf("cannot make the index folder: %w", err)
 	}
-	lock, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, 0o644)
+	lock := flock.New(path)
+	locked, err := lock.TryLock()
 	if err != nil {
-		return fmt.Errorf("cannot write to the index folder: %w", err)
+		return fmt.Errorf("cannot write to the index folder %s: %w", f.dir, err)
 	}
-	if err := unix.Flock(int(lock.Fd()), unix.LOCK_EX|unix.LOCK_NB); err != nil {
-		_ = lock.Close()
-		if errors.Is(err, unix.EWOULDBLOCK) {
-			return fmt.Errorf("another mergedex server is using the index in %s; stop it, or give this one a folder of its own", f.dir)
-		}
-		return fmt.Errorf("cannot lock the index folder %s: %w", f.dir, err)
+	if !locked {
+		return fmt.Errorf("%w in %s; stop it, or give this one a folder of its own", ErrInUse, f.dir)
 	}
 	f.lock = lock
 	return nil
@@ -53,7 +53,8 @@ func (f *folder) claim() error {
 
 func (f *folder) release() error {
 	lock := f.lock
-	if f.lock = nil; lock == nil {
+	f.lock = nil
+	if lock == nil {
 		return nil
 	}
 	return lock.Close()

@@ -41,7 +41,8 @@ func (x *Index) Follow(ctx context.Context) error {
 				failure = err.Error()
 				x.log.Error("the index cannot follow the database, and will keep trying", "error", err)
 			}
-			if pause = min(2*pause, maxPause); change.IsProblem(err, change.Unavailable) {
+			pause = min(2*pause, maxPause)
+			if change.IsProblem(err, change.Unavailable) {
 				pause = min(pause, maxDatabasePause)
 			}
 		}
@@ -65,25 +66,35 @@ func (x *Index) CatchUp(ctx context.Context) error {
 		return err
 	}
 	defer x.report(func(s *Status) { s.Building = false })
-	switch {
-	case x.generation == nil:
-		err = x.rebuild(ctx)
-	case x.generation.checkpoint.Position != head:
-		err = x.generation.apply(ctx, x.feed, x.progress)
-	}
-	if err == nil {
-		err = x.publish()
-	}
-	if err != nil {
-		if x.generation != nil && (errors.Is(err, errTorn) || errors.Is(err, errDamaged)) {
-			x.discard("it could not be updated")
+	if x.generation != nil && x.generation.checkpoint.Position != head {
+		if err := x.advance(ctx); err != nil {
+			return err
 		}
-		return err
+	}
+	if x.generation == nil {
+		if err := x.rebuild(ctx); err != nil {
+			return err
+		}
 	}
 	x.report(func(s *Status) {
 		s.Ready, s.CaughtUpAt, s.HeadRevision = true, time.Now(), max(s.HeadRevision, s.Revision)
 	})
 	return nil
+}
+
+// advance applies the new changes, or discards the generation if that is not worth it or cannot be finished.
+func (x *Index) advance(ctx context.Context) error {
+	err := x.generation.apply(ctx, x.feed, x.progress)
+	switch {
+	case err == nil:
+		return x.publish()
+	case errors.Is(err, errWorn):
+		x.discard(errWorn.Error())
+		return nil
+	case errors.Is(err, errTorn):
+		x.discard("it could not be updated")
+	}
+	return err
 }
 
 // examine reads the head of the feed, and discards a generation that cannot be brought to it.
@@ -112,7 +123,9 @@ func (x *Index) examine(ctx context.Context) (change.Position, error) {
 		x.discard("it is from another version of mergedex")
 	case missing != nil:
 		x.discard("its folder is gone")
-	case x.suspect.Swap(false) && x.snapshot != nil && verify(x.snapshot.reader) != nil:
+	case x.generation.engine.Err() != nil:
+		x.discard(x.generation.engine.Err().Error())
+	case x.damaged.Swap(nil) == x.snapshot:
 		x.discard("a search found it damaged")
 	}
 	return head, nil
@@ -122,7 +135,7 @@ func (x *Index) examine(ctx context.Context) (change.Position, error) {
 func (x *Index) discard(reason string) {
 	x.log.Warn("the index will be rebuilt", "reason", reason)
 	if x.generation != nil {
-		_ = guard(x.generation.close) // Nothing in it is wanted.
+		_ = x.generation.engine.Close() // Nothing in it is wanted.
 		x.generation = nil
 	}
 }
@@ -134,7 +147,7 @@ func (x *Index) rebuild(ctx context.Context) error {
 	defer x.sweep()
 	started := time.Now()
 	x.progress(0, 0)
-	fresh, err := openGeneration(x.folder.newGenerationDir())
+	fresh, err := createGeneration(x.folder.newGenerationDir())
 	if err != nil {
 		return fmt.Errorf("cannot start an index in %s: %w", x.folder.dir, err)
 	}
@@ -142,13 +155,13 @@ func (x *Index) rebuild(ctx context.Context) error {
 		err = x.folder.promote(fresh.dir)
 	}
 	if err != nil {
-		return errors.Join(fmt.Errorf("cannot build the index in %s: %w", x.folder.dir, err), fresh.close())
+		return errors.Join(fmt.Errorf("cannot build the index in %s: %w", x.folder.dir, err), fresh.engine.Close())
 	}
 	x.generation = fresh
 	if err := x.publish(); err != nil {
 		return err
 	}
-	x.log.Info("built the index", "records", fresh.checkpoint.Records, "took", time.Since(started).Round(time.Millisecond))
+	x.log.Info("built the index", "records", x.snapshot.size, "took", time.Since(started).Round(time.Millisecond))
 	debug.FreeOSMemory()
 	return nil
 }

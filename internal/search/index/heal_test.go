@@ -4,18 +4,22 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/mergedex/mergedex/internal/change"
-	"github.com/mergedex/mergedex/internal/search/query"
+	"github.com/mergedex/mergedex/internal/search/analysis"
+	"github.com/mergedex/mergedex/internal/search/index/engine"
 	"github.com/mergedex/mergedex/internal/store"
 	"github.com/mergedex/mergedex/internal/testing/pgtest"
 	"github.com/mergedex/mergedex/internal/testing/storetest"
+	"github.com/mergedex/mergedex/internal/testing/wait"
 )
 
 func must(t *testing.T, err error) {
@@ -45,8 +49,13 @@ func open(t *testing.T, dir string, db *store.DB) *Index {
 
 func total(t *testing.T, x *Index, word string) (int, error) {
 	t.Helper()
-	result, err := x.Search(t.Context(), Request{Query: query.And{query.Word(word)}, Strict: true, Limit: 5})
-	return result.Total, err
+	found := 0
+	err := x.Read(func(s *Snapshot) error {
+		postings, err := s.Postings(s.Lexicon.Code(analysis.NewTerm(word)))
+		found = len(postings.List)
+		return err
+	})
+	return found, err
 }
 
 func expect(t *testing.T, x *Index, word string, want int) {
@@ -63,24 +72,34 @@ func generations(t *testing.T, dir string) []string {
 	return found
 }
 
-// alter rewrites the files of the generation in use that match the pattern.
-func alter(t *testing.T, dir, pattern string, change func([]byte) []byte) {
+// alter rewrites the largest file of the generation in use.
+func alter(t *testing.T, dir string, change func([]byte) []byte) {
 	t.Helper()
-	paths, _ := filepath.Glob(filepath.Join(dir, currentName, pattern))
-	if len(paths) == 0 {
-		t.Fatalf("no file matches %s", pattern)
-	}
-	for _, path := range paths {
-		content, err := os.ReadFile(path)
-		must(t, errors.Join(err, os.WriteFile(path, change(content), 0o600)))
-	}
+	var largest string
+	var content []byte
+	must(t, filepath.WalkDir(generations(t, dir)[0], func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		read, err := os.ReadFile(path)
+		if len(read) > len(content) {
+			largest, content = path, read
+		}
+		return err
+	}))
+	must(t, os.WriteFile(largest, change(content), 0o600))
+}
+
+func rewrite(t *testing.T, dir string, batch engine.Batch) {
+	t.Helper()
+	opened, err := engine.Open(generations(t, dir)[0])
+	must(t, err)
+	must(t, errors.Join(opened.Write(batch), opened.Close()))
 }
 
 func setCheckpoint(t *testing.T, dir, text string) {
 	t.Helper()
-	g, err := openGeneration(filepath.Join(dir, currentName))
-	must(t, err)
-	must(t, errors.Join(g.engine.SetInternal([]byte(checkpointKey), []byte(text)), g.close()))
+	rewrite(t, dir, engine.Batch{Put: []engine.Document{{Key: checkpointKey, Stored: []byte(text)}}})
 }
 
 func TestRestartKeepsTheIndex(t *testing.T) {
@@ -115,20 +134,17 @@ func TestHealsWhatHappenedWhileStopped(t *testing.T) {
 	for name, harm := range map[string]func(t *testing.T, dir string){
 		"deleted":            func(t *testing.T, dir string) { must(t, os.RemoveAll(dir)) },
 		"generation deleted": func(t *testing.T, dir string) { must(t, os.RemoveAll(generations(t, dir)[0])) },
-		"segment truncated":  func(t *testing.T, dir string) { alter(t, dir, "*.zap", half) },
-		"segment emptied":    func(t *testing.T, dir string) { alter(t, dir, "*.zap", func([]byte) []byte { return nil }) },
-		"root truncated":     func(t *testing.T, dir string) { alter(t, dir, "root.bolt", func(b []byte) []byte { return b[:9000] }) },
-		"root overwritten": func(t *testing.T, dir string) {
-			alter(t, dir, "root.bolt", func([]byte) []byte { return []byte("junk") })
-		},
+		"file truncated":     func(t *testing.T, dir string) { alter(t, dir, half) },
+		"file emptied":       func(t *testing.T, dir string) { alter(t, dir, func([]byte) []byte { return nil }) },
 		"one bit flipped": func(t *testing.T, dir string) {
-			alter(t, dir, "*.zap", func(content []byte) []byte { content[len(content)/2] ^= 1; return content })
+			alter(t, dir, func(content []byte) []byte { content[len(content)/2] ^= 1; return content })
 		},
-		"another format": func(t *testing.T, dir string) { setCheckpoint(t, dir, `{"format":999,"records":50}`) },
+		"journal lost":   func(t *testing.T, dir string) { rewrite(t, dir, engine.Batch{Delete: []string{journalKey(0)}}) },
+		"another format": func(t *testing.T, dir string) { setCheckpoint(t, dir, `{"format":999}`) },
 		"another parser": func(t *testing.T, dir string) {
-			setCheckpoint(t, dir, fmt.Sprintf(`{"format":%d,"parser":-1,"records":50}`, format))
+			setCheckpoint(t, dir, fmt.Sprintf(`{"format":%d,"parser":-1}`, format))
 		},
-		"killed in an update": func(t *testing.T, dir string) { setCheckpoint(t, dir, `{}`) },
+		"killed in an update": func(t *testing.T, dir string) { rewrite(t, dir, engine.Batch{Delete: []string{checkpointKey}}) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
@@ -161,12 +177,16 @@ func TestHealsWhileRunning(t *testing.T) {
 		t.Errorf("a second server on the remade folder: %v", err)
 	}
 
-	alter(t, dir, "*.zap", func([]byte) []byte { return nil })
+	// Enough that the largest file is the one with the terms.
+	save(t, db, "nozzle", 3000)
+	must(t, errors.Join(x.CatchUp(t.Context()), x.Close()))
+	x = open(t, dir, db)
+	alter(t, dir, func([]byte) []byte { return nil })
 	if _, err := total(t, x, "tune"); !change.IsProblem(err, change.Unavailable) {
 		t.Fatalf("a search on emptied files: %v", err)
 	}
 	must(t, x.CatchUp(t.Context()))
-	expect(t, x, "tune", 40)
+	expect(t, x, "tune", 3000)
 }
 
 func TestRestoredDatabaseAtTheSameRevision(t *testing.T) {
@@ -221,19 +241,12 @@ func TestFollowOutlastsAFailingDatabase(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	followed := make(chan error)
 	go func() { followed <- x.Follow(ctx) }()
-	await := func(what string, reached func(Status) bool) {
-		for deadline := time.Now().Add(time.Minute); !reached(x.Status()); time.Sleep(10 * time.Millisecond) {
-			if time.Now().After(deadline) {
-				t.Fatalf("never %s: %+v", what, x.Status())
-			}
-		}
-	}
-	await("tried", func(s Status) bool { return s.HeadRevision > 0 })
+	wait.For(t, "a first try", func() bool { return x.Status().HeadRevision > 0 })
 	if x.CatchUp(t.Context()) == nil {
 		t.Fatal("caught up without the table")
 	}
-	pgtest.Exec(t, url, `ALTER TABLE away RENAME TO pulls`)
-	await("recovered", func(s Status) bool { return s.Ready && s.Documents == 3 })
+	pgtest.Exec(t, url, `ALTER TABLE away RENAME TO changes`)
+	wait.For(t, "recovery", func() bool { return x.Status().Ready && x.Status().Documents == 3 })
 	stop()
 	must(t, <-followed)
 }
@@ -244,10 +257,50 @@ func TestVocabularyFile(t *testing.T) {
 		t.Errorf("a missing file: %v", err)
 	}
 	must(t, os.WriteFile(file, []byte("rv2, relief valve\n"), 0o600))
-	save(t, db, "relief valve", 2)
 	x, err := Open(Config{Dir: t.TempDir(), Feed: db.Feed, VocabularyFile: file})
 	must(t, err)
 	defer x.Close()
+	if others := x.Vocabulary().Others(analysis.NewTerm("rv2")); len(others) != 1 || len(others[0]) != 2 {
+		t.Errorf("rv2 stands for %v", others)
+	}
+}
+
+func TestOneNewRecordCostsOneRecord(t *testing.T) {
+	db := storetest.Open(t)
+	x := open(t, t.TempDir(), db)
+	allocated := func(records int) uint64 {
+		save(t, db, "valve", records)
+		must(t, x.CatchUp(t.Context()))
+		least := uint64(math.MaxUint64)
+		// The least of several, since now and then a slice grows or segments are merged.
+		for more := range 5 {
+			save(t, db, "valve", records+more+1)
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			must(t, x.CatchUp(t.Context()))
+			runtime.ReadMemStats(&after)
+			least = min(least, after.Mallocs-before.Mallocs+(after.TotalAlloc-before.TotalAlloc)/64)
+		}
+		return least
+	}
+	if small, large := allocated(10), allocated(8000); large > 2*small {
+		t.Errorf("one more record costs %d in a small index and %d in a large one", small, large)
+	}
+}
+
+func TestAWornGenerationIsReplaced(t *testing.T) {
+	db, dir := storetest.Open(t), t.TempDir()
+	x := open(t, dir, db)
+	save(t, db, "valve", minWaste/2+1)
 	must(t, x.CatchUp(t.Context()))
-	expect(t, x, "rv2", 2)
+	first := generations(t, dir)
+	for i, word := range []string{"nozzle", "gasket"} {
+		save(t, db, word, minWaste/2+1)
+		must(t, x.CatchUp(t.Context()))
+		expect(t, x, word, minWaste/2+1)
+		expect(t, x, "valve", 0)
+		if kept := slices.Equal(generations(t, dir), first); kept != (i == 0) {
+			t.Errorf("after %d rewrites of every record, the generation was kept: %t", i+1, kept)
+		}
+	}
 }

@@ -1,7 +1,7 @@
-// Package index keeps a bleve index in step with Postgres, and answers queries from it.
+// Package index keeps a local copy of the records in step with Postgres, and gives searches a Snapshot of it.
 //
-// Bleve holds the terms and their postings. Word order, filters and facets are arrays in memory,
-// rebuilt from a stored field at start-up and swapped together with bleve's reader as a snapshot.
+// The engine holds each stem's postings, the changed lines as written, and a journal. Word order, filters and
+// facets are in a table in memory, which a restart replays from the journal.
 package index
 
 import (
@@ -16,6 +16,7 @@ import (
 
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/search/analysis"
+	"github.com/mergedex/mergedex/internal/search/index/engine"
 	"github.com/mergedex/mergedex/internal/store"
 )
 
@@ -41,7 +42,7 @@ type Index struct {
 	feed       *store.Feed
 	log        *slog.Logger
 	vocabulary *analysis.Vocabulary
-	suspect    atomic.Bool // A search failed in a way that bad files would explain.
+	damaged    atomic.Pointer[Snapshot] // One that a search could not read.
 
 	following  sync.Mutex // Guards the next three.
 	folder     folder
@@ -49,7 +50,7 @@ type Index struct {
 	closed     bool
 
 	mu       sync.Mutex // Guards the rest, and is never held for long.
-	snapshot *snapshot
+	snapshot *Snapshot
 	status   Status
 }
 
@@ -90,9 +91,6 @@ func (x *Index) resume(dir string) (err error) {
 	if x.generation, err = openGeneration(dir); err != nil {
 		return err
 	}
-	if err := guard(x.generation.load); err != nil {
-		return err
-	}
 	return x.publish()
 }
 
@@ -103,7 +101,7 @@ func (x *Index) Close() (err error) {
 	x.closed = true
 	x.swap(nil)
 	if x.generation != nil {
-		err = x.generation.close()
+		err = x.generation.engine.Close()
 		x.generation = nil
 	}
 	return errors.Join(err, x.folder.release())
@@ -122,40 +120,36 @@ func (x *Index) report(change func(*Status)) {
 	change(&x.status)
 }
 
-// publish lets searches see the generation as it is now. After a merge of segments, that frees the old files.
+// Vocabulary is the names that find each other.
+func (x *Index) Vocabulary() *analysis.Vocabulary { return x.vocabulary }
+
+// publish lets searches see the generation as it is now.
 func (x *Index) publish() error {
-	reader, err := x.generation.reader()
+	next, err := x.generation.snapshot()
 	if err != nil {
 		return err
 	}
-	if x.snapshot != nil && x.snapshot.reader == reader {
-		return reader.Close()
-	}
-	var next *snapshot
-	if err := guard(func() (err error) { next, err = newSnapshot(reader, x.generation, x.snapshot); return err }); err != nil {
-		return errors.Join(errDamaged, err, reader.Close())
-	}
 	x.swap(next)
-	x.report(func(s *Status) { s.Documents, s.Revision = len(next.records), next.position.Revision })
+	x.report(func(s *Status) { s.Documents, s.Revision = next.size, next.position.Revision })
 	return nil
 }
 
 // swap waits for the searches that use the old snapshot. New searches do not wait.
-func (x *Index) swap(next *snapshot) {
+func (x *Index) swap(next *Snapshot) {
 	x.mu.Lock()
 	old := x.snapshot
 	x.snapshot = next
 	x.mu.Unlock()
 	if old != nil {
 		old.users.Wait()
-		if err := old.reader.Close(); err != nil {
+		if err := old.view.Close(); err != nil {
 			x.log.Warn("cannot close an old view of the index", "error", err)
 		}
 	}
 }
 
-// read runs use on the current snapshot.
-func (x *Index) read(use func(*snapshot) error) error {
+// Read runs use on the current snapshot.
+func (x *Index) Read(use func(*Snapshot) error) error {
 	x.mu.Lock()
 	current := x.snapshot
 	if current != nil {
@@ -166,10 +160,11 @@ func (x *Index) read(use func(*snapshot) error) error {
 	if current == nil {
 		return change.Problemf(change.Unavailable, "The search index is being built. Try again in a moment.")
 	}
-	err := guard(func() error { return use(current) })
-	if errors.Is(err, errDamaged) {
-		x.suspect.Store(true)
-		return &change.Problem{Kind: change.Unavailable, Message: "The search index could not be read. Try again in a moment.", Cause: err}
+	err := use(current)
+	if errors.Is(err, engine.ErrDamaged) {
+		x.damaged.Store(current)
+		const text = "The search index could not be read. Try again in a moment."
+		return &change.Problem{Kind: change.Unavailable, Message: text, Cause: err}
 	}
 	return err
 }

@@ -1,162 +1,197 @@
 package index
 
 import (
-	"fmt"
-	"slices"
+	"strings"
+	"sync"
 
-	segment "github.com/blevesearch/scorch_segment_api/v2"
+	"github.com/mergedex/mergedex/internal/search/analysis"
 )
 
-type termKey struct{ field, term string }
+// Code is a token in 32 bits: the number of its stem, the number of its word among the forms of that stem, and its
+// Joint. A record's text is kept as codes, so word order is checked by scanning an array, and no two words are confused.
+type Code uint32
 
-// A term in at least one record of this many stays decoded for the life of the snapshot.
-const commonShare = 256
+const (
+	jointBits = 3
+	formBits  = 6
+	stemShift = jointBits + formBits
 
-// lexicon reads bleve's terms for one search. Deleted records are in none of its answers,
-// so statistics do not depend on how the index came to be. The first error sticks.
-type lexicon struct {
-	*snapshot
-	dictionaries map[string][]segment.TermDictionary
-	frequencies  map[termKey]int
-	decoded      map[termKey]*postings
-	list         segment.PostingsList // Reused.
-	iterator     segment.PostingsIterator
-	err          error
+	unseenForm = 1<<formBits - 1       // No text has it.
+	unseenStem = 1<<(32-stemShift) - 1 // Nor this.
+)
+
+// Masks for comparing codes.
+const (
+	SameStem = ^Code(1<<stemShift - 1)
+	SameWord = ^Code(1<<jointBits - 1)
+)
+
+// These codes have no stem, so no phrase runs across one.
+const (
+	EndOfText   Code = 0
+	AddedLine   Code = 1 << jointBits // Starts a line of a diff.
+	RemovedLine Code = 2 << jointBits
+)
+
+// Joint says how the token follows the one before it.
+func (c Code) Joint() analysis.Joint { return analysis.Joint(c &^ SameWord) }
+
+// IsBreak reports a code that parts texts or lines.
+func (c Code) IsBreak() bool { return c&SameStem == 0 }
+
+func (c Code) stem() uint32 { return uint32(c >> stemShift) }
+func (c Code) form() int    { return int(c>>jointBits) & unseenForm }
+
+// Lexicon numbers every word that the index has met. It only grows, so all snapshots of a generation share it.
+// Some of its words may be only in records that are gone.
+type Lexicon struct {
+	mu       sync.RWMutex
+	words    []lexiconWord // In the order met.
+	stems    []lexiconStem // By number, from 1.
+	byWord   map[string]Code
+	byStem   map[string]uint32
+	byStart  map[[2]byte][]uint32 // Places in words.
+	allUses  int
+	recorded int // How many of the words the journal has.
 }
 
-func newLexicon(s *snapshot) *lexicon {
-	return &lexicon{
-		snapshot: s, dictionaries: map[string][]segment.TermDictionary{},
-		frequencies: map[termKey]int{}, decoded: map[termKey]*postings{},
+type lexiconWord struct {
+	text string
+	code Code
+	uses int32 // In the messages of live records.
+}
+
+type lexiconStem struct {
+	text  string
+	forms []uint32 // Places in words.
+}
+
+func newLexicon() *Lexicon {
+	return &Lexicon{
+		stems: make([]lexiconStem, 1), byWord: map[string]Code{}, byStem: map[string]uint32{},
+		byStart: map[[2]byte][]uint32{},
 	}
 }
 
-func (l *lexicon) failed(err error) bool {
-	if err != nil && l.err == nil {
-		l.err = fmt.Errorf("%w: %w", errDamaged, err)
-	}
-	return err != nil
+func startOf(word string) (start [2]byte) {
+	copy(start[:], word)
+	return start
 }
 
-func (l *lexicon) dictionariesOf(field string) []segment.TermDictionary {
-	all, opened := l.dictionaries[field]
-	if !opened {
-		for _, part := range l.reader.Segments() {
-			dictionary, err := part.Segment().Dictionary(field)
-			if l.failed(err) {
-				return nil
+// learn gives a term's code, making one if need be. It gives EndOfText for a new stem when there is no number left.
+func (l *Lexicon) learn(term analysis.Term) Code {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if code, known := l.byWord[term.Word]; known {
+		return code
+	}
+	stem, known := l.byStem[term.Stem]
+	if known && len(l.stems[stem].forms) == unseenForm {
+		term.Stem, known = " "+term.Word, false // A stem of its own, which no word could have.
+	}
+	if !known {
+		if stem = uint32(len(l.stems)); stem == unseenStem {
+			return EndOfText
+		}
+		l.byStem[term.Stem], l.stems = stem, append(l.stems, lexiconStem{text: term.Stem})
+	}
+	code, place := Code(stem<<stemShift)|Code(len(l.stems[stem].forms)<<jointBits), uint32(len(l.words))
+	l.words, l.stems[stem].forms = append(l.words, lexiconWord{text: term.Word, code: code}), append(l.stems[stem].forms, place)
+	l.byWord[term.Word], l.byStart[startOf(term.Word)] = code, append(l.byStart[startOf(term.Word)], place)
+	return code
+}
+
+// unrecorded lists the words learnt since the last call. Learning them again in that order gives the same codes.
+func (l *Lexicon) unrecorded() []analysis.Term {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	terms := make([]analysis.Term, 0, len(l.words)-l.recorded)
+	for _, word := range l.words[l.recorded:] {
+		terms = append(terms, analysis.Term{Word: word.text, Stem: l.stems[word.code.stem()].text})
+	}
+	l.recorded = len(l.words)
+	return terms
+}
+
+// count adds step to the uses of each word of a text.
+func (l *Lexicon) count(text []Code, step int32) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, code := range text {
+		if !code.IsBreak() {
+			l.words[l.stems[code.stem()].forms[code.form()]].uses += step
+		}
+	}
+	l.allUses += int(step) * len(text)
+}
+
+// Code gives the code of a term. That of a new form of a known stem matches only under SameStem,
+// and that of an unknown stem matches nothing.
+func (l *Lexicon) Code(term analysis.Term) Code {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	if code, known := l.byWord[term.Word]; known {
+		return code
+	}
+	stem, known := l.byStem[term.Stem]
+	if !known {
+		stem = unseenStem
+	}
+	return Code(stem<<stemShift | unseenForm<<jointBits)
+}
+
+// IsKnown reports whether some text has had the code's stem.
+func (c Code) IsKnown() bool { return c.stem() != unseenStem }
+
+func (l *Lexicon) stemText(code Code) string {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	return l.stems[code.stem()].text
+}
+
+// Has reports whether some text has had that very word.
+func (l *Lexicon) Has(word []byte) bool {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	_, known := l.byWord[string(word)]
+	return known
+}
+
+// Uses is how often messages have that very word, and how many tokens they have in all.
+// During an update it may be ahead of a snapshot, so it suits guesses and not matching.
+func (l *Lexicon) Uses(code Code) (uses, among int) {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	if code.form() == unseenForm {
+		return 0, l.allUses
+	}
+	return int(l.words[l.stems[code.stem()].forms[code.form()]].uses), l.allUses
+}
+
+// Forms is how many words have the code's stem.
+func (l *Lexicon) Forms(code Code) int {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	return len(l.stems[code.stem()].forms)
+}
+
+// EachStarting visits the words that start with some letters. The visitor must not call the lexicon.
+func (l *Lexicon) EachStarting(letters string, visit func(word string, code Code)) {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	start := startOf(letters)
+	for {
+		for _, place := range l.byStart[start] {
+			if word := &l.words[place]; strings.HasPrefix(word.text, letters) {
+				visit(word.text, word.code)
 			}
-			all = append(all, dictionary)
 		}
-		l.dictionaries[field] = all
-	}
-	return all
-}
-
-func (l *lexicon) eachList(key termKey, visit func(part int, list segment.PostingsList)) {
-	term := []byte(key.term)
-	for i, dictionary := range l.dictionariesOf(key.field) {
-		list, err := dictionary.PostingsList(term, l.reader.Segments()[i].Deleted(), l.list)
-		if l.failed(err) {
+		// One letter alone leaves the second open.
+		if start[1]++; len(letters) > 1 || start[1] == 0 {
 			return
 		}
-		l.list = list
-		visit(i, list)
 	}
 }
 
-func (l *lexicon) cached(key termKey) *postings {
-	if found := l.decoded[key]; found != nil {
-		return found
-	}
-	shared, _ := l.common.Load(key)
-	found, _ := shared.(*postings)
-	return found
-}
-
-// frequency is how many records have the term.
-func (l *lexicon) frequency(key termKey) int {
-	total, known := l.frequencies[key]
-	if known {
-		return total
-	}
-	if found := l.cached(key); found != nil {
-		return len(found.counts)
-	}
-	l.eachList(key, func(_ int, list segment.PostingsList) { total += int(list.Count()) })
-	l.frequencies[key] = total
-	return total
-}
-
-func (l *lexicon) appendPostings(all []posting, key termKey) []posting {
-	if found := l.cached(key); found != nil {
-		found.each(l.all, func(d doc, tally counts) { all = append(all, posting{d, tally}) })
-		return all
-	}
-	l.eachList(key, func(part int, list segment.PostingsList) {
-		size := int(list.Count())
-		if size == 0 {
-			return
-		}
-		all = slices.Grow(all, size)
-		l.iterator = list.Iterator(true, true, false, l.iterator)
-		for {
-			next, err := l.iterator.Next()
-			if l.failed(err) || next == nil {
-				return
-			}
-			all = append(all, posting{l.docs[part][next.Number()], counts(next.Frequency())})
-		}
-	})
-	return all
-}
-
-func (l *lexicon) postingsOf(key termKey) *postings {
-	if found := l.cached(key); found != nil {
-		return found
-	}
-	found := l.newPostings(l.appendPostings(nil, key))
-	l.decoded[key] = found
-	if len(found.counts) > len(l.records)/commonShare && l.err == nil {
-		l.common.Store(key, found)
-	}
-	return found
-}
-
-// termsOf lists in order the terms of a field that start with prefix and, if there is one, pass the automaton.
-// Some may be only in deleted records.
-func (l *lexicon) termsOf(field, prefix string, automaton segment.Automaton) []string {
-	var terms []string
-	for part := range l.reader.Segments() {
-		l.eachTerm(field, part, prefix, automaton, func(term string) { terms = append(terms, term) })
-	}
-	slices.Sort(terms)
-	return slices.Compact(terms)
-}
-
-// countless is a dictionary that can list its terms without reading their postings.
-type countless interface {
-	AutomatonIteratorOmitCount(a segment.Automaton, start, end []byte) segment.DictionaryIterator
-}
-
-func (l *lexicon) eachTerm(field string, part int, prefix string, automaton segment.Automaton, visit func(string)) {
-	dictionaries := l.dictionariesOf(field)
-	if dictionaries == nil {
-		return
-	}
-	var start, end []byte
-	if prefix != "" {
-		start, end = []byte(prefix), []byte(prefix+"\xff")
-	}
-	list := dictionaries[part].AutomatonIterator
-	if quicker, ok := dictionaries[part].(countless); ok {
-		list = quicker.AutomatonIteratorOmitCount
-	}
-	for entries := list(automaton, start, end); ; {
-		entry, err := entries.Next()
-		if l.failed(err) || entry == nil {
-			return
-		}
-		visit(entry.Term)
-	}
-}
+// Group sorts stems into 2,048 groups, for quick tests that may have false hits.
+func (c Code) Group() uint32 { return c.stem() % 2048 }

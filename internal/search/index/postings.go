@@ -1,53 +1,95 @@
 package index
 
-import "math/bits"
+import (
+	"sync"
 
-// posting is a term's presence in one record.
-type posting struct {
-	doc    doc
-	counts counts
+	"github.com/bits-and-blooms/bitset"
+)
+
+// Posting is a term's presence in one record.
+type Posting struct {
+	doc    uint32
+	Counts Counts
 }
 
-// postings is a set of records with their counts, in the set's order. Searches share it, so it never changes.
-type postings struct {
-	set    bitset
-	counts []counts
-	titled int // How many have the term in their title.
+// NewPosting makes a Posting.
+func NewPosting(d Doc, counts Counts) Posting { return Posting{uint32(d), counts} }
+
+// Doc is the record.
+func (p Posting) Doc() Doc { return Doc(p.doc) }
+
+// Postings is the records that have a term, each once and in no order. Searches share it, so it never changes.
+type Postings struct {
+	List     []Posting
+	Messages int // How many have the term in their message.
+	Titles   int
+
+	docs            uint
+	once            sync.Once
+	inMessage, code *bitset.BitSet
 }
 
-// newPostings takes a list in any order, and adds up the counts of a record that is listed twice.
-func (t *table) newPostings(list []posting) *postings {
-	if len(list) == 0 {
-		return &t.nowhere
+var noPostings = &Postings{}
+
+// NewPostings takes a list that has no record twice.
+func (s *Snapshot) NewPostings(list []Posting) *Postings {
+	p := &Postings{List: list, docs: uint(len(s.records))}
+	for _, each := range list {
+		p.Messages += min(1, int(each.Counts&InMessage))
+		p.Titles += min(1, each.Counts.In(Title))
 	}
-	found := &postings{set: t.none()}
-	for _, p := range list {
-		found.set.add(p.doc)
-	}
-	before, total := make([]int32, len(found.set)), 0
-	for i, word := range found.set {
-		before[i] = int32(total)
-		total += bits.OnesCount64(word)
-	}
-	found.counts = make([]counts, total)
-	for _, p := range list {
-		at := int(before[p.doc>>6]) + bits.OnesCount64(found.set[p.doc>>6]&(1<<(p.doc&63)-1))
-		found.counts[at] = found.counts[at].plus(p.counts)
-	}
-	for _, tally := range found.counts {
-		found.titled += min(1, tally.in(titleField))
-	}
-	return found
+	return p
 }
 
-// each visits the records that are also in among. Its cost follows their number, however common the term.
-func (p *postings) each(among bitset, visit func(doc, counts)) {
-	before := 0
-	for i, word := range p.set {
-		for both := word & among[i]; both != 0; both &= both - 1 {
-			bit := bits.TrailingZeros64(both)
-			visit(doc(i<<6+bit), p.counts[before+bits.OnesCount64(word&(1<<bit-1))])
+// Union adds up several lists.
+func (s *Snapshot) Union(all []*Postings) *Postings {
+	if len(all) == 1 {
+		return all[0]
+	}
+	kept, ok := s.counts.Get().(*[]Counts)
+	if !ok {
+		kept = new(make([]Counts, len(s.records)))
+	}
+	defer s.counts.Put(kept)
+	sums := *kept
+	var list []Posting
+	for _, postings := range all {
+		for _, p := range postings.List {
+			if sums[p.doc] == 0 {
+				list = append(list, p)
+			}
+			sums[p.doc] = sums[p.doc].Plus(p.Counts)
 		}
-		before += bits.OnesCount64(word)
+	}
+	for i, p := range list {
+		list[i].Counts, sums[p.doc] = sums[p.doc], 0
+	}
+	return s.NewPostings(list)
+}
+
+// InMessage is the records whose message has the term. It is shared.
+func (p *Postings) InMessage() *bitset.BitSet {
+	p.once.Do(p.makeSets)
+	return p.inMessage
+}
+
+// InCode is the records whose diff has the term. It is shared.
+func (p *Postings) InCode() *bitset.BitSet {
+	p.once.Do(p.makeSets)
+	return p.code
+}
+
+func (p *Postings) makeSets() {
+	p.inMessage, p.code = bitset.New(p.docs), bitset.New(0)
+	for _, each := range p.List {
+		if each.Counts&InMessage != 0 {
+			p.inMessage.Set(each.Doc())
+		}
+		if each.Counts&InCode != 0 {
+			if p.code.Len() == 0 {
+				p.code = bitset.New(p.docs)
+			}
+			p.code.Set(each.Doc())
+		}
 	}
 }

@@ -2,142 +2,192 @@ package index
 
 import (
 	"fmt"
-	"maps"
-	"slices"
+	"iter"
 	"sync"
 
-	"github.com/blevesearch/bleve/v2/index/scorch"
-	"golang.org/x/sync/errgroup"
+	"github.com/bits-and-blooms/bitset"
 
 	"github.com/mergedex/mergedex/internal/change"
-	"github.com/mergedex/mergedex/internal/search/analysis"
+	"github.com/mergedex/mergedex/internal/search/index/engine"
 )
 
-// snapshot is the index at one position. Any number of searches share it.
-type snapshot struct {
-	*table
-	reader *scorch.IndexSnapshot
-	docs   [][]doc // For each segment, the record behind each of bleve's document numbers.
-	words  *wordSet
-	common sync.Map // Decoded postings of frequent terms: termKey to *postings.
-	users  sync.WaitGroup
+// Snapshot is the index at one position. Any number of searches share it. The sets that its methods give
+// are the caller's to change, unless they say otherwise.
+type Snapshot struct {
+	table
+	view     engine.View
+	position change.Position
+	size     int
+	users    sync.WaitGroup
+
+	common sync.Map // Decoded postings of frequent stems: Code to *Postings.
+	totals [columnCount]func() []int32
+	counts sync.Pool // Of *[]Counts, one for each record.
 }
 
-// table is the records at one position, newest first. It does not depend on how bleve has laid them out,
-// so every server has the same one.
-type table struct {
-	position  change.Position
-	records   []*record
-	byID      map[change.ID]doc
-	dated     doc // How many have a date. They come first.
-	all       bitset
-	pairs     neighbours
-	nowhere   postings
-	texts     [][]analysis.Code // Each record's codes, without the detour through the record.
-	columns   [columnCount]column
-	norms     [][fieldCount]float32 // What one occurrence is worth in each field of each record.
-	backports []backport            // Oldest first.
-	scratch   sync.Pool             // Of *[]float32, one value for each record.
+func newSnapshot(t table, view engine.View, position change.Position) *Snapshot {
+	t.live, t.smallDiffs = t.live.Clone(), t.smallDiffs.Clone()
+	s := &Snapshot{table: t, view: view, position: position, size: int(t.live.Count())}
+	for which := range s.totals {
+		s.totals[which] = sync.OnceValue(func() []int32 {
+			tallies := make([]int32, len(s.columns[which].spellings))
+			s.columns[which].tally(s.live, tallies, 1)
+			return tallies
+		})
+	}
+	return s
 }
 
-type backport struct {
-	doc       doc
-	originals []doc
+// Docs is one more than the highest Doc.
+func (s *Snapshot) Docs() int { return len(s.records) }
+
+// All is the set of every record.
+func (s *Snapshot) All() *bitset.BitSet { return s.live.Clone() }
+
+// None is an empty set.
+func (s *Snapshot) None() *bitset.BitSet { return bitset.New(uint(len(s.records))) }
+
+// SmallDiffs is the records whose diff is short. It is shared.
+func (s *Snapshot) SmallDiffs() *bitset.BitSet { return s.smallDiffs }
+
+// Record gives a record by its number.
+func (s *Snapshot) Record(d Doc) *Record { return s.records[d] }
+
+// Merged is the record's Key.Merged.
+func (s *Snapshot) Merged(d Doc) int64 { return s.merged[d] }
+
+// Lengths sizes a record's fields.
+func (s *Snapshot) Lengths(d Doc) *Lengths { return &s.lengths[d] }
+
+// MeanLength is the mean length of a field among the records that have it.
+func (s *Snapshot) MeanLength(f Field) float32 {
+	return float32(max(1, s.totalLength[f])) / float32(max(1, s.havingField[f]))
 }
 
-func newSnapshot(reader *scorch.IndexSnapshot, g *generation, previous *snapshot) (*snapshot, error) {
-	s := &snapshot{reader: reader}
-	var earlier *wordSet
-	if previous != nil {
-		earlier = previous.words
-	}
-	// A restart waits for this, so the two halves are made at once.
-	var words errgroup.Group
-	terms := newLexicon(&snapshot{reader: reader})
-	words.Go(func() error {
-		return guard(func() error { s.words = newWordSet(terms, earlier); return terms.err })
-	})
-	if previous != nil && previous.position == g.checkpoint.Position && previous.sharesRecords(&g.catalog) {
-		s.table = previous.table
-	} else {
-		s.table = newTable(&g.catalog, g.checkpoint.Position)
-	}
-	if err := words.Wait(); err != nil {
-		return nil, err
-	}
-	for _, part := range reader.Segments() {
-		docs := make([]doc, part.FullSize())
-		for live := part.DocNumbersLive().Iterator(); live.HasNext(); {
-			number := live.Next()
-			id, err := part.DocID(uint64(number))
-			if err != nil {
-				return nil, err
-			}
-			var known bool
-			if docs[number], known = s.byID[change.ID(id)]; !known {
-				return nil, fmt.Errorf("%q has terms and no record", id)
-			}
-		}
-		s.docs = append(s.docs, docs)
-	}
-	return s, nil
-}
+// SomeMessageMayHave is false only if no message has what the clue stands for.
+func (s *Snapshot) SomeMessageMayHave(clue Clue) bool { return s.clues.has(clue) }
 
-// sharesRecords tells a table of this catalog from one of the generation before.
-func (t *table) sharesRecords(c *catalog) bool {
-	return len(t.records) > 0 && c.records[t.records[0].id] == t.records[0]
-}
-
-func newTable(c *catalog, position change.Position) *table {
-	records := slices.SortedFunc(maps.Values(c.records), func(a, b *record) int { return a.compare(&b.Key) })
-	t := &table{
-		position: position, records: records, byID: make(map[change.ID]doc, len(records)),
-		all: newBitset(len(records)).addRange(0, doc(len(records))), norms: fieldNorms(records),
-	}
-	t.nowhere.set, t.texts = t.none(), make([][]analysis.Code, len(records))
-	for d, r := range records {
-		t.byID[r.id], t.texts[d] = doc(d), r.codes
-		if r.Merged != undated {
-			t.dated++
-		}
-	}
-	t.pairs = newNeighbours(t.texts)
-	for which := range columnCount {
-		t.columns[which] = newColumn(which, &c.dictionaries[which], records)
-	}
-	for d, r := range slices.Backward(records) {
-		picks := backport{doc: doc(d)}
-		for _, id := range r.valuesOf(backportOf) {
-			number, _ := change.ParseNumber(t.columns[backportOf].names[id])
-			if original, found := t.byID[change.NumberID(r.Repo, number)]; found {
-				picks.originals = append(picks.originals, original)
-			}
-		}
-		if len(picks.originals) > 0 {
-			t.backports = append(t.backports, picks)
-		}
-	}
-	return t
-}
-
-func (t *table) none() bitset { return newBitset(len(t.records)) }
-
-// setOf leaves out records that the index has not seen yet.
-func (t *table) setOf(ids []change.ID) bitset {
-	set := t.none()
+// SetOf leaves out records that the index has not seen yet.
+func (s *Snapshot) SetOf(ids []change.ID) *bitset.BitSet {
+	set := s.None()
 	for _, id := range ids {
-		if d, found := t.byID[id]; found {
-			set.add(d)
+		if d, found := s.Find(id); found {
+			set.Set(d)
 		}
 	}
 	return set
 }
 
-// borrow lends a zero for each record.
-func (t *table) borrow() (values []float32, giveBack func()) {
-	kept, ok := t.scratch.Get().(*[]float32)
-	if !ok {
-		kept = new(make([]float32, len(t.records)))
+func (s *Snapshot) addTo(set *bitset.BitSet, docs []uint32) {
+	words, size := set.Words(), uint32(len(s.records))
+	for _, d := range docs {
+		if d >= size {
+			return // The rest are newer than the snapshot too.
+		}
+		words[d/64] |= 1 << (d % 64)
 	}
-	return *kept, func() { clear(*kept); t.scratch.Put(kept) }
+}
+
+// With finds the records that have a value, given in lower case.
+func (s *Snapshot) With(column Column, value string) *bitset.BitSet {
+	set := s.None()
+	s.addTo(set, s.columns[column].docsWith(value))
+	set.InPlaceIntersection(s.live)
+	return set
+}
+
+// Where finds the records with a value, in lower case, that passes the test.
+func (s *Snapshot) Where(column Column, test func(value string) bool) *bitset.BitSet {
+	set := s.None()
+	for _, passing := range s.columns[column].where(test) {
+		s.addTo(set, passing.docs)
+	}
+	set.InPlaceIntersection(s.live)
+	return set
+}
+
+// Each yields the values, in lower case, that pass the test, once for each record that has them.
+func (s *Snapshot) Each(column Column, test func(value string) bool) iter.Seq2[string, Doc] {
+	return func(yield func(string, Doc) bool) {
+		for _, passing := range s.columns[column].where(test) {
+			for _, d := range passing.docs {
+				if s.live.Test(Doc(d)) && !yield(passing.folded, Doc(d)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Branch is a number for the branch that a record landed on, or zero if that is unknown.
+func (s *Snapshot) Branch(d Doc) uint32 {
+	for _, id := range s.columns[Branches].of(d) {
+		return id + 1
+	}
+	return 0
+}
+
+// Originals yields the records that a backport picks.
+func (s *Snapshot) Originals(d Doc) iter.Seq[Doc] {
+	return func(yield func(Doc) bool) {
+		for _, id := range s.columns[originals].of(d) {
+			original, found := s.Find(change.ID(s.columns[originals].folded(id)))
+			if found && !yield(original) {
+				return
+			}
+		}
+	}
+}
+
+// Count tallies the values of some records, in no order. For most of the index it counts the rest instead.
+func (s *Snapshot) Count(which Column, among *bitset.BitSet) []Count {
+	column := &s.columns[which]
+	tallies := make([]int32, len(column.spellings))
+	if int(among.Count()) > s.size/2 {
+		copy(tallies, s.totals[which]())
+		column.tally(s.live.Difference(among), tallies, -1)
+	} else {
+		column.tally(among, tallies, 1)
+	}
+	return column.counts(tallies)
+}
+
+// A stem in at least one record of this many stays decoded for the life of the snapshot.
+const commonShare = 256
+
+// Postings reads the records that have a code's stem. They are shared.
+func (s *Snapshot) Postings(code Code) (*Postings, error) {
+	if code &= SameStem; !code.IsKnown() {
+		return noPostings, nil
+	}
+	if kept, _ := s.common.Load(code); kept != nil {
+		postings, _ := kept.(*Postings)
+		return postings, nil
+	}
+	values, err := s.view.Values(s.Lexicon.stemText(code))
+	if err != nil {
+		return noPostings, err
+	}
+	list := make([]Posting, len(values))
+	for i, value := range values {
+		list[i] = Posting{uint32(value % maxDocs), Counts(value >> docBits)}
+		if !s.live.Test(list[i].Doc()) {
+			return noPostings, fmt.Errorf("%w: a term leads to no record", engine.ErrDamaged)
+		}
+	}
+	postings := s.NewPostings(list)
+	if len(list) > s.size/commonShare {
+		s.common.Store(code, postings)
+	}
+	return postings, nil
+}
+
+// List is With for a value that few records have.
+func (s *Snapshot) List(column Column, value string) (docs []Doc) {
+	for _, d := range s.columns[column].docsWith(value) {
+		if s.live.Test(Doc(d)) {
+			docs = append(docs, Doc(d))
+		}
+	}
+	return docs
 }

@@ -7,79 +7,96 @@ import (
 	"github.com/mergedex/mergedex/internal/derive/message"
 )
 
-// field is a part of a record's text.
-type field uint8
+// Field is a part of a record's text. Those before Added make up its message.
+type Field uint8
 
+// The fields.
 const (
-	titleField field = iota
-	noteField
-	bodyField
-	commitsField
-	branchField
-	pathsField
-	fieldCount
+	Title Field = iota
+	Note
+	Body
+	Commits
+	Names // The source branch, and the ids of advisories.
+	Paths
+	Added // Lines of its diff.
+	Removed
+	FieldCount
 )
 
 // maxTextPaths keeps a sweeping change from matching every word. The path: qualifier sees all paths.
 const maxTextPaths = 50
 
-// counts is how often a term is in each field, four bits for each. Bleve stores it as the term's
-// frequency, so one postings list serves every field.
-type counts uint32
+// Counts is how often a term is in each field, four bits for each, so that one list of postings serves every field.
+type Counts uint32
 
+const maxCount = 15
+
+// Masks that select fields.
 const (
-	maxCount  = 15
-	allFields = ^counts(0)
+	InMessage Counts = 1<<(4*Added) - 1
+	InCode           = ^InMessage
+	Anywhere         = ^Counts(0)
 )
 
-func (c counts) in(f field) int { return int(c >> (4 * f) & maxCount) }
+// In is the count of one field, which stops at 15.
+func (c Counts) In(f Field) int { return int(c >> (4 * f) & maxCount) }
 
-func (c counts) plusOne(f field) counts {
-	if c.in(f) == maxCount {
+// PlusOne counts one more occurrence.
+func (c Counts) PlusOne(f Field) Counts {
+	if c.In(f) == maxCount {
 		return c
 	}
 	return c + 1<<(4*f)
 }
 
-func (c counts) plus(other counts) counts {
+// Plus adds field by field.
+func (c Counts) Plus(other Counts) Counts {
 	if c == 0 {
 		return other
 	}
-	var sum counts
-	for f := range fieldCount {
-		sum |= counts(min(c.in(f)+other.in(f), maxCount)) << (4 * f)
+	var sum Counts
+	for f := range FieldCount {
+		sum |= Counts(min(c.In(f)+other.In(f), maxCount)) << (4 * f)
 	}
 	return sum
 }
 
-// mask selects the field's bits.
-func (f field) mask() counts { return maxCount << (4 * f) }
+// Mask selects the field's bits.
+func (f Field) Mask() Counts { return maxCount << (4 * f) }
 
-// texts gives each field's texts. No phrase runs from one into the next.
-func texts(pull *change.Record) (all [fieldCount][]string) {
-	all[titleField] = []string{pull.Title}
-	if pull.Note != nil {
-		all[noteField] = []string{pull.Note.Text}
+// Side is the field of the line that a code starts.
+func (c Code) Side() Field {
+	if c == RemovedLine {
+		return Removed
 	}
-	if description := message.Presentable(pull.Body); description != "" {
-		all[bodyField] = []string{description}
+	return Added
+}
+
+// messageTexts gives each field's texts. No phrase runs from one into the next.
+func messageTexts(record *change.Record) (all [Added][]string) {
+	all[Title] = []string{record.Title}
+	if record.Note != nil {
+		all[Note] = []string{record.Note.Text}
 	}
-	for _, commit := range pull.Commits {
-		all[commitsField] = append(all[commitsField], commitText(commit))
+	if description := message.Presentable(record.Body); description != "" {
+		all[Body] = []string{description}
 	}
-	all[branchField] = []string{pull.HeadBranch}
-	all[pathsField] = pull.Paths[:min(len(pull.Paths), maxTextPaths)]
+	for _, commit := range record.Commits {
+		all[Commits] = append(all[Commits], commitText(commit))
+	}
+	all[Names] = append([]string{record.HeadBranch}, record.Advisories...)
+	all[Paths] = record.Paths[:min(len(record.Paths), maxTextPaths)]
 	return all
 }
 
-// textOf is the quoted note, description or commit message as texts gives it, or empty if there is none.
-func textOf(quote *change.Quote, f field) string {
+// QuotedText is the quoted note, description or commit message as it was indexed, or empty if there is none.
+func QuotedText(quote *change.Quote, f Field) string {
 	switch {
-	case f == noteField && quote.Note != nil:
+	case f == Note && quote.Note != nil:
 		return quote.Note.Text
-	case f == bodyField:
+	case f == Body:
 		return message.Presentable(quote.Body)
-	case f == commitsField:
+	case f == Commits:
 		return commitText(quote.OwnCommit)
 	}
 	return ""
@@ -94,9 +111,13 @@ func commitText(commit change.OwnCommit) string {
 	text.WriteString(commit.Subject + "\n")
 	for line := range strings.Lines(message.Presentable(commit.Body)) {
 		key, _, _ := strings.Cut(line, ": ")
-		if isTrailer := strings.HasSuffix(strings.ToLower(key), "-by") || key == "Change-Id"; !isTrailer || strings.Contains(key, " ") {
+		isTrailer := strings.HasSuffix(strings.ToLower(key), "-by") || key == "Change-Id" || key == "Reviewed-on"
+		if !isTrailer || strings.Contains(key, " ") {
 			text.WriteString(line)
 		}
 	}
 	return text.String()
 }
+
+// Counts is a number of occurrences in this field alone.
+func (f Field) Counts(occurrences int) Counts { return Counts(min(occurrences, maxCount)) << (4 * f) }

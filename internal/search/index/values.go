@@ -11,7 +11,7 @@ import (
 // Column is a property that records are filtered or counted by.
 type Column int
 
-// The columns. Those that can be counted are exported.
+// The columns. Those up to StatedSIGs can be counted.
 const (
 	Repos Column = iota
 	SIGs
@@ -21,76 +21,151 @@ const (
 	Branches
 	Years
 	Months
-	Releases
+	Releases // The versions of the main series that it shipped in.
+	Versions // Its releases of every series, and its lines, each with the repository. See SplitVersion.
 	Folders
 	Priorities
 	Assignees
 	Labels
 	Milestones
+	Advisories
+	Modules
 	StatedSIGs
-	firstReleases
-	states
-	numbers
-	fixes
-	mentions
-	batches
-	backportOf
-	revertOf
-	paths
+	ids
+	originals
+	AuthorNames
+	ReleaseNames // Every value of release: that the record meets.
+	States       // Those of is: and has:.
+	Numbers
+	Fixes // A reference into the record's own repository is a bare number.
+	Mentions
+	Batches
+	BackportOf
+	RevertOf
+	Files
+	Renames      // FROM and TO.
+	Dependencies // MODULE, FROM and TO.
 	columnCount
 )
 
-// columnValues gives a record's values in every column. A reference into its own repository is a bare number.
-func columnValues(pull *change.Record, described bool) (all [columnCount][]string) {
-	add := func(column Column, values ...string) {
-		for _, value := range values {
-			if value != "" {
-				all[column] = append(all[column], value)
-			}
+// Separator joins the parts of one value. No stored text has it.
+const Separator = "\x00"
+
+func (c Column) countable() bool    { return c <= StatedSIGs }
+func (c Column) readByRecord() bool { return c <= originals }
+
+type valuesByColumn [columnCount][]string
+
+func (v *valuesByColumn) add(column Column, values ...string) {
+	for _, value := range values {
+		if value != "" {
+			v[column] = append(v[column], value)
 		}
 	}
-	add(Repos, pull.Repo)
-	for _, sig := range pull.SIGs {
-		add(SIGs, sig.Name)
-		if sig.Source.Stated() {
-			add(StatedSIGs, sig.Name)
-		}
+}
+
+// columnValues gives a record's values in every column.
+func columnValues(record *change.Record, described bool, names releaseNames) (all valuesByColumn) {
+	all.add(ids, string(record.ID()))
+	all.add(Repos, record.Repo)
+	all.add(Branches, record.Branch)
+	all.add(States, statesOf(record, described)...)
+	if !record.MergedAt.IsZero() {
+		month := record.MergedAt.UTC().Format("2006-01")
+		all.add(Years, month[:len(month)-len("-01")])
+		all.add(Months, month)
 	}
-	add(Kinds, pull.Kinds...)
-	add(Areas, pull.Areas...)
-	add(Authors, pull.AuthorKey())
-	add(Authors, pull.OriginalAuthors...)
-	add(Branches, pull.Branch)
-	if !pull.MergedAt.IsZero() {
-		add(Years, pull.MergedAt.UTC().Format("2006"))
-		add(Months, pull.MergedAt.UTC().Format("2006-01"))
-	}
-	for _, shipment := range pull.ShippedIn {
-		if !shipment.Reverted {
-			add(Releases, shipment.Version)
-		}
-	}
-	if !slices.ContainsFunc(pull.ShippedIn, func(s change.Shipment) bool { return s.Version == pull.FirstRelease }) {
-		add(firstReleases, pull.FirstRelease)
-	}
-	add(Priorities, pull.Priority)
-	add(Labels, pull.Labels...)
-	add(Milestones, pull.Milestone)
-	for _, batch := range pull.Batches() {
-		all[batches] = append(append(all[batches], batch.ID()), numberTexts(batch)...)
-	}
-	if pull.Number != 0 {
-		add(numbers, strconv.Itoa(pull.Number))
-	}
-	add(Assignees, pull.Assignees...)
-	add(states, statesOf(pull, described)...)
-	all[fixes], all[mentions] = refTexts(pull.Repo, pull.Fixes), refTexts(pull.Repo, pull.Mentions)
-	all[backportOf], all[revertOf] = numberTexts(pull.CherryPickOf), numberTexts(pull.Reverts)
-	all[paths], all[Folders] = pull.Paths, foldersOf(pull.Paths)
-	for column := range StatedSIGs + 1 {
+	all.addLabels(record)
+	all.addPeople(record)
+	all.addReferences(record)
+	all.addReleases(record, names)
+	all.addFiles(record)
+	for column := range originals {
 		all[column] = distinct(all[column]) // Or a record would be counted twice.
 	}
 	return all
+}
+
+func (v *valuesByColumn) addLabels(record *change.Record) {
+	for _, sig := range record.SIGs {
+		v.add(SIGs, sig.Name)
+		if sig.Source.Stated() {
+			v.add(StatedSIGs, sig.Name)
+		}
+	}
+	v.add(Kinds, record.Kinds...)
+	v.add(Areas, record.Areas...)
+	v.add(Priorities, record.Priority)
+	v.add(Labels, record.Labels...)
+	v.add(Milestones, record.Milestone)
+	v.add(Advisories, record.Advisories...)
+}
+
+func (v *valuesByColumn) addPeople(record *change.Record) {
+	for _, person := range append([]change.Person{{Login: record.Author, Name: record.AuthorName}}, record.CoAuthors...) {
+		if person.Login == "" {
+			v.add(Authors, person.Name)
+		} else {
+			v.add(Authors, person.Login)
+			v.add(AuthorNames, person.Name)
+		}
+	}
+	v.add(Authors, record.OriginalAuthors...)
+	v.add(Assignees, record.Assignees...)
+}
+
+func (v *valuesByColumn) addReferences(record *change.Record) {
+	addNumbers := func(column Column, numbers ...int) {
+		for _, number := range numbers {
+			v.add(column, strconv.Itoa(number))
+		}
+	}
+	addRefs := func(column Column, refs []change.Ref) {
+		for _, ref := range refs {
+			if strings.EqualFold(ref.Repo, record.Repo) {
+				ref.Repo = ""
+			}
+			v.add(column, RefValue(ref))
+		}
+	}
+	if record.Number != 0 {
+		addNumbers(Numbers, record.Number)
+	}
+	for _, batch := range record.Batches() {
+		v.add(Batches, batch.ID())
+		addNumbers(Batches, batch...)
+	}
+	addRefs(Fixes, record.Fixes)
+	addRefs(Mentions, record.Mentions)
+	addNumbers(BackportOf, record.LinkedNumbers(change.BackportOf)...)
+	addNumbers(RevertOf, record.LinkedNumbers(change.Reverts)...)
+	for _, link := range record.Linked(change.BackportOf) {
+		v.add(originals, string(link.ID(record.Repo)))
+	}
+}
+
+// RefValue is a reference as the columns Fixes and Mentions hold it.
+func RefValue(ref change.Ref) string { return strings.TrimPrefix(ref.Key(), "#") }
+
+func (v *valuesByColumn) addFiles(record *change.Record) {
+	v.add(Files, record.Paths...)
+	for _, rename := range record.Renames {
+		v.add(Files, rename.From, rename.To)
+		v.add(Renames, rename.From+Separator+rename.To)
+	}
+	// The first and second level of folders above each file.
+	for _, file := range v[Files] {
+		if top, rest, nested := strings.Cut(file, "/"); nested {
+			v.add(Folders, top)
+			if second, _, deeper := strings.Cut(rest, "/"); deeper {
+				v.add(Folders, file[:len(top)+1+len(second)])
+			}
+		}
+	}
+	for _, dependency := range record.Dependencies {
+		v.add(Modules, dependency.Module)
+		v.add(Dependencies, dependency.Module+Separator+dependency.From+Separator+dependency.To)
+	}
 }
 
 func distinct(values []string) []string {
@@ -106,72 +181,35 @@ func distinct(values []string) []string {
 	})
 }
 
-// statesOf lists the values of is: and has: that the record meets.
-func statesOf(pull *change.Record, described bool) []string {
+func statesOf(record *change.Record, described bool) []string {
+	elsewhere := func(c change.Copy) bool { return c.Branch != record.Branch }
 	var met []string
 	for _, state := range []struct {
 		name  string
 		holds bool
 	}{
-		{"pr", pull.Type() == change.TypePull},
-		{"commit", pull.Type() == change.TypeCommit},
-		{"breaking", pull.Breaking},
-		{"bot", pull.Bot},
-		{"advisory", len(pull.Advisories) > 0},
-		{"backport", len(pull.CherryPickOf) > 0},
-		{"backported", len(pull.Backports) > 0 || slices.ContainsFunc(pull.Copies, func(c change.Copy) bool { return c.Branch != pull.Branch })},
-		{"revert", len(pull.Reverts) > 0},
-		{"reverted", pull.Reverted},
-		{"batched", len(pull.Batch) > 0},
-		{"unreleased", pull.Unreleased},
-		{"action-required", pull.Note != nil && pull.Note.ActionRequired},
-		{"release-note", pull.Note != nil},
-		{"sig", len(pull.SIGs) > 0},
-		{"stated-sig", slices.ContainsFunc(pull.SIGs, func(sig change.SIG) bool { return sig.Source.Stated() })},
-		{"issue", len(pull.Fixes) > 0},
+		{"pr", record.Type() == change.TypePull},
+		{"commit", record.Type() == change.TypeCommit},
+		{"breaking", record.Breaking},
+		{"bot", record.Bot},
+		{"backport", record.HasLink(change.BackportOf)},
+		{"backported", record.HasLink(change.BackportedBy) || slices.ContainsFunc(record.Copies, elsewhere)},
+		{"revert", record.HasLink(change.Reverts)},
+		{"reverted", record.Reverted},
+		{"batched", len(record.Batch) > 0},
+		{"unreleased", record.Unreleased},
+		{"action-required", record.Note != nil && record.Note.ActionRequired},
+		{"release-note", record.Note != nil},
+		{"sig", len(record.SIGs) > 0},
+		{"stated-sig", slices.ContainsFunc(record.SIGs, func(sig change.SIG) bool { return sig.Source.Stated() })},
+		{"issue", len(record.Fixes) > 0},
 		{"description", described},
+		{"advisory", len(record.Advisories) > 0},
+		{"code", record.Stats != nil},
 	} {
 		if state.holds {
 			met = append(met, state.name)
 		}
 	}
 	return met
-}
-
-func numberTexts(all []int) []string {
-	texts := make([]string, len(all))
-	for i, number := range all {
-		texts[i] = strconv.Itoa(number)
-	}
-	return texts
-}
-
-func refTexts(repo string, refs []change.Ref) []string {
-	texts := make([]string, len(refs))
-	for i, ref := range refs {
-		if strings.EqualFold(ref.Repo, repo) {
-			ref.Repo = ""
-		}
-		texts[i] = refText(ref)
-	}
-	return texts
-}
-
-func refText(ref change.Ref) string { return strings.TrimPrefix(ref.Key(), "#") }
-
-// foldersOf lists the first and second level of folders above the files.
-func foldersOf(files []string) []string {
-	var folders []string
-	for _, file := range files {
-		end := -1
-		for range 2 {
-			slash := strings.IndexByte(file[end+1:], '/')
-			if slash < 0 {
-				break
-			}
-			end += 1 + slash
-			folders = append(folders, file[:end])
-		}
-	}
-	return folders
 }

@@ -147,23 +147,58 @@ func TestParsePeriod(t *testing.T) {
 }
 
 func TestTarget(t *testing.T) {
-	in := func(number int) change.Ref { return change.Ref{Repo: "acme/rocket", Number: number} }
-	for text, want := range map[string]Target{
-		"321":             {Ref: change.Ref{Number: 321}},
-		"#321 repo:a/b":   {Ref: change.Ref{Number: 321}},
-		"acme/rocket#321": {Ref: in(321)},
-		"PR #321,":        {Ref: change.Ref{Number: 321}},
-		"<https://github.com/acme/rocket/pull/5>.": {Ref: in(5)},
-		"ABCDEF1": {Commit: "abcdef1"},
-		"1234567": {Ref: change.Ref{Number: 1234567}, Commit: "1234567"},
-		"https://github.com/acme/rocket/pull/5/files#diff-1":  {Ref: in(5)},
-		"github.com/acme/rocket/issues/6":                     {Ref: in(6), Issue: true},
-		"https://github.com/acme/rocket/commit/abcdef1.patch": {Ref: in(0), Commit: "abcdef1"},
-		"port 321": {}, `"321"`: {}, "-321": {}, "bug#321": {}, "https://example.org/a": {},
+	bare, in := change.Ref{Number: 12}, change.Ref{Repo: "acme/rocket", Number: 12}
+	for want, texts := range map[Target][]string{
+		{Ref: bare, Alone: true}: {
+			"12", "#12 repo:a/b", "PR #12,", "PR#12", "pr-12", "GH-12", "pull request 12", "(#12)", "see issue#12",
+			"Merge pull request #12 from ana/fins", "https://review.example.org/c/rocket/+/12",
+		},
+		{Ref: bare}: {"Seal the lid (#12)", "#12 broke the build", "what did PR 12 change"},
+		{Ref: change.Ref{Repo: "rocket", Number: 12}, Alone: true}: {"rocket#12"},
+		{Ref: in, Alone: true}: {
+			"acme/rocket#12", "<https://github.com/acme/rocket/pull/12>.", "https://github.com/acme/rocket/pull/12/files#diff-1",
+			"www.github.com/acme/rocket/pull/12", "[#12](https://github.com/acme/rocket/pull/12)",
+			"[Seal the lid](https://github.com/acme/rocket/pull/12)", "https://host.example/merges/acme/rocket/pull/12",
+		},
+		{Ref: in}:                           {"fixed upstream in https://github.com/acme/rocket/pull/12 already"},
+		{Ref: in, Issue: true, Alone: true}: {"github.com/acme/rocket/issues/12"},
+		{Commit: "abcdef1", Alone: true}:    {"ABCDEF1", "commit abcdef1", "`abcdef1`"},
+		{Commit: "abcdef1"}:                 {"abcdef1 Seal the lid"},
+		{Ref: change.Ref{Number: 1234567}, Commit: "1234567", Alone: true}: {"1234567"},
+		{Ref: change.Ref{Repo: "acme/rocket"}, Commit: "abcdef1", Alone: true}: {
+			"https://github.com/acme/rocket/commit/abcdef1.patch",
+		},
+		{}: {"port 321", `"321"`, "-321", "https://example.org/a", "attempt #3 failed", "#1 and #2", "wait 1234567 ms"},
 	} {
-		parsed, _ := Parse(text)
-		if got, ok := parsed.Target(); ok != (want != Target{}) || got != want {
-			t.Errorf("Target of %q = %+v, %t; want %+v", text, got, ok, want)
+		for _, text := range texts {
+			parsed, _ := Parse(text)
+			if got, ok := parsed.Target(); ok != (want != Target{}) || got != want {
+				t.Errorf("Target of %q = %+v, %t; want %+v", text, got, ok, want)
+			}
+		}
+	}
+}
+
+func TestWithoutUnfinished(t *testing.T) {
+	for text, want := range map[string]string{
+		"drain merged:20": "drain", "drain merged:2018": "drain merged:2018", "is:back": "", "is:x drain": "is:x drain",
+	} {
+		if got := WithoutUnfinished(text); got != want {
+			t.Errorf("%q becomes %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestPlainWordsAreNeverSyntax(t *testing.T) {
+	pieces := []string{"a", "OR", "NOT", "-", `"`, "(", ")", "*", "sig:", ",", "“", "\xff", "1"}
+	texts := rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 5)
+	for seed := range 2000 {
+		word := PlainWord(strings.Join(texts.Example(seed), ""), 12)
+		if word == "" {
+			continue
+		}
+		if parsed, err := Parse("x " + word + " y"); err != nil || len(parsed) != 3 || parsed[1] != Word(word) {
+			t.Fatalf("%q is read as %#v, %v", word, parsed, err)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package query
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // messageWords is the fewest plain words that are taken for a program's message.
@@ -54,4 +55,36 @@ func insideStruct(nodes And, i int) bool {
 	before, rest := nodes[:i].String(), nodes[i:].String()
 	opened := strings.Count(before, "{")+strings.Count(before, "[") > strings.Count(before, "}")+strings.Count(before, "]")
 	return opened && strings.ContainsAny(rest, "}]")
+}
+
+// IsTooLong reports text that is past one of the limits of a query.
+func IsTooLong(text string) bool {
+	if utf8.RuneCountInString(text) > MaxLength {
+		return true
+	}
+	tokens, depth := pairBrackets(lex(normalize(text)))
+	terms := 0
+	for _, t := range demoteIdleOperators(tokens) {
+		if filter, _ := t.leaf.(Filter); t.kind == leafToken {
+			terms += max(1, len(filter.Values))
+		}
+	}
+	return depth > MaxDepth || terms > MaxTerms
+}
+
+// PlainWord writes the first size bytes of a text with no spaces so that it is read as one word, and not as syntax.
+// It is empty if there is no word in it.
+func PlainWord(text string, size int) string {
+	text = strings.Trim(normalize(strings.ToValidUTF8(text[:min(len(text), size)], "")), `"()*,`)
+	if !hasWord(text) {
+		return ""
+	}
+	// Lower case disarms an operator, and a leading apostrophe, which means nothing, a qualifier or a dash.
+	for _, written := range []string{text, strings.ToLower(text), "'" + text} {
+		tokens := lex(written)
+		if len(tokens) == 1 && tokens[0].kind == leafToken && tokens[0].leaf == Word(written) {
+			return written
+		}
+	}
+	return ""
 }

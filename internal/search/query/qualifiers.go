@@ -22,46 +22,119 @@ type Qualifier struct {
 func Qualifiers() []Qualifier { return slices.Clone(qualifiers) }
 
 const (
-	aLogin = "a login"
-	aName  = "a name"
-	aRef   = "a number or OWNER/NAME#NUMBER"
+	aPart    = "a part of the record"
+	codeText = "an identifier, or words in quotes"
+	aName    = "a name"
+	aRef     = "a number or OWNER/NAME#NUMBER"
 )
 
 var qualifiers = []Qualifier{
-	{Name: "repo", Takes: "OWNER/NAME", Help: "In that repository.", Examples: []string{"repo:kubernetes/kubernetes"}},
-	{Name: "author", Takes: aLogin, Help: "Written by that person. A backport also counts for whoever wrote the original.", Examples: []string{"author:ana"}},
-	{Name: "assignee", Takes: aLogin, Help: "Assigned to that person.", Examples: []string{"assignee:ana"}},
-	{Name: "sig", Takes: aName, Help: "Belongs to that SIG, whether stated or worked out.", Examples: []string{"sig:node", "sig:node,storage", "-sig:testing"}},
+	{Name: "repo", Takes: "OWNER/NAME", Help: "In that repository.", Examples: []string{"repo:example/rocket"}},
+	{
+		Name: "author", Takes: "a login, or a name in quotes", Examples: []string{"author:ana"},
+		Help: "Written by that person, alone or with others. A backport also counts for whoever wrote the original.",
+	},
+	{Name: "assignee", Takes: "a login", Help: "Assigned to that person.", Examples: []string{"assignee:ana"}},
+	{
+		Name: "sig", Takes: aName, Help: "Belongs to that SIG, whether stated or worked out.",
+		Examples: []string{"sig:node", "sig:node,storage", "-sig:testing"},
+	},
 	{Name: "stated-sig", Takes: aName, Help: "The message or a label names that SIG.", Examples: []string{"stated-sig:node"}},
 	{Name: "kind", Takes: aName, Help: "Of that kind.", Examples: []string{"kind:bug"}},
 	{Name: "area", Takes: aName, Help: "In that area.", Examples: []string{"area:kubeadm"}},
 	{Name: "priority", Takes: aName, Help: "Of that priority.", Examples: []string{"priority:important-soon"}},
-	{Name: "label", Takes: aName, Help: "Has that label. label:sig/node equals sig:node, and likewise for kind, area and priority.", Examples: []string{"label:sig/node", "is:pr is:merged label:kind/bug"}},
-	{Name: "milestone", Takes: aName, Help: "In that GitHub milestone. Only enriched records have one.", Examples: []string{"milestone:v1.10"}},
+	{
+		Name: "label", Takes: aName, Examples: []string{"label:sig/node", "is:pr is:merged label:kind/bug"},
+		Help: "Has that label. label:sig/node equals sig:node, and likewise for kind, area and priority.",
+	},
+	{Name: "milestone", Takes: aName, Help: "In that GitHub milestone. Only enriched records have one."},
 	{Name: "base", Takes: "a branch", Help: "Merged into that branch.", Examples: []string{"base:master", "-base:master"}},
+	{
+		Name: "absent-from", Takes: "a branch", Examples: []string{"kind:bug absent-from:release-1.2"},
+		Help: "On the default branch, with no merge, copy or backport found on that branch.",
+	},
 	{Name: "pr", Takes: aRef, Help: "That pull request.", Examples: []string{"pr:120,121"}, accepts: isRef},
-	{Name: "fixes", Takes: aRef, Help: "Says that it fixes that issue. A bare number is in the pull request's own repository.", Examples: []string{"fixes:120"}, accepts: isRef},
-	{Name: "mentions", Takes: aRef, Help: "Refers to that issue or pull request without claiming to fix it.", Examples: []string{"mentions:120"}, accepts: isRef},
-	{Name: "batch", Takes: "a member's number, OWNER/NAME#NUMBER or a batch id such as 120-121", Help: "Tested in a batch with that pull request.", Examples: []string{"batch:120"}, accepts: isBatch},
-	{Name: "commit", Takes: "a hash of 7 or more digits", Help: "Brought that commit, or was merged by it.", Examples: []string{"commit:1a2b3c4"}, accepts: IsHash},
-	{Name: "backport-of", Takes: aRef, Help: "A cherry-pick of that pull request.", Examples: []string{"backport-of:120"}, accepts: isRef},
+	{
+		Name: "fixes", Takes: aRef, Examples: []string{"fixes:120"}, accepts: isRef,
+		Help: "Says that it fixes that issue. A bare number is in the change's own repository.",
+	},
+	{
+		Name: "mentions", Takes: aRef, Examples: []string{"mentions:120"}, accepts: isRef,
+		Help: "Refers to that issue or pull request without claiming to fix it.",
+	},
+	{
+		Name: "advisory", Takes: "a CVE or GHSA id", Help: "Names that security advisory.",
+		Examples: []string{"advisory:CVE-2026-1234"}, accepts: IsAdvisory,
+	},
+	{
+		Name: "batch", Takes: "a member's number, OWNER/NAME#NUMBER or a batch id such as 120-121",
+		Help: "Tested in a batch with that pull request.", Examples: []string{"batch:120"}, accepts: isBatch,
+	},
+	{Name: "commit", Takes: "a hash of 7 or more digits", Help: "Brought that commit, or was merged by it.", accepts: IsHash},
+	{Name: "backport-of", Takes: aRef, Help: "A backport of that pull request.", Examples: []string{"backport-of:120"}, accepts: isRef},
 	{Name: "revert-of", Takes: aRef, Help: "Reverts that pull request.", Examples: []string{"revert-of:120"}, accepts: isRef},
-	{Name: "merged", Takes: "a date such as 2018, 2018-01 or 2018-01-24, perhaps after >, >=, < or <=, or a range A..B, A..* or *..B", Help: "Merged in that period, in UTC.", Examples: []string{"merged:2018-01", "merged:>=2018-01-24", "merged:2017-06..2018"}, accepts: isPeriod},
-	{Name: "release", Takes: "a version such as v1.9.2 or a line such as 1.9", Help: "First shipped in that version or line, itself or as a backport.", Examples: []string{"release:v1.2.0", "release:1.2"}, accepts: isVersion},
-	{Name: "range", Takes: "FROM..TO, each a tag, a branch or a commit", Help: "In TO and not in FROM, as on the compare page.", Examples: []string{"range:v1.1.0..v1.2.0"}, accepts: isRange},
-	{Name: "path", Takes: "a file or a folder", Help: "Changed that file, or anything under that folder. A trailing * matches any ending.", Examples: []string{"path:pkg", "path:README.md"}},
-	{Name: "in", Takes: "a part of the record", Help: "Look for the words only there.", Values: []string{"title", "body", "note", "commits"}, Examples: []string{"timeout in:title", "deprecated in:title,note"}, wholeQuery: true},
-	{Name: "is", Takes: "a state", Help: "In that state. GitHub's is:pr, is:merged and is:closed are accepted and match everything.", Values: []string{"pr", "commit", "breaking", "bot", "backport", "backported", "revert", "reverted", "batched", "unreleased", "action-required"}, Examples: []string{"is:action-required", "kind:bug is:backported"}, tolerated: []string{"merged", "closed"}},
-	{Name: "has", Takes: "a part of the record", Help: "Has that part.", Values: optionalParts, Examples: []string{"has:release-note"}},
-	{Name: "no", Takes: "a part of the record", Help: "That part is not recorded.", Values: optionalParts, Examples: []string{"no:sig"}},
-	{Name: "fold", Takes: "what to count once", Help: "Leave out a backport whose original matches too.", Values: []string{"backports"}, Examples: []string{"kind:bug fold:backports"}, wholeQuery: true},
-	{Name: "sort", Takes: "an order", Help: "The default is relevance with words, and merged-desc without.", Values: []string{string(ByRelevance), string(NewestFirst), string(OldestFirst)}, Examples: []string{"timeout sort:merged-asc"}, wholeQuery: true},
+	{
+		Name: "merged", Help: "Merged in that period, in UTC.", accepts: isPeriod,
+		Takes:    "a date such as 2018, 2018-01 or 2018-01-24, perhaps after >, >=, < or <=, or a range A..B, A..* or *..B",
+		Examples: []string{"merged:2018-01", "merged:>=2018-01-24", "merged:2017-06..2018"},
+	},
+	{
+		Name: "release", Takes: "a version such as v1.9.2 or a line such as 1.9", accepts: isVersion,
+		Help: "First shipped in that version or line, itself or as a backport.", Examples: []string{"release:v1.2.0", "release:1.2"},
+	},
+	{
+		Name: "range", Takes: "FROM..TO, each a tag, a branch or a commit", accepts: isRange,
+		Help: "In TO and not in FROM, as on the compare page.", Examples: []string{"range:v1.1.0..v1.2.0"},
+	},
+	{
+		Name: "path", Takes: "a file, a folder or a glob", Examples: []string{"path:pkg", "path:README.md", "path:*.go"},
+		Help: "Changed that file, or anything under that folder, also under an earlier name. A bare name is a file in any folder.",
+	},
+	{
+		Name: "diff", Takes: codeText, Examples: []string{"diff:timeout"}, accepts: hasWord,
+		Help: "A line that it added or removed has that text.",
+	},
+	{
+		Name: "added", Takes: codeText, Examples: []string{"added:timeout"}, accepts: hasWord,
+		Help: "It raised the number of places that have that text. Moving a line does not.",
+	},
+	{
+		Name: "removed", Takes: codeText, Examples: []string{"removed:timeout"}, accepts: hasWord,
+		Help: "It lowered the number of places that have that text.",
+	},
+	{
+		Name: "dep", Takes: "MODULE or MODULE@VERSION", Examples: []string{"dep:golang.org/x/net"}, accepts: isDependency,
+		Help: "Changed that dependency's version, or first brought it to that version or later.",
+	},
+	{
+		Name: "in", Takes: aPart, Help: "Look for the words only there.", wholeQuery: true,
+		Values: []string{"title", "body", "note", "commits", "code"}, Examples: []string{"timeout in:title", "deprecated in:title,note"},
+	},
+	{
+		Name: "is", Takes: "a state", Values: states, tolerated: []string{"merged", "closed"},
+		Help:     "In that state. A commit is a change that came with no pull request. GitHub's is:merged and is:closed match everything.",
+		Examples: []string{"is:action-required", "kind:bug is:backported"},
+	},
+	{Name: "has", Takes: aPart, Help: "Has that part.", Values: optionalParts, Examples: []string{"has:release-note"}},
+	{Name: "no", Takes: aPart, Help: "That part is not recorded.", Values: optionalParts, Examples: []string{"no:sig"}},
+	{
+		Name: "fold", Takes: "what to count once", Values: []string{"backports"}, wholeQuery: true,
+		Help: "Leave out a backport whose original matches too.", Examples: []string{"kind:bug fold:backports"},
+	},
+	{
+		Name: "sort", Takes: "an order", Help: "The default is relevance with words, and merged-desc without.", wholeQuery: true,
+		Values: []string{string(ByRelevance), string(NewestFirst), string(OldestFirst)}, Examples: []string{"timeout sort:merged-asc"},
+	},
+}
+
+var states = []string{
+	"pr", "commit", "breaking", "bot", "backport", "backported", "revert", "reverted", "batched", "unreleased", "action-required",
 }
 
 // Once is the qualifier under which a change and its backports count once.
 const Once = "fold:backports"
 
-var optionalParts = []string{"release-note", "sig", "stated-sig", "issue", "description", "advisory"}
+var optionalParts = []string{"release-note", "sig", "stated-sig", "issue", "description", "advisory", "code"}
 
 func lookUp(name string) *Qualifier {
 	for i := range qualifiers {

@@ -157,6 +157,17 @@ func (a And) Values(name string) []string {
 	return values
 }
 
+// AsksForCommits reports whether the query calls for commits that came with no pull request.
+func (a And) AsksForCommits() (asks bool) {
+	Walk(a, func(leaf Node, excluded bool) {
+		if filter, ok := leaf.(Filter); ok && filter.Name == "is" {
+			sought := map[bool]string{false: "commit", true: "pr"}[excluded]
+			asks = asks || slices.ContainsFunc(filter.Values, func(value string) bool { return strings.EqualFold(value, sought) })
+		}
+	})
+	return asks
+}
+
 // Order is the query's last sort: value, or else the default for it.
 func (a And) Order() Order {
 	hasText := false

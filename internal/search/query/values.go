@@ -1,32 +1,33 @@
 package query
 
 import (
-	"net/url"
 	"regexp"
 	"strings"
 	"time"
 
 	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/search/analysis"
 )
 
 var (
-	hashPattern    = regexp.MustCompile(`^[0-9a-fA-F]{7,64}$`)
-	versionPattern = regexp.MustCompile(`^[vV]?[0-9]+(\.[0-9]+)*([-+.]?[0-9A-Za-z][0-9A-Za-z.+-]*)?$`)
-	// linkPattern covers the paths of GitHub, GitLab, Gitea and this site.
-	linkPattern = regexp.MustCompile(`^/([^/]+/[^/]+)/(?:-/)?(pulls?|merge_requests|issues|commits?)/([0-9a-fA-F]+)(?:[/.]|$)`)
+	hashPattern     = regexp.MustCompile(`^[0-9a-fA-F]{7,64}$`)
+	advisoryPattern = regexp.MustCompile(`(?i)^\W*(?:CVE-\d{4}-\d{4,}|GHSA(?:-[0-9a-z]{4}){3})[^\w*]*$`)
 )
 
 // IsHash reports whether text could be a commit's hash, or enough of one.
 func IsHash(text string) bool { return hashPattern.MatchString(text) }
 
-func isVersion(text string) bool { return versionPattern.MatchString(text) }
+func isVersion(text string) bool {
+	_, ok := change.ParseVersion(text)
+	return ok
+}
 
 // ParseRef reads N, #N, !N, OWNER/NAME#N or a link to an issue or a pull request. Repo may be empty.
 func ParseRef(text string) (change.Ref, bool) {
 	if number, ok := change.ParseNumber(text); ok {
 		return change.Ref{Number: number}, true
 	}
-	if target, ok := parseLink(text); ok {
+	if target, ok := findLink(text); ok {
 		return target.Ref, target.Number != 0
 	}
 	ref, ok := change.ParseRef(text)
@@ -43,76 +44,28 @@ func isBatch(text string) bool {
 	return ok || isRef(text)
 }
 
-// Target is the record that a word names. A word of seven or more digits is both a number and a hash.
-type Target struct {
-	change.Ref
-	Commit string
-	Issue  bool // The word is a link to an issue.
-}
-
-// Target reports what the query names, if its only text is a number, a hash or a link, perhaps after "PR".
-func (a And) Target() (Target, bool) {
-	var word Word
-	for _, node := range a {
-		if _, isFilter := node.(Filter); isFilter {
-			continue
-		}
-		next, isWord := node.(Word)
-		if !isWord || word != "" && !strings.EqualFold(string(word), "pr") {
-			return Target{}, false
-		}
-		word = next
-	}
-	// What is copied from a sentence or an email brings its punctuation along.
-	word = Word(strings.TrimRight(strings.TrimLeft(string(word), "<"), ">.,"))
-	if target, ok := parseLink(string(word)); ok {
-		return target, true
-	}
-	var target Target
-	if ref, ok := ParseRef(string(word)); ok {
-		target.Ref = ref
-	}
-	if IsHash(string(word)) {
-		target.Commit = strings.ToLower(string(word))
-	}
-	return target, target != Target{}
-}
-
-func parseLink(text string) (Target, bool) {
-	if strings.HasPrefix(text, "github.com/") {
-		text = "https://" + text
-	}
-	if !strings.HasPrefix(text, "http") {
-		return Target{}, false
-	}
-	link, err := url.Parse(text)
-	if err != nil {
-		return Target{}, false
-	}
-	match := linkPattern.FindStringSubmatch(link.Path)
-	if match == nil || !change.ValidRepoName(match[1]) {
-		return Target{}, false
-	}
-	repo, section, name := match[1], match[2], match[3]
-	if strings.HasPrefix(section, "commit") {
-		return Target{Ref: change.Ref{Repo: repo}, Commit: strings.ToLower(name)}, IsHash(name)
-	}
-	number, ok := change.ParseNumber(name)
-	ref := change.Ref{Repo: repo, Number: number, MergeRequest: section == "merge_requests"}
-	return Target{Ref: ref, Issue: section == "issues"}, ok
-}
-
-// ParseRange reads FROM..TO, or the FROM...TO of a compare page. An empty FROM is the start of history.
-func ParseRange(text string) (from, to string, ok bool) {
-	from, to, _ = strings.Cut(text, "..")
-	to = strings.TrimPrefix(to, ".")
-	return from, to, to != ""
-}
-
 func isRange(text string) bool {
-	_, _, ok := ParseRange(text)
-	return ok
+	_, err := change.ParseRange(text)
+	return err == nil
 }
+
+// IsAdvisory reports a CVE or GHSA id, perhaps with punctuation around it.
+func IsAdvisory(text string) bool { return advisoryPattern.MatchString(text) }
+
+// SplitDependency reads MODULE or MODULE@VERSION. A module's name may itself start with @.
+func SplitDependency(text string) (module, version string) {
+	if at := strings.LastIndexByte(text, '@'); at > 0 {
+		return text[:at], text[at+1:]
+	}
+	return text, ""
+}
+
+func isDependency(text string) bool {
+	module, version := SplitDependency(text)
+	return module == text || isVersion(version)
+}
+
+func hasWord(text string) bool { return len(analysis.SplitFirst(nil, text, 1)) > 0 }
 
 // Period is the time from Start up to but not including End.
 type Period struct{ Start, End time.Time }

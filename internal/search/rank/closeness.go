@@ -1,15 +1,18 @@
-package index
+package rank
 
-import "github.com/mergedex/mergedex/internal/search/analysis"
+import (
+	"github.com/mergedex/mergedex/internal/search/index"
+	"github.com/mergedex/mergedex/internal/search/match"
+)
 
 // unit is a concept or a piece of one, as the second look seeks it in a record's text.
 type unit struct {
-	*concept
-	worth float32
-	typed pattern // Exactly as written.
-	quick starts
-	place int // In the query. The pieces of a concept have a place each, and the concept spans them.
-	span  int
+	*match.Concept
+	worth  float32
+	typed  match.Pattern // Exactly as written.
+	starts match.Starts
+	place  int // In the query. The pieces of a concept have a place each, and the concept spans them.
+	span   int
 }
 
 // occurrence is a unit in a field, counted in words.
@@ -19,11 +22,13 @@ type occurrence struct {
 	asTyped    bool
 }
 
-// closeReading rewards what counting words cannot see: their order, their nearness and their exact form.
+// closeReading is the second look. It lists where the query's words occur in each field of a message, and rewards
+// each word for its best meeting with another: most when they are side by side, in the query's order, in the title.
+// It also rewards the very form that was typed, and a title that the query covers.
 type closeReading struct {
+	*match.Matches
 	units  []unit
-	quick  starts
-	fields counts
+	starts match.Starts
 	total  float32
 
 	found          []occurrence // Reused, like the next two.
@@ -33,42 +38,42 @@ type closeReading struct {
 // closeWithin is how many words may lie between two that count as close.
 const closeWithin = 4
 
-func (e *evaluation) newCloseReading() *closeReading {
-	r := &closeReading{fields: e.fields}
-	add := func(c *concept, worth float32, place, span int) {
-		u := unit{concept: c, worth: worth, typed: literalPattern(c.words), place: place, span: span}
-		for _, f := range c.forms {
-			u.quick.addPattern(f.pattern)
-			r.quick.addPattern(f.pattern)
+func newCloseReading(m *match.Matches) *closeReading {
+	r := &closeReading{Matches: m}
+	add := func(c *match.Concept, worth float32, place, span int) {
+		u := unit{Concept: c, worth: worth, typed: c.AsTyped(), place: place, span: span}
+		for _, f := range c.Forms {
+			u.starts.Add(f.Pattern)
+			r.starts.Add(f.Pattern)
 		}
 		r.units = append(r.units, u)
 	}
 	place := 0
-	for _, c := range e.wanted {
-		span := max(1, len(c.pieces))
-		add(c, c.weight(), place, span)
-		for i, piece := range c.pieces {
-			add(piece.concept, piece.worth, place+i, 1)
+	for _, c := range m.Concepts {
+		span := max(1, len(c.Pieces))
+		add(c, c.Weight(), place, span)
+		for i, piece := range c.Pieces {
+			add(piece.Concept, piece.Worth, place+i, 1)
 		}
 		place += span
-		r.total += c.weight()
+		r.total += c.Weight()
 	}
 	r.near, r.sameForm = make([]float32, len(r.units)), make([]float32, len(r.units))
 	return r
 }
 
-func (r *closeReading) bonus(of *record) float32 {
+func (r *closeReading) bonus(d index.Doc) float32 {
 	clear(r.near)
 	clear(r.sameForm)
 	var sum float32
-	for f := range fieldCount {
-		if r.fields&f.mask() == 0 {
+	for f := range index.Added {
+		if r.Fields&f.Mask() == 0 {
 			continue
 		}
-		r.locate(of.text(f))
+		r.locate(r.Record(d).Text(f))
 		r.credit(fieldTuning[f].closeness)
-		if f == titleField {
-			sum += titleBonus * r.total * r.share(of.lengths[f])
+		if f == index.Title {
+			sum += titleBonus * r.total * r.share(r.Lengths(d)[f])
 		}
 	}
 	for i, u := range r.units {
@@ -80,20 +85,20 @@ func (r *closeReading) bonus(of *record) float32 {
 // maxOccurrences bounds the work on a pasted log.
 const maxOccurrences = 400
 
-func (r *closeReading) locate(text []analysis.Code) {
+func (r *closeReading) locate(text []index.Code) {
 	r.found = r.found[:0]
 	words := 0
 	for i, code := range text {
-		if code == 0 {
+		if code.IsBreak() {
 			words += closeWithin + 1
 		} else if !code.Joint().IsPart() {
 			words++
 		}
-		if !r.quick.has(code) {
+		if !r.starts.Has(code) {
 			continue
 		}
 		for n := range r.units {
-			if u := &r.units[n]; u.quick.has(code) {
+			if u := &r.units[n]; u.starts.Has(code) {
 				r.note(n, text, i, words)
 			}
 		}
@@ -103,14 +108,14 @@ func (r *closeReading) locate(text []analysis.Code) {
 	}
 }
 
-func (r *closeReading) note(n int, text []analysis.Code, i, words int) {
+func (r *closeReading) note(n int, text []index.Code, i, words int) {
 	u := &r.units[n]
-	for _, f := range u.forms {
-		end := f.pattern.matchAt(text, i)
+	for form := range u.Forms {
+		end := u.Forms[form].Pattern.MatchAt(text, i)
 		if end == 0 {
 			continue
 		}
-		at := occurrence{unit: n, start: words, end: words, asTyped: u.typed.matchAt(text, i) > 0}
+		at := occurrence{unit: n, start: words, end: words, asTyped: u.typed.MatchAt(text, i) > 0}
 		for _, code := range text[i+1 : end] {
 			if !code.Joint().IsPart() {
 				at.end++

@@ -1,6 +1,7 @@
-package index
+package match
 
 import (
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -27,21 +28,18 @@ func slipsBetween(a, b string) int {
 	return cost[len(a)][len(b)]
 }
 
-func TestSlipAutomatonAgreesWithTheTable(t *testing.T) {
+func TestSlipsAgreeWithTheTable(t *testing.T) {
 	words := rapid.StringOfN(rapid.RuneFrom([]rune("abcd")), 3, 7, -1)
 	terms := make([]string, 300)
 	for i := range terms {
 		terms[i] = words.Example(i)
 	}
 	for _, word := range terms[:80] {
-		automaton := newSlipAutomaton(word)
+		oneAway := oneSlipFrom(word, func([]byte) bool { return true })
 		for _, term := range terms {
-			state := automaton.Start()
-			for i := 0; i < len(term) && automaton.CanMatch(state); i++ {
-				state = automaton.Accept(state, term[i])
-			}
-			if want := slipsBetween(word, term) <= maxSlips; automaton.IsMatch(state) != want {
-				t.Fatalf("is %s near %s? want %t", term, word, want)
+			slips := slipsBetween(word, term)
+			if withinSlips(word, term, 2) != (slips <= 2) || slices.Contains(oneAway, term) != (slips <= 1) {
+				t.Fatalf("%s is %d slips from %s", term, slips, word)
 			}
 		}
 	}

@@ -1,0 +1,139 @@
+package index
+
+import (
+	"fmt"
+
+	"github.com/bits-and-blooms/bitset"
+
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/search/analysis"
+	"github.com/mergedex/mergedex/internal/search/index/engine"
+)
+
+// table is the records of a generation, by number. Nothing in it is ever rewritten: a new version of a record is
+// appended and the old one leaves the live set. A snapshot is therefore a copy of the slice headers and of one bit
+// for each record, and an update costs what it adds.
+type table struct {
+	Lexicon *Lexicon
+	clues   *messageClues
+	columns [columnCount]column
+	records []*Record
+	merged  []int64 // Each record's Key.Merged, close together for sorting.
+	lengths []Lengths
+
+	live        *bitset.BitSet
+	smallDiffs  *bitset.BitSet
+	totalLength [len(Lengths{})]int // Of the live records.
+	havingField [len(Lengths{})]int
+}
+
+// smallDiffWords is the longest diff that is unlikely to hold a few common words by chance.
+const smallDiffWords = 600
+
+func newTable() table {
+	t := table{Lexicon: newLexicon(), clues: new(messageClues), live: bitset.New(0), smallDiffs: bitset.New(0)}
+	for i := range t.columns {
+		t.columns[i].dictionary = &dictionary{byFolded: map[string]uint32{}, respelt: map[uint32][]uint32{}}
+	}
+	return t
+}
+
+// journalEntry is one batch of changes as the engine stores it. Replaying the entries in turn gives the table
+// back after a restart, without Postgres.
+type journalEntry struct {
+	words   []analysis.Term
+	removed []Doc
+	added   []byte // Records as analyze wrote them.
+}
+
+func (j *journalEntry) encode() []byte {
+	out := make(encoder, 0, len(j.added)+32*len(j.words)+4*len(j.removed)+16)
+	out.number(len(j.words))
+	for _, term := range j.words {
+		out.text(term.Word)
+		out.text(term.Stem)
+	}
+	out.number(len(j.removed))
+	for _, d := range j.removed {
+		out.number(int(d))
+	}
+	return append(out, j.added...)
+}
+
+// replay applies an entry of the journal.
+func (t *table) replay(entry []byte) error {
+	in := &decoder{rest: entry}
+	for n := in.number(); n > 0 && in.err == nil; n-- {
+		t.Lexicon.learn(analysis.Term{Word: string(in.text()), Stem: string(in.text())})
+	}
+	for n := in.number(); n > 0 && in.err == nil; n-- {
+		d := Doc(in.number())
+		if !t.live.Test(d) {
+			return fmt.Errorf("%w: its journal removes a record that it lacks", engine.ErrDamaged)
+		}
+		t.remove(d)
+	}
+	return t.addAll(in)
+}
+
+func (t *table) addAll(in *decoder) error {
+	for len(in.rest) > 0 {
+		t.add(in)
+	}
+	return in.err
+}
+
+// add reads what analyze wrote.
+func (t *table) add(in *decoder) {
+	d := Doc(len(t.records))
+	r := &Record{Key: Key{Merged: in.time(), InBatch: in.number(), Number: in.number(), Entry: string(in.text())}}
+	for which := range columnCount {
+		t.columns[which].add(which, d, in)
+	}
+	for f := range Added {
+		r.fieldEnds[f] = uint32(in.number())
+	}
+	r.Message = in.codes()
+	for codes := in.codes(); len(codes) > 0; codes = in.codes() {
+		r.Passages = append(r.Passages, newPassage(codes))
+	}
+	if in.err != nil {
+		return
+	}
+	r.ID, r.Repo = change.ID(t.columns[ids].folded(t.columns[ids].of(d)[0])), t.columns[Repos].folded(t.repoOf(d))
+	lengths := r.lengths()
+	t.records, t.merged, t.lengths = append(t.records, r), append(t.merged, r.Merged), append(t.lengths, lengths)
+	t.live.Set(d)
+	t.smallDiffs.Set(d).SetTo(d, lengths[Added] <= smallDiffWords)
+	t.account(d, 1)
+	eachClue(r.Message, t.clues.add)
+}
+
+func (t *table) remove(d Doc) {
+	t.live.Clear(d)
+	t.account(d, -1)
+}
+
+// account keeps the statistics to live records, so that they do not depend on how the index came to be.
+func (t *table) account(d Doc, step int) {
+	t.Lexicon.count(t.records[d].Message, int32(step))
+	for f, length := range t.lengths[d] {
+		t.totalLength[f] += step * int(length)
+		t.havingField[f] += step * min(1, int(length))
+	}
+}
+
+func (t *table) repoOf(d Doc) uint32 {
+	repos := &t.columns[Repos]
+	return repos.spellings[repos.of(d)[0]].first
+}
+
+// Find gives the live record with an ID.
+func (t *table) Find(id change.ID) (Doc, bool) {
+	for _, d := range t.columns[ids].docsWith(string(id)) {
+		if t.live.Test(Doc(d)) {
+			return Doc(d), true
+		}
+	}
+	return 0, false
+}

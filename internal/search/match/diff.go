@@ -1,0 +1,95 @@
+package match
+
+import (
+	"slices"
+
+	"github.com/mergedex/mergedex/internal/search/analysis"
+	"github.com/mergedex/mergedex/internal/search/index"
+)
+
+// DiffText is a value of diff:, added: or removed:.
+type DiffText struct {
+	Pattern Pattern
+	Sides   index.Counts // A mask of the lines that show it.
+}
+
+// changing finds the changes with a text on a changed line (diff), or on more added lines than removed ones (added),
+// or the reverse (removed).
+func (e *evaluation) changing(qualifier, text string, excluded bool) Set {
+	found, words := e.None(), e.wordsOf(text)
+	if words == nil {
+		return found
+	}
+	sought := DiffText{identifierPattern(words), index.InCode}
+	meets := func(added, removed int) bool { return added+removed > 0 }
+	switch qualifier {
+	case "added":
+		sought.Sides, meets = index.Added.Mask(), func(added, removed int) bool { return added > removed }
+	case "removed":
+		sought.Sides, meets = index.Removed.Mask(), func(added, removed int) bool { return added < removed }
+	}
+	if !excluded {
+		e.DiffTexts = append(e.DiffTexts, sought)
+	}
+	seeker := NewSeeker(sought.Pattern)
+	for d := range e.candidates(sought.Pattern, (*index.Postings).InCode).EachSet() {
+		found.SetTo(d, meets(e.countInCode(seeker, e.Record(d))))
+	}
+	return found
+}
+
+// loneWord is the query's only text, if that is one word as typed.
+func (e *evaluation) loneWord() *Concept {
+	if e.lone && len(e.Concepts) == 1 && !e.Concepts[0].star {
+		return e.Concepts[0]
+	}
+	return nil
+}
+
+// introducers finds, in each repository, the oldest change that added a lone name. A plain word is taken
+// for a name only if no message has it.
+func (e *evaluation) introducers() Set {
+	found, c := e.None(), e.loneWord()
+	if c == nil || e.Fields&index.InCode == 0 || !c.isCompound() && c.InMessage.IntersectionCardinality(e.Found) > 0 {
+		return found
+	}
+	whole := identifierPattern(c.words)
+	if slices.ContainsFunc(c.words, func(w word) bool { return w.joint == analysis.Hyphenated }) {
+		// --batch-limit is another flag than --experimental-batch-limit.
+		whole.words[0][0][0].refused |= hyphenated
+		whole.refusedAfter |= hyphenated
+	}
+	adders := slices.Collect(e.candidates(whole, (*index.Postings).InCode).Intersection(c.Set).EachSet())
+	slices.SortFunc(adders, func(a, b index.Doc) int { return e.Record(b).Compare(&e.Record(a).Key) })
+	seeker, settled := NewSeeker(whole), map[string]bool{}
+	for _, d := range adders {
+		record := e.Record(d)
+		if settled[record.Repo] {
+			continue
+		}
+		if added, removed := e.countInCode(seeker, record); added > removed {
+			settled[record.Repo] = true
+			found.Set(e.originalAmong(d, c.Set))
+		}
+	}
+	return found
+}
+
+// originalAmong gives a backport's original in its place, since a backport can merge first.
+func (e *evaluation) originalAmong(d index.Doc, among Set) index.Doc {
+	for original := range e.Originals(d) {
+		if among.Test(original) {
+			return original
+		}
+	}
+	return d
+}
+
+// literal finds a lone flag, path or version as it was typed, rather than its words.
+func (e *evaluation) literal() Set {
+	found := e.None()
+	if c := e.loneWord(); c != nil && len(e.words) == 1 && len(c.words) > 1 {
+		e.addRecords(e.find(literalPattern(c.words), false), found, found)
+	}
+	return found.Intersection(e.Exact)
+}

@@ -1,0 +1,166 @@
+package match
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/search/index"
+	"github.com/mergedex/mergedex/internal/search/query"
+)
+
+// filter finds the records that meet any value of a qualifier. The parser has checked the values.
+func (e *evaluation) filter(f query.Filter, excluded bool) Set {
+	found := e.None()
+	for _, value := range f.Values {
+		if e.stopped() {
+			break
+		}
+		ids, listed := e.request.Listed[query.Term(f.Name, value)]
+		switch {
+		case listed:
+			found.InPlaceUnion(e.SetOf(ids))
+		case f.Name == "diff" || f.Name == "added" || f.Name == "removed":
+			found.InPlaceUnion(e.changing(f.Name, value, excluded))
+		default:
+			found.InPlaceUnion(e.meeting(f.Name, strings.ToLower(value)))
+		}
+	}
+	return found
+}
+
+// Canonical gives a qualifier's value as records hold it, in lower case.
+func Canonical(qualifier, value string) string {
+	value = strings.ToLower(value)
+	switch qualifier {
+	case "sig", "stated-sig":
+		if name, ok := change.CanonicalSIG(value); ok {
+			return name
+		}
+	case "author", "assignee":
+		return strings.TrimPrefix(value, "@")
+	case "kind", "area", "priority":
+		return strings.TrimPrefix(value, qualifier+"/")
+	case "release":
+		return index.ReleaseName(value)
+	case "path":
+		return strings.Trim(strings.TrimPrefix(value, "./"), "/")
+	}
+	return value
+}
+
+// ColumnOf gives the column that lists the values of a qualifier that takes a name.
+func ColumnOf(qualifier string) (index.Column, bool) {
+	column, ok := namedColumns[qualifier]
+	return column, ok
+}
+
+var namedColumns = map[string]index.Column{
+	"repo": index.Repos, "author": index.Authors, "assignee": index.Assignees, "sig": index.SIGs,
+	"stated-sig": index.StatedSIGs, "kind": index.Kinds, "area": index.Areas, "priority": index.Priorities,
+	"label": index.Labels, "milestone": index.Milestones, "base": index.Branches, "release": index.Releases,
+	"path": index.Folders, "advisory": index.Advisories, "dep": index.Modules,
+}
+
+var refColumns = map[string]index.Column{
+	"pr": index.Numbers, "fixes": index.Fixes, "mentions": index.Mentions, "batch": index.Batches,
+	"backport-of": index.BackportOf, "revert-of": index.RevertOf,
+}
+
+func (e *evaluation) meeting(qualifier, typed string) Set {
+	value := Canonical(qualifier, typed)
+	if query.AlwaysMet(qualifier, value) {
+		return e.All()
+	}
+	switch qualifier {
+	case "is", "has":
+		return e.With(index.States, value)
+	case "no":
+		return e.All().Difference(e.With(index.States, value))
+	case "merged":
+		return e.mergedIn(value)
+	case "author":
+		return e.With(index.Authors, value).Union(e.With(index.AuthorNames, value))
+	case "label":
+		return e.labelled(value)
+	case "release":
+		return e.With(index.ReleaseNames, value)
+	case "path":
+		return e.touching(typed)
+	case "dep":
+		return e.depending(value)
+	}
+	if column, takesRef := refColumns[qualifier]; takesRef {
+		if ref, ok := query.ParseRef(value); ok {
+			return e.referring(column, ref)
+		}
+		return e.With(column, value) // A batch's id.
+	}
+	column, takesName := namedColumns[qualifier]
+	if !takesName {
+		return e.None()
+	}
+	found := e.With(column, value)
+	if typed != value {
+		found.InPlaceUnion(e.With(column, typed)) // A SIG that a label gave may be spelt as typed.
+	}
+	return found
+}
+
+func (e *evaluation) mergedIn(value string) Set {
+	period, _ := query.ParsePeriod(value)
+	start, end, found := period.Start.Unix(), period.End.Unix(), e.None()
+	for d := range index.Doc(e.Docs()) {
+		if merged := e.Merged(d); start <= merged && merged < end {
+			found.Set(d)
+		}
+	}
+	return found.Intersection(e.All())
+}
+
+// labelled reads Kubernetes' labels from the fields that they stand for, so they work without GitHub's data too.
+func (e *evaluation) labelled(label string) Set {
+	found := e.With(index.Labels, label)
+	switch group, name, _ := strings.Cut(label, "/"); group {
+	case "sig", "kind", "area", "priority":
+		found.InPlaceUnion(e.meeting(group, name))
+	case "release-note":
+		found.InPlaceUnion(e.meeting("has", "release-note"))
+	case "release-note-action-required":
+		found.InPlaceUnion(e.meeting("is", "action-required"))
+	}
+	return found
+}
+
+// depending finds the changes to a module's version or, given a version, those that first reached it.
+func (e *evaluation) depending(value string) Set {
+	module, version := query.SplitDependency(value)
+	if version == "" {
+		return e.With(index.Modules, module)
+	}
+	wanted, _ := change.ParseVersion(version)
+	reaches := func(text string) bool {
+		had, ok := change.ParseVersion(text)
+		return ok && had.ComparePlace(wanted) >= 0
+	}
+	prefix := module + index.Separator
+	return e.Where(index.Dependencies, func(step string) bool {
+		versions, ours := strings.CutPrefix(step, prefix)
+		from, to, _ := strings.Cut(versions, index.Separator)
+		return ours && reaches(to) && !reaches(from)
+	})
+}
+
+// referring takes a reference with no repository to be into each record's own.
+func (e *evaluation) referring(column index.Column, ref change.Ref) Set {
+	own := strconv.Itoa(ref.Number)
+	if ref.MergeRequest && (column == index.Fixes || column == index.Mentions) {
+		own = "!" + own
+	}
+	found := e.With(column, own)
+	if ref.Repo == "" {
+		return found
+	}
+	found.InPlaceIntersection(e.With(index.Repos, strings.ToLower(ref.Repo)))
+	return found.Union(e.With(column, index.RefValue(ref)))
+}

@@ -1,0 +1,179 @@
+package match
+
+import (
+	"slices"
+
+	"github.com/mergedex/mergedex/internal/search/index"
+)
+
+// Spelling is doubted below enoughSpelt records, or enoughResults for one word, since the history has its own slips.
+// Words are dropped when there is no record, or fewer than enoughPerWord for each word after the second, up to
+// enoughResults. A record then needs shareOfQuery of the words' weight, or shareOfBest of what the best record has.
+const (
+	enoughSpelt   = 3
+	enoughPerWord = 3
+	enoughResults = 10
+	shareOfQuery  = 0.4
+	shareOfBest   = 0.55
+)
+
+// What stands in for a word that a record lacks, as a share of its weight.
+const (
+	piecesWorth  = 0.7 // All the pieces of a path or an identifier, apart.
+	relatedWorth = 0.7 // delete for remove.
+)
+
+// enough reports whether a search that finds these records needs no widening. Qualifiers other than repo: count only
+// when they leave nothing: otherwise a click on a facet could widen the search, and show more than the facet promised.
+func (e *evaluation) enough(found Set, wanted int) bool {
+	return int(found.IntersectionCardinality(e.Searched)) >= wanted && e.qualified(found).Any()
+}
+
+// widen respells the words and, if that is not enough, asks for fewer of them. Its answer includes the exact matches.
+func (e *evaluation) widen() Set {
+	// The more words there are, the likelier it is that the record in mind lacks one.
+	wanted := min(max(1, enoughPerWord*(len(e.words)-2)), enoughResults)
+	spelt := max(wanted, enoughSpelt)
+	switch {
+	case len(e.words) == 1 && e.words[0].isCompound():
+		spelt = 1 // An identifier that was found needs no help.
+	case len(e.words) == 1:
+		spelt = enoughResults
+	}
+	target, _ := e.query.Target()
+	if len(e.words) == 0 || e.request.Strict || target.Alone || e.qualified(e.Named).Any() || e.enough(e.Exact, spelt) {
+		return e.Exact
+	}
+	respelt := e.respellAll().Union(e.Exact)
+	if e.enough(respelt, wanted) {
+		return respelt
+	}
+	found := respelt.Union(e.mostOfTheWords())
+	for _, echo := range e.Echoes {
+		if echo.Words >= minEchoWords {
+			found.Set(echo.Doc)
+		}
+	}
+	return found
+}
+
+// mostOfTheWords finds the records that have a good share of the query, rare words counting for more.
+func (e *evaluation) mostOfTheWords() Set {
+	covered := make([]float32, e.Docs())
+	var total float32
+	for i, c := range e.words {
+		if !c.Filler && !e.stopped() {
+			total += e.cover(i, covered)
+		}
+	}
+	found := e.None()
+	// The second round is for qualifiers that exclude all of the best.
+	for _, among := range []Set{e.required.Intersection(e.Searched), e.qualified(e.required)} {
+		var best float32
+		for d, has := range covered {
+			if has > best && among.Test(index.Doc(d)) {
+				best = has
+			}
+		}
+		least := min(shareOfQuery*total, shareOfBest*best)
+		for d, has := range covered {
+			if has >= least && least > 0 {
+				found.Set(index.Doc(d))
+			}
+		}
+		found.InPlaceIntersection(e.required)
+		if e.qualified(found).Any() {
+			break
+		}
+	}
+	return found
+}
+
+// cover credits each record with as much of a plain word as it has, and returns the most that there is to have.
+func (e *evaluation) cover(at int, covered []float32) float32 {
+	c := e.words[at]
+	worth := c.Weight()
+	if parts := e.piecesOf(c); parts != nil {
+		var sum float32
+		for _, part := range parts {
+			sum += part.Weight()
+		}
+		if c.records == 0 {
+			worth = min(worth, sum)
+		}
+		// Together the pieces are worth less than the whole.
+		for _, part := range parts {
+			c.Pieces = append(c.Pieces, Piece{part, piecesWorth * part.Weight() * min(1, worth/sum)})
+		}
+	} else if related := e.relatedTo(at); related != nil {
+		c.Pieces = []Piece{{related, relatedWorth * min(worth, related.Weight())}}
+	} else if c.records == 0 {
+		return 0
+	}
+	for d := range c.Set.EachSet() {
+		covered[d] += worth
+	}
+	for _, piece := range c.Pieces {
+		for d := range piece.Set.Difference(c.Set).EachSet() {
+			covered[d] += piece.Worth
+		}
+	}
+	return worth
+}
+
+// relatedTo finds what means nearly the same as a plain word, alone or with its neighbours, as in "turn off".
+func (e *evaluation) relatedTo(at int) *Concept {
+	var forms []form
+	for first := max(0, at-maxPieces+1); first <= at; first++ {
+		var terms []term
+		for last := first; last < min(len(e.words), first+maxPieces); last++ {
+			terms = append(terms, termsOf(e.words[last].words)...)
+			if last < at {
+				continue
+			}
+			for _, other := range e.request.Vocabulary.Related(e.joined(terms).Term) {
+				forms = append(forms, form{pattern: single(spell(e.allCoded(other), anyForm)...), weight: 1})
+			}
+		}
+	}
+	if forms == nil {
+		return nil
+	}
+	return e.newConcept(e.words[at].words, forms)
+}
+
+// maxConceptPieces bounds the work for a pasted line with no spaces.
+const maxConceptPieces = 12
+
+// piecesOf breaks up a path, a flag or an identifier. Text with no spaces between its words is taken in pairs.
+func (e *evaluation) piecesOf(c *Concept) []*Concept {
+	var groups [][]word
+	for i, w := range c.words {
+		switch {
+		case isIdeograph(w) && i+1 < len(c.words) && isIdeograph(c.words[i+1]):
+			groups = append(groups, c.words[i:i+2])
+		case isIdeograph(w) && i > 0 && isIdeograph(c.words[i-1]):
+		case len(c.words) > 1 && (w.parts == nil || len(e.postingsOf(w.code).List) > 0):
+			groups = append(groups, c.words[i:i+1])
+		default:
+			for _, part := range w.parts {
+				groups = append(groups, []word{{term: part}})
+			}
+		}
+	}
+	// Without its number, KEP-1234 is another proposal. And the pieces of a version or an address match by chance.
+	serial := !slices.ContainsFunc(c.words[1:], func(w word) bool { return !isNumber(w.Word) })
+	if len(groups) < 2 || len(c.words) > 1 && serial && (e.lone || isNumber(c.words[0].Word)) {
+		return nil
+	}
+	var pieces []*Concept
+	for _, group := range groups[:min(len(groups), maxConceptPieces)] {
+		if e.stopped() {
+			break
+		}
+		if piece := e.newConcept(group, e.formsOf(group, false)); piece.records > 0 {
+			pieces = append(pieces, piece)
+		}
+	}
+	return pieces
+}

@@ -1,0 +1,76 @@
+package search
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/mergedex/mergedex/internal/search/index"
+	"github.com/mergedex/mergedex/internal/search/match"
+	"github.com/mergedex/mergedex/internal/search/query"
+)
+
+// question is a request's query, as typed and as it is answered.
+type question struct {
+	text  string
+	typed query.And
+	scope string    // Empty if there is none, or the text overrules it.
+	whole query.And // What was typed, then the scope, then is:pr unless commits are wanted.
+}
+
+func newQuestion(request Request) (*question, error) {
+	typed, err := query.Parse(request.Query)
+	if err != nil {
+		return nil, err
+	}
+	return request.asking(typed), nil
+}
+
+func (r Request) asking(typed query.And) *question {
+	q := &question{text: r.Query, typed: typed, whole: slices.Clone(typed)}
+	if r.Scope != "" && !overrules(typed, r.Scope) {
+		q.scope, q.whole = r.Scope, append(q.whole, query.Filter{Name: "repo", Values: []string{r.Scope}})
+	}
+	if !r.Commits && !typed.AsksForCommits() {
+		q.whole = append(q.whole, query.Filter{Name: "is", Values: []string{"pr"}})
+	}
+	return q
+}
+
+// overrules reports a query that chooses repositories itself, or refers to a change of another than the scope.
+func overrules(typed query.And, scope string) (chooses bool) {
+	query.Walk(typed, func(leaf query.Node, excluded bool) {
+		filter, _ := leaf.(query.Filter)
+		chooses = chooses || filter.Name == "repo" && !excluded
+	})
+	target, _ := typed.Target()
+	return chooses || !target.IsIn(strings.ToLower(scope))
+}
+
+// withScope writes a query that needs no scope beside it.
+func (q *question) withScope(text string) string {
+	if q.scope == "" {
+		return text
+	}
+	return joinTerms(query.Term("repo", q.scope), text)
+}
+
+// match answers a question from one snapshot, so totals, facets and results agree. The matches are valid only in use.
+func (s *Searcher) match(ctx context.Context, q *question, strict bool, use func(*match.Matches) error) error {
+	listed, err := s.listed(ctx, q.whole)
+	if err != nil {
+		return err
+	}
+	request := match.Request{Query: q.whole, Vocabulary: s.index.Vocabulary(), Listed: listed, Strict: strict}
+	if isPunctuation(q.text) {
+		nothing := query.Filter{Name: "pr"} // No value can be met.
+		request.Query = append(slices.Clone(q.whole), nothing)
+	}
+	return s.index.Read(func(snapshot *index.Snapshot) error {
+		matches, err := match.Find(ctx, snapshot, request)
+		if err != nil {
+			return err
+		}
+		return use(matches)
+	})
+}
