@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"errors"
 	"runtime"
 	"slices"
 	"strings"
@@ -17,6 +18,8 @@ const (
 	// patchesPerProcess is long enough for neighbours to share git's caches, and short enough to keep all cores busy.
 	patchesPerProcess = 1000
 	maxPatchProcesses = 4
+	// From manyFiles on, it is cheaper to ask what is missing than to find out halfway through the patch.
+	manyFiles = 500
 	// maxExcludedBytes keeps a command line within every system's limit.
 	maxExcludedBytes = 100 << 10
 )
@@ -115,6 +118,12 @@ func (r *runReader) readCommit(ctx context.Context, out *bufio.Reader, commit *c
 	if err != nil {
 		return nil, err
 	}
+	if len(files) >= manyFiles {
+		missing, err := r.store.borrower.withoutContents(ctx, files)
+		if err != nil || slices.ContainsFunc(missing, needsContents) {
+			return nil, cmp.Or(err, errors.New("the contents of some files are missing"))
+		}
+	}
 	after, err := r.store.attributesAfter(ctx, r.before(commit), files)
 	if err != nil {
 		return nil, err
@@ -122,6 +131,9 @@ func (r *runReader) readCommit(ctx context.Context, out *bufio.Reader, commit *c
 	r.reached[commit.SHA] = after
 	return files, readPatch(out, files, after)
 }
+
+// needsContents is false for a file that only moved.
+func needsContents(file ChangedFile) bool { return file.OldBlob != file.NewBlob }
 
 // readIncomplete reads a commit at which git gave the failure, which stands unless missing contents explain it.
 func (r *runReader) readIncomplete(ctx context.Context, commit *change.Commit, failure error) error {

@@ -205,6 +205,11 @@ func TestMissingContentsCostOnlyTheirFile(t *testing.T) {
 	first := repo.Commit("master", "Start", gittest.Files{"a": "1\n", "big*": large, "bigger": "1\n"})
 	second := repo.Commit("master", "Edit", gittest.Files{"a": "2\n"})
 	third := repo.Commit("master", "Shrink", gittest.Files{"big*": "light\n"})
+	many := gittest.Files{"weighty": large}
+	for i := range 500 {
+		many[fmt.Sprint("many/", i)] = "1\n"
+	}
+	fourth := repo.Commit("master", "Import", many)
 	clone := partialClone(t, repo, "--bare", "--filter=blob:limit=1k")
 	packs, _ := os.ReadDir(filepath.Join(clone, "objects", "pack"))
 
@@ -212,6 +217,8 @@ func TestMissingContentsCostOnlyTheirFile(t *testing.T) {
 	expect(t, outline(t, diffs[first]), map[string]string{"a": "+1 -0", "big*": "missing +0 -0", "bigger": "+1 -0"})
 	expect(t, outline(t, diffs[second]), map[string]string{"a": "+1 -1"})
 	expect(t, outline(t, diffs[third]), map[string]string{"big*": "missing +0 -0"})
+	imported := outline(t, diffs[fourth])
+	expect(t, []string{imported["many/499"], imported["weighty"]}, []string{"+1 -0", "missing +0 -0"})
 	packsNow, _ := os.ReadDir(filepath.Join(clone, "objects", "pack"))
 	expect(t, len(packsNow), len(packs))
 }
