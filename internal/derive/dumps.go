@@ -11,8 +11,12 @@ import (
 	"github.com/mergedex/mergedex/internal/source/dump"
 )
 
-// sortedDumps puts messages with a subject first, oldest first, whatever order they were read in.
 func sortedDumps(messages []change.DumpMessage) []change.DumpMessage {
+	return slices.SortedFunc(slices.Values(messages), compareDumps)
+}
+
+// compareDumps puts messages with a subject first, oldest first, whatever order they were read in.
+func compareDumps(a, b change.DumpMessage) int {
 	rank := func(m change.DumpMessage) int {
 		switch {
 		case !m.BodyOnly && m.SHA != "":
@@ -24,10 +28,8 @@ func sortedDumps(messages []change.DumpMessage) []change.DumpMessage {
 		}
 		return 3
 	}
-	return slices.SortedFunc(slices.Values(messages), func(a, b change.DumpMessage) int {
-		return cmp.Or(cmp.Compare(rank(a), rank(b)), a.Time.Compare(b.Time), cmp.Compare(a.Message, b.Message),
-			cmp.Compare(a.SHA, b.SHA), cmp.Compare(a.Number, b.Number))
-	})
+	return cmp.Or(cmp.Compare(rank(a), rank(b)), a.Time.Compare(b.Time), cmp.Compare(a.Message, b.Message),
+		cmp.Compare(a.SHA, b.SHA), cmp.Compare(a.Number, b.Number), cmp.Compare(a.AuthorName, b.AuthorName))
 }
 
 // addDumps adds the dumps' records that nothing better describes. The others leave only their entry, as a redirect.
@@ -39,7 +41,8 @@ func (d *Draft) addDumps(records []*record) []*record {
 	byOpening := map[string][]*record{}
 	byNumber := map[int]*record{}
 	index := func(r *record) {
-		if byID[r.ID()] = r; r.Number != 0 {
+		byID[r.ID()] = r
+		if r.Number != 0 {
 			byNumber[r.Number] = r
 		}
 		if r.NumberSource == change.FromSubject {
@@ -50,7 +53,7 @@ func (d *Draft) addDumps(records []*record) []*record {
 	for _, r := range records {
 		index(r)
 	}
-	for _, dumped := range sortedDumps(d.facts.Dumps) {
+	for _, dumped := range sortedDumps(combineDumps(d.repo, d.facts.Dumps)) {
 		pulls := dump.Pulls(d.repo, dumped)
 		for _, pull := range pulls {
 			pull.SharesCommit = len(pulls) > 1 && pull.Commit != ""
@@ -93,10 +96,12 @@ func (d *Draft) statementOf(dumped change.DumpMessage, number int) change.Statem
 func opening(body string) string {
 	var lines []string
 	for line := range strings.Lines(body) {
-		if line = foldSpace(line); line != "" {
-			if lines = append(lines, line); len(lines) == 2 {
-				break
-			}
+		line = foldSpace(line)
+		if line != "" {
+			lines = append(lines, line)
+		}
+		if len(lines) == 2 {
+			break
 		}
 	}
 	return strings.Join(lines, "\n")

@@ -29,7 +29,8 @@ func (in *Ingester) ReadDump(path string) (dump.Dump, error) {
 		}
 		defer file.Close()
 		if info, err := file.Stat(); err == nil && info.IsDir() {
-			return dump.Dump{}, fmt.Errorf("%s is a folder; give one text dump, or read the folder with `mergedex ingest`", path)
+			return dump.Dump{}, fmt.Errorf("%s is a folder; give one text dump, "+
+				"or read the folder with `mergedex ingest`", path)
 		}
 		name, input = path, file
 	}
@@ -77,32 +78,43 @@ func eachDumpIn(dir string, visit func(path string) error) error {
 		return visit(filepath.Join(dir, path))
 	})
 	if err != nil {
-		return fmt.Errorf("%s is not a git repository, nor a folder of dumps alone; give the top folder of a clone, or the dumps by name: %w", dir, err)
+		return fmt.Errorf("%s is not a git repository, nor a folder of dumps alone; give the top folder of a clone, "+
+			"or the dumps by name: %w", dir, err)
 	}
 	if files == 0 {
-		return fmt.Errorf("%s is not a git repository, and holds no dumps; give the top folder of a clone, or a file that `git log` wrote", dir)
+		return fmt.Errorf("%s is not a git repository, and holds no dumps; give the top folder of a clone, "+
+			"or a file that `git log` wrote", dir)
 	}
 	return nil
 }
 
-func (in *Ingester) ingestDumps(ctx context.Context, lease *store.Lease, read *dumps, request Request) (Summary, error) {
+// dumpIdentity is all that is stored of a message. One that differs in any of it may add something.
+type dumpIdentity struct {
+	sha, message, author string
+	time                 int64
+	number               int
+}
+
+func identityOf(m change.DumpMessage) dumpIdentity {
+	return dumpIdentity{m.SHA, m.Message, m.AuthorName, m.Time.Unix(), m.Number}
+}
+
+func (in *Ingester) ingestDumps(
+	ctx context.Context, lease *store.Lease, read *dumps, request Request,
+) (Summary, error) {
 	update, err := request.newUpdate(ctx, lease)
 	if err != nil {
 		return Summary{}, err
 	}
 	facts := update.Facts
 	facts.Settings = request.settings(lease)
-	type identity struct {
-		sha, message string
-		number       int
-	}
-	stored := map[identity]bool{}
+	stored := map[dumpIdentity]bool{}
 	for _, message := range facts.Dumps {
-		stored[identity{message.SHA, message.Message, message.Number}] = true
+		stored[identityOf(message)] = true
 	}
 	for _, message := range read.messages {
-		if key := (identity{message.SHA, message.Message, message.Number}); !stored[key] {
-			stored[key], update.DumpsChanged = true, true
+		if !stored[identityOf(message)] {
+			stored[identityOf(message)], update.DumpsChanged = true, true
 			facts.Dumps = append(facts.Dumps, message)
 		}
 	}
