@@ -9,7 +9,8 @@ import (
 	"github.com/mergedex/mergedex/internal/derive/message"
 )
 
-// addGitHub lays what GitHub knows over the records. Nothing that a message stated is dropped.
+// addGitHub lays what GitHub knows over the records. Nothing that a message stated is dropped,
+// but for a release note that was withdrawn since.
 func (d *Draft) addGitHub(all *index) {
 	for _, fetched := range d.facts.GitHub {
 		r := all.byNumber[fetched.Number]
@@ -33,21 +34,30 @@ func (d *Draft) addGitHub(all *index) {
 	}
 }
 
-// isMergeOf is false when GitHub names a merge commit that belongs to another change.
+// isMergeOf tells the pull request from another with its number, such as one of the repository that this is a fork of.
+// Where either side does not know the merge commit, the number has to do.
 func (d *Draft) isMergeOf(r *record, fetched *change.GitHubPull) bool {
+	if fetched.MergeCommit == "" || r.Commit == "" || fetched.MergeCommit == r.Commit {
+		return true
+	}
+	// For a merge that a bot pushed, GitHub may name one of the commits that it brought.
 	node, known := d.Graph.Find(fetched.MergeCommit)
-	return r.unit == nil || !known || d.Owner[node] == r.unit || d.Owner[node].Node == r.node()
+	return known && r.unit != nil &&
+		(d.Owner[node] == r.unit || d.Owner[node].Node == r.node() || slices.Contains(r.unit.Copies, node))
 }
 
 func (r *record) describe(s change.Statement) {
 	if s.Body != "" {
 		r.BodySource = change.InGitHub
 	}
+	if s.Note != nil || s.NoNoteNeeded {
+		r.Note, r.NoNoteNeeded = s.Note, s.NoNoteNeeded
+	}
 	if s.Note != nil {
-		s.Note.Source = change.InGitHub
+		r.Note.Source = change.InGitHub
 	}
 	r.Title, r.Body = cmp.Or(s.Title, r.Title), cmp.Or(s.Body, r.Body)
-	r.Note, r.Priority = cmp.Or(s.Note, r.Note), cmp.Or(s.Priority, r.Priority)
+	r.Priority = cmp.Or(s.Priority, r.Priority)
 	for _, name := range s.SIGs {
 		r.addSIG(name, change.Declared, "")
 	}
@@ -58,6 +68,9 @@ func (r *record) describe(s change.Statement) {
 }
 
 func (r *record) applyLabel(label string) {
+	if label == "release-note-none" {
+		r.Note, r.NoNoteNeeded = nil, true
+	}
 	if label == "release-note-action-required" && r.Note != nil {
 		r.Note = &change.Note{Text: r.Note.Text, ActionRequired: true, Source: r.Note.Source}
 	}

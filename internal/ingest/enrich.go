@@ -12,7 +12,8 @@ import (
 	"github.com/mergedex/mergedex/internal/store"
 )
 
-// Enrich adds what GitHub knows to a repository's records. Each page is kept as it comes, so an interrupted run resumes.
+// Enrich adds what GitHub knows to a repository's records. Each page is kept as it comes, so an interrupted run
+// resumes.
 func (in *Ingester) Enrich(ctx context.Context, repo string, client *github.Client) (Summary, error) {
 	lease, err := in.lockExisting(ctx, repo)
 	if err != nil {
@@ -20,11 +21,13 @@ func (in *Ingester) Enrich(ctx context.Context, repo string, client *github.Clie
 	}
 	defer lease.Release(ctx)
 	if lease.Repo.Forge != change.GitHub {
-		return Summary{}, fmt.Errorf("the pull requests of %s were merged on %s, so GitHub does not know them", lease.Repo.Name, lease.Repo.Forge)
+		return Summary{}, fmt.Errorf("the pull requests of %s were merged on %s, so GitHub does not know them",
+			lease.Repo.Name, lease.Repo.Forge)
 	}
 	if client.Serves(github.DefaultURL) && livesElsewhere(lease, client) {
 		// The token is likely for that other site, and a namesake on github.com would give wrong descriptions.
-		return Summary{}, fmt.Errorf("%s lives at %s; name that site with --github-url, or correct the address with `ingest --web-url`",
+		return Summary{}, fmt.Errorf("%s lives at %s; name that site with --github-url, "+
+			"or correct the address with `ingest --web-url`",
 			lease.Repo.Name, lease.Repo.WebURL)
 	}
 	return in.enrich(ctx, lease, client)

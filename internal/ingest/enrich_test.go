@@ -24,7 +24,11 @@ import (
 	"github.com/mergedex/mergedex/internal/testing/pgtest"
 )
 
-const enrichedRepo = "acme/rocket"
+const (
+	enrichedRepo = "acme/rocket"
+	// byNewAuthor counts 1 and the first commit, whose author's login was inferred from the merges.
+	byNewAuthor = 2
+)
 
 // enrichment is a repository with the title-only merges 1 and 2, ingested, and a GitHub that knows more of them.
 type enrichment struct {
@@ -78,7 +82,11 @@ func (e *enrichment) wantUpdated(want int) {
 
 func (e *enrichment) pull(repo string, number int) change.Record {
 	e.t.Helper()
-	pull, err := e.DB.Reader.Pull(e.t.Context(), change.NumberID(repo, number))
+	stored, err := e.DB.Reader.Repo(e.t.Context(), repo)
+	if err != nil {
+		e.t.Fatal(err)
+	}
+	pull, err := e.DB.Reader.ByNumber(e.t.Context(), stored, number)
 	if err != nil {
 		e.t.Fatal(err)
 	}
@@ -94,13 +102,16 @@ func (e *enrichment) wantFound(query string, want int) {
 }
 
 func TestEnrichFillsInATitleOnlyMerge(t *testing.T) {
+	t.Parallel()
 	e := newEnrichment(t)
 	e.wantFound("gyroscope", 0)
 	want := e.pull(enrichedRepo, 1).Summary
-	e.wantUpdated(1)
+	e.wantUpdated(byNewAuthor)
 
 	want.Author, want.AuthorName, want.Milestone = "bo", "Bo Example", "v1.2"
-	want.Note = &change.Note{Text: "Steadier flight."}
+	want.AuthorSource, want.KindSource, want.KindEvidence = change.AuthorFromGitHub, change.KindFromLabel, ""
+	want.BodySource, want.CoAuthors = change.InGitHub, []change.Person{{Name: "Ana Lima"}} // She wrote its commit.
+	want.Note = &change.Note{Text: "Steadier flight.", Source: change.InGitHub}
 	want.Labels, want.Kinds, want.Areas = []string{"sig/storage", "kind/bug", "area/guidance", "lgtm"}, []string{"bug"}, []string{"guidance"}
 	want.SIGs = []change.SIG{{Name: "storage", Source: change.Labelled, Evidence: "sig/storage"}}
 	want.Fixes = []change.Ref{{Repo: enrichedRepo, Number: 40}, {Repo: "acme/docs", Number: 7}}
@@ -113,16 +124,29 @@ func TestEnrichFillsInATitleOnlyMerge(t *testing.T) {
 	e.wantUpdated(0)
 }
 
-func TestEnrichFollowsLaterEdits(t *testing.T) {
+func TestEnrichDerivesNothingWithoutNews(t *testing.T) {
+	t.Parallel()
 	e := newEnrichment(t)
-	e.wantUpdated(1)
+	e.wantUpdated(byNewAuthor)
+	before := e.Index.Status().Revision
+	// A comment moves only the time.
+	e.hub.Put(enrichedRepo, change.GitHubPull{Number: 2, Title: "Rename a field"})
+	e.wantUpdated(0)
+	same(t, "revision", e.Index.Status().Revision, before)
+}
+
+func TestEnrichFollowsLaterEdits(t *testing.T) {
+	t.Parallel()
+	e := newEnrichment(t)
+	e.wantUpdated(byNewAuthor)
 	e.hub.Put(enrichedRepo, change.GitHubPull{Number: 1, Title: "Tidy the loop", Body: "The compass drifted."})
-	e.wantUpdated(1)
+	e.wantUpdated(byNewAuthor)
 	e.wantFound("compass sig:node", 1)
 	e.wantFound("gyroscope OR sig:storage", 0)
 }
 
 func TestEnrichedLabelsReplaceInferredSIGs(t *testing.T) {
+	t.Parallel()
 	e := newEnrichment(t)
 	e.IngestSample()
 	if sigs := e.pull(sample.Name, sample.Inferred).SIGs; len(sigs) != 1 || sigs[0].Source != change.Inferred {
@@ -138,12 +162,14 @@ func TestEnrichedLabelsReplaceInferredSIGs(t *testing.T) {
 }
 
 func TestEnrichmentOutlastsLaterIngests(t *testing.T) {
+	t.Parallel()
 	e := newEnrichment(t)
 	e.hub.Put(enrichedRepo, change.GitHubPull{Number: 3, Title: "Not in git yet", Body: "The altimeter stuck."})
-	e.wantUpdated(1)
+	e.wantUpdated(byNewAuthor)
 	want := e.pull(enrichedRepo, 1)
 	e.git.Pull("master", 3, "Not in git yet", gittest.Files{"README": "1"})
 	e.Ingest(e.git.Dir, enrichedRepo)
+	want.CoAuthors[0].Login = "ana" // One more merge of hers settles that.
 	if diff := cmp.Diff(want, e.pull(enrichedRepo, 1)); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
 	}
@@ -151,6 +177,7 @@ func TestEnrichmentOutlastsLaterIngests(t *testing.T) {
 }
 
 func TestEnrichResumesAfterAnInterruption(t *testing.T) {
+	t.Parallel()
 	e := newEnrichment(t)
 	for number := 3; number <= 250; number++ {
 		e.hub.Put(enrichedRepo, change.GitHubPull{Number: number})
@@ -167,7 +194,7 @@ func TestEnrichResumesAfterAnInterruption(t *testing.T) {
 		t.Fatalf("got %v, want a cancellation", err)
 	}
 	before := len(e.hub.Requests())
-	e.wantUpdated(2)
+	e.wantUpdated(byNewAuthor + 1)
 	e.wantFound("gyroscope OR altimeter", 2)
 	if made := len(e.hub.Requests()) - before; made != 2 {
 		t.Errorf("resuming took %d requests, want the last page and a look for changes", made)
@@ -175,6 +202,7 @@ func TestEnrichResumesAfterAnInterruption(t *testing.T) {
 }
 
 func TestEnrichShowsWhatCameBeforeAFailure(t *testing.T) {
+	t.Parallel()
 	e := newEnrichment(t)
 	for number := 3; number <= 101; number++ {
 		e.hub.Put(enrichedRepo, change.GitHubPull{Number: number, UpdatedAt: time.Unix(1, 0)})
@@ -190,8 +218,9 @@ func TestEnrichShowsWhatCameBeforeAFailure(t *testing.T) {
 }
 
 func TestEnrichKeepsTheTokenNowhere(t *testing.T) {
+	t.Parallel()
 	e := newEnrichment(t)
-	e.wantUpdated(1)
+	e.wantUpdated(byNewAuthor)
 	e.hub.Script(githubtest.Refuse(http.StatusUnauthorized, "", "Bad credentials: "+githubtest.Token))
 	_, refusal := e.enrich(enrichedRepo)
 	fmt.Fprintln(&e.output, refusal)

@@ -77,13 +77,15 @@ func openGit(ctx context.Context, text, repo string) (opened source, err error) 
 	case errors.Is(statErr, fs.ErrNotExist) && change.ValidRepoName(text) && !looksLikeDump(text):
 		opened.remote, err = git.ParseRemote(git.ShorthandURL(text))
 	default:
-		err = fmt.Errorf("cannot read the source; give a repository, a git URL, a GitHub OWNER/NAME or a text dump: %w", statErr)
+		err = fmt.Errorf("cannot read the source; give a repository, a git URL, a GitHub OWNER/NAME or a text dump: %w",
+			statErr)
 	}
 	if err != nil {
 		return source{}, err
 	}
 	if opened.repo = cmp.Or(repo, opened.remote.Name); opened.repo == "" {
-		return source{}, RequestError("cannot tell the name of " + opened.address() + " from a URL or an origin remote; give it with --repo OWNER/NAME")
+		return source{}, RequestError("cannot tell the name of " + opened.address() + " from a URL or an origin " +
+			"remote; give it with --repo OWNER/NAME")
 	}
 	return opened, nil
 }

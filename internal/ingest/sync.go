@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/derive"
 	"github.com/mergedex/mergedex/internal/store"
 )
 
@@ -58,6 +59,10 @@ func (s *Syncer) syncIfDue(ctx context.Context, turn syncTurn) error {
 
 // whyNotHere is empty unless this server cannot sync a repository that another perhaps can.
 func whyNotHere(settings change.Settings) string {
+	if settings.Rules > derive.Rules {
+		// Otherwise the two versions would derive the records in turn, for ever.
+		return "a newer mergedex derived the records; upgrade this server, or run `mergedex ingest` with its version"
+	}
 	if _, err := os.Stat(settings.Source); filepath.IsAbs(settings.Source) && errors.Is(err, fs.ErrNotExist) {
 		return "the source " + settings.Source + " is not on the machine of the server that syncs"
 	}
@@ -100,7 +105,8 @@ func (s *Syncer) sync(ctx context.Context, lease *store.Lease) error {
 }
 
 func (s *Syncer) enriches(lease *store.Lease) bool {
-	return s.GitHub != nil && lease.Repo.Forge == change.GitHub && !lease.Repo.Sample && !livesElsewhere(lease, s.GitHub)
+	return s.GitHub != nil && lease.Repo.Forge == change.GitHub && !lease.Repo.Sample &&
+		!livesElsewhere(lease, s.GitHub)
 }
 
 func (s *Syncer) report(ctx context.Context, step string, summary Summary) {

@@ -15,6 +15,7 @@ import (
 	"github.com/mergedex/mergedex/internal/ingest"
 	"github.com/mergedex/mergedex/internal/source/github"
 	"github.com/mergedex/mergedex/internal/testing/githubtest"
+	"github.com/mergedex/mergedex/internal/testing/pgtest"
 	"github.com/mergedex/mergedex/internal/testing/wait"
 )
 
@@ -126,4 +127,20 @@ func TestAServerWithoutALocalSourceDelaysNoOther(t *testing.T) {
 	if lease.Failures != 0 || lease.SinceAttempt < 60*time.Millisecond {
 		t.Errorf("other servers see %d failures, and an attempt %s ago", lease.Failures, lease.SinceAttempt)
 	}
+}
+
+func TestAnOlderServerLeavesANewerOnesRecordsAlone(t *testing.T) {
+	t.Parallel()
+	e := newEnrichment(t)
+	pgtest.Exec(t, e.databaseURL, `UPDATE repos SET settings = settings || '{"rules": 1000000, "digest": "newer"}'`)
+	in := &installation{t: t, Ingester: e.ingester}
+	var saves atomic.Int32
+	in.startSync(nil, func(string, int, int) { saves.Add(1) })
+	wait.For(t, "the cause is shown", func() bool { return strings.Contains(in.repo().LastError, "a newer mergedex") })
+	same(t, "stages of an ingest", saves.Load(), 0)
+
+	// Whoever goes back to the older version says so with an ingest.
+	e.Ingest(e.git.Dir, enrichedRepo)
+	e.git.Pull("master", 3, "Paint the fins", nil)
+	wait.For(t, "the merge arrives", func() bool { return slices.Contains(in.numbers(), 3) })
 }

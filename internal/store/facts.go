@@ -86,17 +86,3 @@ func scanDumpMessage(row pgx.CollectableRow) (change.DumpMessage, error) {
 	message.Time = committed.Time.UTC()
 	return message, err
 }
-
-// SaveGitHub keeps one page from GitHub with the checkpoint after it, so that an interrupted run resumes.
-// Records show it after the next Save.
-func (l *Lease) SaveGitHub(ctx context.Context, pulls []change.GitHubPull, checkpoint string) error {
-	l.Settings.GitHubCheckpoint = checkpoint
-	l.Settings.Underived = l.Settings.Underived || len(pulls) > 0
-	var batch pgx.Batch
-	for _, pull := range pulls {
-		batch.Queue(`INSERT INTO github_pulls VALUES ($1, $2, $3) ON CONFLICT (repo_id, number) DO UPDATE SET pull = excluded.pull`,
-			l.Repo.ID, pull.Number, pull)
-	}
-	batch.Queue(`UPDATE repos SET settings = $2 WHERE id = $1`, l.Repo.ID, l.Settings)
-	return explain(l.conn.SendBatch(ctx, &batch).Close())
-}

@@ -22,7 +22,8 @@ type Feed struct{ pool *pgxpool.Pool }
 func (f *Feed) Head(ctx context.Context) (change.Position, error) { return readHead(ctx, f.pool) }
 
 func readHead(ctx context.Context, db querier) (change.Position, error) {
-	head, err := queryAll(ctx, db, pgx.RowToStructByPos[change.Position], `SELECT number, token FROM revisions ORDER BY number DESC LIMIT 1`)
+	head, err := queryAll(ctx, db, pgx.RowToStructByPos[change.Position],
+		`SELECT number, token FROM revisions ORDER BY number DESC LIMIT 1`)
 	if len(head) == 0 {
 		return change.Position{}, err
 	}
@@ -56,12 +57,14 @@ func (f *Feed) Changes(ctx context.Context, after change.Position, each func(eve
 		return after, errors.New("the change feed no longer reaches back to this position")
 	}
 	// A follower that has nothing has nothing to delete.
-	deleted, err := queryAll(ctx, tx, pgx.RowTo[change.ID], `SELECT id FROM tombstones WHERE revision > $1 AND $1 > 0`, after.Revision)
+	deleted, err := queryAll(ctx, tx, pgx.RowTo[change.ID], `SELECT id FROM tombstones WHERE revision > $1 AND $1 > 0`,
+		after.Revision)
 	if err != nil {
 		return after, err
 	}
 	var total int
-	if err := tx.QueryRow(ctx, `SELECT count(*) FROM changes WHERE revision > $1`, after.Revision).Scan(&total); err != nil {
+	if err := tx.QueryRow(ctx, `SELECT count(*) FROM changes WHERE revision > $1`,
+		after.Revision).Scan(&total); err != nil {
 		return after, explain(err)
 	}
 	total += len(deleted)

@@ -106,7 +106,8 @@ func (l *Lease) MarkSynced(ctx context.Context) error {
 
 // MarkFailed records a sync that failed. The reason is shown to anyone.
 func (l *Lease) MarkFailed(ctx context.Context, reason string) error {
-	_, err := l.conn.Exec(ctx, `UPDATE repos SET attempted_at = now(), failures = failures + 1, last_error = $2 WHERE id = $1`,
+	_, err := l.conn.Exec(ctx,
+		`UPDATE repos SET attempted_at = now(), failures = failures + 1, last_error = $2 WHERE id = $1`,
 		l.Repo.ID, change.CleanText(reason))
 	return explain(err)
 }
@@ -124,12 +125,14 @@ func (l *Lease) Remove(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if _, err := tx.Exec(ctx, `INSERT INTO tombstones SELECT id, $2 FROM changes WHERE repo_id = $1`, l.Repo.ID, revision); err != nil {
+		_, err = tx.Exec(ctx, `INSERT INTO tombstones SELECT id, $2 FROM changes WHERE repo_id = $1`,
+			l.Repo.ID, revision)
+		if err != nil {
 			return err
 		}
 		err = deleteRows(ctx, tx, l.Repo.ID,
-			"tips", "pull_heads", "memos", "links", "commits", "files", "dump_messages", "github_pulls", "changes", "change_commits", "batches", "releases",
-			"diffs")
+			"tips", "pull_heads", "commits", "files", "diffs", "dump_messages", "github_pulls",
+			"changes", "change_commits", "links", "batches", "releases", "memos")
 		if err != nil {
 			return err
 		}
