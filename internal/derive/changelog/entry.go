@@ -96,7 +96,9 @@ func isCredit(text string) bool {
 
 // cutAround reports whether a run of names is the entry's own, and gives the prose around it without their brackets.
 func cutAround(before, after string, names []piece, last bool) (newBefore, newAfter string, own bool) {
-	if !slices.ContainsFunc(names, piece.namesChange) {
+	// A revert quotes the title of another change, number and all.
+	quoted := strings.Count(before, `"`)%2 == 1 && strings.Contains(after, `"`)
+	if quoted || !slices.ContainsFunc(names, piece.namesChange) {
 		return before, after, false
 	}
 	before = strings.TrimRight(before, " ")

@@ -108,9 +108,9 @@ func (e *Entry) covers(record *change.Record) bool {
 	return folder == "" || slices.ContainsFunc(record.Paths, func(name string) bool { return strings.HasPrefix(name, folder) })
 }
 
-// Alike reports whether two entries describe a record equally well, and stand in one file.
+// Alike reports whether two entries describe a record equally well, and stand side by side.
 func Alike(a, b *Entry) bool {
-	return a.File == b.File && a.Branch == b.Branch && len(a.Refs) == len(b.Refs) && (a.Kind == "") == (b.Kind == "")
+	return a.File == b.File && a.Branch == b.Branch && a.Section == b.Section && len(a.Refs) == len(b.Refs)
 }
 
 // Differing lists the numbers and commits whose entries are not the same in two versions of the changelogs.

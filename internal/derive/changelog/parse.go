@@ -19,12 +19,14 @@ type Entry struct {
 	Text         string // Markdown, without its tag and the names of changes.
 	Advisories   []string
 	File, Branch string
+	Section      string       // The nearest heading below the version's.
 	Refs         []change.Ref // Repo is empty unless the entry gives one.
 	Commits      []string     // Perhaps abbreviated.
 }
 
 type heading struct {
 	level int
+	text  string
 	mark  kinds.Mark
 }
 
@@ -92,7 +94,7 @@ func (p *parser) enter(level int, text string) {
 	for len(p.headings) > 0 && p.headings[len(p.headings)-1].level >= level {
 		p.headings = p.headings[:len(p.headings)-1]
 	}
-	p.headings = append(p.headings, heading{level, kinds.ReadCategory(text)})
+	p.headings = append(p.headings, heading{level, text, kinds.ReadCategory(text)})
 }
 
 func namesVersion(heading string) bool {
@@ -118,13 +120,14 @@ func (p *parser) endItem() {
 	if len(title.Scopes) > 0 {
 		entry.Text = strings.Join(title.Scopes, ", ") + ": " + entry.Text
 	}
-	section := ""
+	sectionKind := ""
 	for _, above := range p.headings {
-		section, entry.Breaking = cmp.Or(above.mark.Kind, section), entry.Breaking || above.mark.Breaking
+		entry.Section = above.text
+		sectionKind, entry.Breaking = cmp.Or(above.mark.Kind, sectionKind), entry.Breaking || above.mark.Breaking
 	}
 	// Under "Bug fixes", a prefix such as "e2e:" says where the bug was.
-	if entry.Kind == "" || strings.HasSuffix(title.Evidence, ":") && (section == kinds.Bug || section == kinds.Feature) {
-		entry.Kind = section
+	if entry.Kind == "" || strings.HasSuffix(title.Evidence, ":") && (sectionKind == kinds.Bug || sectionKind == kinds.Feature) {
+		entry.Kind = sectionKind
 	}
 	entry.File, entry.Branch, entry.Advisories = p.file.Path, p.file.Branch, message.Advisories(text)
 	p.entries = append(p.entries, entry)

@@ -133,7 +133,7 @@ func ingested(b *testing.B) ([]*change.Record, []change.File) {
 		}
 	}
 	ctx, db := b.Context(), storetest.Open(b)
-	_, err := (&ingest.Ingester{DB: db, DataDir: b.TempDir()}).Ingest(ctx, ingest.Request{Sources: []string{*repoFlag}, Repo: *nameFlag})
+	_, err := (&ingest.Ingester{DB: db, DataDir: b.TempDir()}).Ingest(ctx, ingest.Request{Sources: []string{*repoFlag}, Repo: *nameFlag, Code: new(false)})
 	check(err)
 	var records []*change.Record
 	_, err = db.Feed.Changes(ctx, change.Position{}, func(event change.Event, _ int) error {

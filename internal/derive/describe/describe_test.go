@@ -18,7 +18,7 @@ func TestOwnCommitsFillInATitleOnlyMerge(t *testing.T) {
 	p := &project{}
 	single, several, described := p.merge("Seal the lid"), p.merge("Refit"), p.mergeSaying("Refit", "In its words. Ref #8")
 	bring(single, "Seal it\r\n\r\nIt leaked, see #9 and cve-2026-1111.\r\n\r\nFixes #8\r\n\r\nSigned-off-by: Ana <ana@example.org>\r\nChange-Id: I12")
-	bring(several, "Seal\n\nIt leaked.\n\n```release-note\nThe lid holds.\n```")
+	bring(several, "Seal\n\nIt leaked.\n\n```release-note\n[BUGFIX] The lid holds.\n```")
 	bring(several, "Tidy")
 	bring(several, "Merge master\n\nFixes #7").Parents = []string{"a", "b"}
 	bring(described, "Seal\n\nFixes #8")

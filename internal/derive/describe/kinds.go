@@ -1,6 +1,7 @@
 package describe
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -70,6 +71,9 @@ func readChangelogMarks(s *Subject, entries []*changelog.Entry, own []string) {
 	if s.Note != nil {
 		if tagged := kinds.ReadTitle(s.Note.Text, nil); strings.HasPrefix(tagged.Evidence, "[") {
 			s.offerKind(change.KindFromChangelog, tagged.Evidence+" in its release note", tagged.Kind)
+			if s.Note.Source == change.InCommits { // It was written for the changelog, whose entries lose their tags too.
+				s.Note.Text = cmp.Or(tagged.Text, s.Note.Text)
+			}
 		}
 		s.Breaking = s.Breaking || s.Note.ActionRequired
 	}

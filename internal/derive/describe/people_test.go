@@ -82,8 +82,9 @@ func TestBotsAndCoAuthors(t *testing.T) {
 	for _, who := range []string{bo, cy, helper, "Bo Bergström <bo@example.org>", "An Assistant <noreply@anthropic.com>"} {
 		team.Own[0].Message += "\nCo-Authored-By: " + who
 	}
+	ours := p.from("rockbot", "rockbot <ci@example.org>")
 	p.describe(t)
 	wantAuthor(t, mended, "tidy[bot]/tidy[bot]/address")
-	equal(t, "bots", []bool{mended.Bot, robot.Bot, team.Bot, person.Bot}, []bool{true, true, false, false})
+	equal(t, "bots", []bool{mended.Bot, robot.Bot, ours.Bot, team.Bot, person.Bot}, []bool{true, true, true, false, false})
 	equal(t, "co-authors", team.CoAuthors, []change.Person{{Login: "rocketeer", Name: "Bo Bergström"}})
 }

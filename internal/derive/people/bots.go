@@ -29,8 +29,14 @@ func isBot(login, name string) bool {
 			return true
 		}
 	}
-	// "prombot" is one, unless its name is "Pat Rombot".
-	return strings.HasSuffix(strings.ToLower(login), "bot") && name != "" && !strings.Contains(name, " ")
+	return false
+}
+
+// isProjectBot knows "rockbot" in acme/rocket. Elsewhere a login that only ends so, such as "talbot", is a person's.
+func isProjectBot(login, repo string) bool {
+	const shortestStem = 3
+	stem, found := strings.CutSuffix(strings.ToLower(login), "bot")
+	return found && len(stem) >= shortestStem && strings.Contains("/"+strings.ToLower(repo), "/"+stem)
 }
 
 func (who identity) isAssistant() bool {

@@ -17,7 +17,7 @@ func (d *Directory) Credit(work Work) {
 	if len(writers) > 0 && (work.AuthorSource != change.AuthorFromGitHub || work.AuthorName == "") {
 		work.AuthorName = d.authorName(work, writers)
 	}
-	work.Bot = isBot(work.Author, work.AuthorName)
+	work.Bot = isBot(work.Author, work.AuthorName) || isProjectBot(work.Author, work.Repo)
 	if !work.Backport {
 		work.CoAuthors = d.coAuthors(work, writers)
 	}
