@@ -97,6 +97,16 @@ func (p ChangePage) ownReverts() (own, elsewhere []change.Link) {
 			elsewhere = append(elsewhere, link)
 		}
 	}
+	// The revert of a backport is linked to that backport, but it loses this change just the same.
+	for _, backport := range p.Record.Linked(change.BackportedBy) {
+		for _, shipment := range p.Record.ShippedIn {
+			revert := shipment.RemovedBy
+			known := slices.ContainsFunc(elsewhere, func(link change.Link) bool { return sameChange(link.Name, revert) })
+			if !revert.IsZero() && !known && sameChange(shipment.Carrier, backport.Name) {
+				elsewhere = append(elsewhere, change.Link{Name: revert, Branch: backport.Branch})
+			}
+		}
+	}
 	return own, elsewhere
 }
 

@@ -40,39 +40,28 @@ type NotesRest struct {
 	Pager   Pager
 }
 
-// noteSection is a section as it is drawn.
-type noteSection struct {
-	notes.Section
-	total int
-}
-
-// sectionsOf puts what needs action first and what was undone last.
-func sectionsOf(n *notes.Notes) []noteSection {
-	urgent := notes.Section{Kind: urgentSection, Title: "Action required", Groups: []notes.Group{{Entries: n.ActionRequired}}}
-	undone := notes.Section{
-		Kind: revertedSection, Title: "Merged, then reverted", Folded: true,
-		Groups: []notes.Group{{Entries: n.Reverted}},
-	}
-	var sections []noteSection
-	for _, section := range slices.Concat([]notes.Section{urgent}, n.Sections, []notes.Section{undone}) {
-		drawn := noteSection{Section: section}
-		for _, group := range section.Groups {
-			drawn.total += len(group.Entries)
-		}
-		if drawn.total > 0 {
-			sections = append(sections, drawn)
+// sectionsOf puts what needs action first and what was undone last. A section too small for SIG headings has one group.
+func sectionsOf(n *notes.Notes) []notes.Section {
+	urgent := notes.Section{Kind: urgentSection, Title: "Action required", Groups: oneGroup(n.ActionRequired)}
+	undone := notes.Section{Kind: revertedSection, Title: "Merged, then reverted", Folded: true, Groups: oneGroup(n.Reverted)}
+	sections := slices.Concat([]notes.Section{urgent}, n.Sections, []notes.Section{undone})
+	for i := range sections {
+		if !sections[i].BySIG() {
+			sections[i].Groups = oneGroup(sections[i].InOneList())
 		}
 	}
-	return sections
+	return slices.DeleteFunc(sections, func(section notes.Section) bool { return section.Len() == 0 })
 }
 
-// split gives the entries of a group that the notes' page shows, and the rest.
-func (s noteSection) split(group notes.Group) (shown, rest []notes.Entry) {
+func oneGroup(entries []notes.Entry) []notes.Group { return []notes.Group{{Entries: entries}} }
+
+// splitGroup gives the entries of a group that the notes' page shows, and the rest.
+func splitGroup(s notes.Section, group notes.Group) (shown, rest []notes.Entry) {
 	room := openEntries
 	if s.Folded {
 		room = foldedEntries
 	}
-	if s.total <= room {
+	if s.Len() <= room {
 		return group.Entries, nil
 	}
 	shown, _ = head(group.Entries, 1+room/len(s.Groups))
@@ -86,10 +75,10 @@ func groupKey(section notes.Section, group notes.Group) string { return section.
 func RestOfGroup(n *notes.Notes, key string) (title string, rest []notes.Entry) {
 	for _, section := range sectionsOf(n) {
 		for _, group := range section.Groups {
-			if groupKey(section.Section, group) != key {
+			if groupKey(section, group) != key {
 				continue
 			}
-			_, rest = section.split(group)
+			_, rest = splitGroup(section, group)
 			title = section.Title
 			if group.SIG != "" {
 				title += ", sig/" + group.SIG
@@ -109,11 +98,15 @@ func (p NotesPage) Address(repo string, part int) string {
 	return WithParam(address, "part", strconv.Itoa(part))
 }
 
-func (p NotesPage) dependencies() []change.DependencyChange {
+// dependencies parts the direct ones of the main manifest from the rest.
+func (p NotesPage) dependencies() (main, further []change.DependencyChange) {
 	all, _ := head(p.Notes.Dependencies, rangeDependencies)
-	moves := make([]change.DependencyChange, len(all))
-	for i, dependency := range all {
-		moves[i] = dependency.DependencyChange
+	for _, dependency := range all {
+		if dependency.Main() {
+			main = append(main, dependency.DependencyChange)
+		} else {
+			further = append(further, dependency.DependencyChange)
+		}
 	}
-	return moves
+	return main, further
 }

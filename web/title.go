@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/mergedex/mergedex/internal/catalog/notes"
 	"github.com/mergedex/mergedex/internal/change"
-	"github.com/mergedex/mergedex/internal/http/markdown"
 	"github.com/mergedex/mergedex/internal/search"
 )
 
@@ -60,7 +60,7 @@ func titleParts(spans []search.Span) []titlePart {
 			if inCode {
 				text = strings.Trim(text, "`")
 			} else {
-				text = markdown.Emoji(text)
+				text = notes.Emoji(text)
 			}
 			if text != "" {
 				parts = append(parts, titlePart{Span: search.Span{Text: text, Match: span.Match}, code: inCode})

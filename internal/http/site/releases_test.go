@@ -41,7 +41,7 @@ func TestNotesAreFitToPublish(t *testing.T) {
 		}
 	}
 	download := c.open(notes.link(".heading", "Download"))
-	if name := download.Header().Get("Content-Disposition"); !strings.Contains(name, "v1.4.0.md") {
+	if name := download.Header().Get("Content-Disposition"); !strings.Contains(name, "skiff-v1.4.0-notes.md") {
 		t.Errorf("the download is named %q", name)
 	}
 
