@@ -79,8 +79,13 @@ func followUpReason(rewritten map[string]int) string {
 // trackedFiles holds, by path, the lines of a change that are still there.
 type trackedFiles map[string]trackedLines
 
-// trackedLines maps the present number of a line to its text.
-type trackedLines map[int]string
+// trackedLines are in the order of the file.
+type trackedLines []trackedLine
+
+type trackedLine struct {
+	number int // At present.
+	text   string
+}
 
 // addedLines also gives the values of path: for the files, those with most new lines first.
 func addedLines(diff change.Diff) (files trackedFiles, paths []string) {
@@ -127,36 +132,31 @@ func (f trackedFiles) follow(later change.Diff) map[string]int {
 // after applies one hunk. With the hunks before it applied, it starts at NewStart on both sides.
 // If adopt is set, the lines that it adds are tracked too, except those that are only spacing and brackets.
 func (t trackedLines) after(hunk change.Hunk, adopt bool) (kept trackedLines, removed int) {
-	kept = make(trackedLines, len(t))
-	start := max(hunk.NewStart, 1)
-	before, now := start, start
+	before := max(hunk.NewStart, 1)
+	now := before
+	above, _ := slices.BinarySearchFunc(t, before, func(line trackedLine, number int) int { return line.number - number })
+	kept, rest := slices.Clone(t[:above]), t[above:]
 	for _, line := range hunk.Lines {
-		text := line[1:]
-		isTracked := text != "" && t[before] == text
-		switch line[0] {
-		case '+':
-			if adopt && strings.ContainsFunc(text, isWordPart) {
-				kept[now] = text
-			}
-			now++
-		case '-':
-			if isTracked {
-				removed++
+		sign, text := line[0], line[1:]
+		isTracked := sign == '+' && adopt && strings.ContainsFunc(text, isWordPart)
+		if sign != '+' {
+			if len(rest) > 0 && rest[0].number == before {
+				isTracked, rest = rest[0].text == text, rest[1:]
 			}
 			before++
-		default:
-			if isTracked {
-				kept[now] = text
-			}
-			before, now = before+1, now+1
+		}
+		switch {
+		case isTracked && sign == '-':
+			removed++
+		case isTracked:
+			kept = append(kept, trackedLine{now, text})
+		}
+		if sign != '-' {
+			now++
 		}
 	}
-	for number, text := range t {
-		if number < start {
-			kept[number] = text
-		} else if number >= before {
-			kept[number+now-before] = text
-		}
+	for _, line := range rest {
+		kept = append(kept, trackedLine{line.number + now - before, line.text})
 	}
 	return kept, removed
 }

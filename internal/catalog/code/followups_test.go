@@ -2,7 +2,6 @@ package code
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"testing"
 
@@ -44,12 +43,12 @@ func TestTrackedLinesFollowEdits(t *testing.T) {
 			want := trackedLines{}
 			for i, line := range file {
 				if line.ours {
-					want[i+1] = line.text
+					want = append(want, trackedLine{i + 1, line.text})
 				}
 			}
 			var removed int
 			tracked, removed = tracked.after(hunk, adopt)
-			if removed != wantRemoved || !maps.Equal(tracked, want) {
+			if removed != wantRemoved || !slices.Equal(tracked, want) {
 				t.Fatalf("removed %d and kept %v, want %d and %v", removed, tracked, wantRemoved, want)
 			}
 		}
