@@ -69,18 +69,6 @@ func within(repo change.Repo, terms ...string) string {
 	return strings.Join(append([]string{query.Term("repo", repo.Name)}, terms...), " ")
 }
 
-// AsksForCommits reports whether a query has is:commit, which is one way to get commits in JSON, CSV and feeds.
-func AsksForCommits(text string) bool {
-	parsed, _ := query.Parse(text)
-	asks := false
-	query.Walk(parsed, func(leaf query.Node, excluded bool) {
-		filter, _ := leaf.(query.Filter)
-		isCommit := func(value string) bool { return strings.EqualFold(value, "commit") }
-		asks = asks || !excluded && filter.Name == "is" && slices.ContainsFunc(filter.Values, isCommit)
-	})
-	return asks
-}
-
 // Pulls leaves out the commits that came with no pull request.
 func Pulls(changes []change.Summary) []change.Summary {
 	return slices.DeleteFunc(slices.Clone(changes), func(s change.Summary) bool { return s.Type() == change.TypeCommit })

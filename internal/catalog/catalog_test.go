@@ -49,7 +49,7 @@ func merge(git *gittest.Repo, branch string, number int, author, text string) st
 
 // twoLines is a history with a branch whose name is shell syntax.
 //
-//	master:         1 (v1.0.0) 2 (v1.1.0) 3 4 5 6 (v1.2.0)
+//	master:         root 1 (v1.0.0) 2 (v1.1.0) 3 4 5 6 (v1.2.0)
 //	release-1.0:    1 (v1.0.0) 10=3 (v1.0.1)
 //	release-1.1;'x: 2 (v1.1.0) 11=4 (v1.1.1)
 func twoLines(t *testing.T) *gittest.Repo {
@@ -96,7 +96,7 @@ func TestBackports(t *testing.T) {
 	found, rows := table(catalog.BackportsRequest{Lines: both})
 	equal(t, "what an upgrade loses, other gaps, then the newest", rows,
 		[]string{"3 not-found shipped", "4 shipped not-found", "6 not-found not-found", "5 not-found not-found"})
-	equal(t, "gaps and rows", []int{found.Gaps, found.Total}, []int{2, 6})
+	equal(t, "gaps and rows", []int{found.Gaps, found.Total}, []int{2, 7})
 	_, rows = table(catalog.BackportsRequest{Lines: []string{"1.0"}, Query: "author:cy sort:merged-asc"})
 	equal(t, "narrowed", rows, []string{"6 not-found", "5 not-found"})
 
@@ -123,6 +123,7 @@ func TestAChangeAndItsBackportsCountOnce(t *testing.T) {
 	equal(t, "SIGs", counts(must(c.SIGs(t.Context(), repo, true))), []string{"node 2"})
 	patch := must(c.ReleaseFigures(t.Context(), must(c.Release(t.Context(), repo, "1.0.1")).Range, true))
 	equal(t, "the release's SIGs", counts(patch.SIGs), []string{"node 1"})
+	equal(t, "the release's authors", counts(patch.Authors), []string{"bo 1"})
 	equal(t, "an author", must(c.Author(t.Context(), repo, "BO", true)).Total, 1)
 	equal(t, "someone who only backports", must(c.Author(t.Context(), repo, "di", true)).Total, 2)
 
@@ -144,7 +145,7 @@ func TestRanges(t *testing.T) {
 		second := page(page("").NextCursor)
 		third := page(second.NextCursor)
 		equal(t, "second", second.Position, catalog.Position{Offset: 2})
-		equal(t, "third", fmt.Sprint(third.Offset, third.Items[0].Number, third.NextCursor), "4 2")
+		equal(t, "third", []int{third.Offset, third.Items[0].Number}, []int{4, 2})
 		equal(t, "back", page(third.PreviousCursor).Items[0].Number, second.Items[0].Number)
 	})
 
@@ -182,7 +183,7 @@ func TestRanges(t *testing.T) {
 			parts = append(parts, fmt.Sprint(part.Part, "/", part.Parts, " ", numbers))
 			return nil
 		})
-		equal(t, "parts", must(parts, err), []string{"1/2 [3 4 5 6]", "2/2 [1 2]"})
+		equal(t, "parts", must(parts, err), []string{"1/2 [3 4 5 6]", "2/2 [0 1 2]"})
 		if _, err := c.Notes(t.Context(), whole, catalog.NotesRequest{Part: 2}); !change.IsProblem(err, change.NotFound) {
 			t.Errorf("a part past the last gave %v", err)
 		}
@@ -240,4 +241,25 @@ func TestTheFurthestFixSaysHowFarAnIssueGot(t *testing.T) {
 			equal(t, "versions", resolution.Tags(), []string{"1.9.0", "1.10.0"})
 		}
 	}
+}
+
+func TestDependenciesStartFromWhatTheOlderReleaseHas(t *testing.T) {
+	t.Parallel()
+	git := gittest.New(t)
+	require := func(branch string, number int, title, net, text string) {
+		manifest := fmt.Sprintf("module rocket\n\nrequire example.org/net %s\n\nrequire example.org/text %s\n", net, text)
+		message := fmt.Sprintf("Merge pull request #%d from ana/topic\n\n%s", number, title)
+		git.Merge(branch, message, title, gittest.Files{"go.mod": manifest})
+	}
+	require("master", 1, "Start", "v1.0.0", "v1.0.0")
+	git.Git("tag", "v1.0.0", "master")
+	git.Git("branch", "release-1.0", "master")
+	require("master", 2, "Catch up", "v1.2.0", "v1.1.0")
+	git.Git("tag", "v1.1.0", "master")
+	require("release-1.0", 3, "Take only what is safe", "v1.1.0", "v1.1.0")
+	git.Git("tag", "v1.0.1", "release-1.0")
+	c, repo := ingest(t, git)
+	changes := must(c.Range(t.Context(), repo, change.Range{From: "v1.0.1", To: "v1.1.0"}))
+	got := must(c.Notes(t.Context(), changes, catalog.NotesRequest{})).Dependencies
+	equal(t, "dependencies", fmt.Sprint(len(got), " ", got[0].From, " ", got[0].To), "1 v1.1.0 v1.2.0")
 }

@@ -69,15 +69,11 @@ type RangeCounts struct{ SIGs, Kinds, Folders []search.FacetValue }
 func (c *Catalog) RangeCounts(ctx context.Context, changes *compare.Range, text string) (RangeCounts, error) {
 	const mostValues = 30
 	result, err := c.Searcher.Search(ctx, search.Request{
-		Query: inRange(changes, text), Commits: true,
-		Strict: true, Limit: 1, Facets: []string{"sig", "kind", "folder"}, FacetLimit: mostValues,
+		Query:   within(changes.Repo, query.Term("range", changes.From+".."+changes.To), text),
+		Commits: true, Strict: true, Limit: 1, Facets: []string{"sig", "kind", "folder"}, FacetLimit: mostValues,
 	})
 	if change.IsProblem(err, change.Unavailable) {
 		return RangeCounts{}, nil
 	}
 	return RangeCounts{FacetValues(result, "sig"), FacetValues(result, "kind"), FacetValues(result, "folder")}, err
-}
-
-func inRange(changes *compare.Range, text string) string {
-	return within(changes.Repo, query.Term("range", changes.From+".."+changes.To), text)
 }

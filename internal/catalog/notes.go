@@ -103,11 +103,33 @@ func (c *Catalog) writePart(
 		written.Fill(arrivals)
 		err = c.markFirstTimers(ctx, written)
 	}
+	if err == nil && written.Part == written.Parts {
+		err = c.startDependencies(ctx, changes, written)
+	}
 	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		const message = "writing these notes took too long; try again, or ask for a shorter range"
 		return nil, &change.Problem{Kind: change.Unavailable, Message: message, Cause: err}
 	}
 	return written, err
+}
+
+// startDependencies finds the changes that From has and the range's oldest change did not build on.
+func (c *Catalog) startDependencies(ctx context.Context, changes *compare.Range, written *notes.Notes) error {
+	if len(written.Dependencies) == 0 || changes.From == "" {
+		return nil
+	}
+	oldest, err := c.Reader.Summaries(ctx, changes.IDs[len(changes.IDs)-1:])
+	if err != nil || len(oldest) == 0 {
+		return err
+	}
+	aside, err := c.Range(ctx, changes.Repo, change.Range{From: oldest[0].Commit, To: changes.From})
+	if err != nil {
+		return err
+	}
+	summaries, err := c.Reader.Summaries(ctx, aside.IDs[:min(len(aside.IDs), c.notesPartSize)])
+	slices.Reverse(summaries)
+	written.StartFrom(summaries)
+	return err
 }
 
 func (c *Catalog) awaitNotesSlot(ctx context.Context) error {
@@ -120,47 +142,4 @@ func (c *Catalog) awaitNotesSlot(ctx context.Context) error {
 		return err
 	}
 	return change.Problemf(change.Unavailable, "too many release notes are being written at once; try again in a moment")
-}
-
-// arrivals reads the records of effects. Where the original is not to be listed, its first backport stands for it.
-func (c *Catalog) arrivals(
-	ctx context.Context, repo change.Repo, effects []compare.Effect, pullsOnly bool,
-) ([]notes.Arrival, error) {
-	ids := make([]change.ID, 0, len(effects))
-	for _, effect := range effects {
-		for _, name := range append([]change.Name{effect.Original}, effect.Carriers...) {
-			ids = append(ids, name.ID(repo.Name))
-		}
-	}
-	summaries, err := c.Reader.Summaries(ctx, ids)
-	if err != nil {
-		return nil, err
-	}
-	byID := make(map[change.ID]*change.Summary, len(summaries))
-	for i := range summaries {
-		byID[summaries[i].ID()] = &summaries[i]
-	}
-	var arrivals []notes.Arrival
-	standsIn := map[*change.Summary]bool{}
-	listable := func(s *change.Summary) bool { return s != nil && (!pullsOnly || s.Type() == change.TypePull) }
-	for _, effect := range effects {
-		arrival := notes.Arrival{
-			Original: byID[effect.Original.ID(repo.Name)], Undone: effect.Undone, Undoes: effect.Undoes, Restores: effect.Restores,
-		}
-		for _, name := range effect.Carriers {
-			if carrier := byID[name.ID(repo.Name)]; carrier != nil {
-				arrival.Carriers = append(arrival.Carriers, carrier)
-			}
-		}
-		if !listable(arrival.Original) {
-			at := slices.IndexFunc(arrival.Carriers, listable)
-			if at < 0 || standsIn[arrival.Carriers[at]] {
-				continue
-			}
-			arrival.Original, arrival.Carriers = arrival.Carriers[at], nil
-			standsIn[arrival.Original] = true
-		}
-		arrivals = append(arrivals, arrival)
-	}
-	return arrivals, nil
 }

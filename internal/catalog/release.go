@@ -6,8 +6,6 @@ import (
 
 	"github.com/mergedex/mergedex/internal/catalog/compare"
 	"github.com/mergedex/mergedex/internal/change"
-	"github.com/mergedex/mergedex/internal/search"
-	"github.com/mergedex/mergedex/internal/search/query"
 )
 
 // Release is a version with the changes since the one before it.
@@ -33,31 +31,6 @@ func (c *Catalog) LatestRelease(ctx context.Context, repo change.Repo) (change.R
 		return change.Release{}, change.Problemf(change.NotFound, "%s has no stable release", repo.Name)
 	}
 	return releases[at], nil
-}
-
-// ReleaseFigures counts what a release brought. A change and its backports count once.
-type ReleaseFigures struct {
-	Total, ActionRequired, Backports, Reverts int
-	SIGs, Kinds, Authors, Folders             []search.FacetValue // The most frequent first.
-}
-
-// ReleaseFigures counts only pull requests, unless commits are wanted too.
-func (c *Catalog) ReleaseFigures(ctx context.Context, changes *compare.Range, commits bool) (ReleaseFigures, error) {
-	all, err := c.activity(ctx, inRange(changes, query.Once), commits)
-	if err != nil {
-		return ReleaseFigures{}, err
-	}
-	figures := ReleaseFigures{Total: all.Total, SIGs: all.SIGs, Kinds: all.Kinds, Authors: all.Authors, Folders: all.Folders}
-	for state, count := range map[string]*int{
-		"is:action-required": &figures.ActionRequired, "is:backport": &figures.Backports, "is:revert": &figures.Reverts,
-	} {
-		found, err := c.find(ctx, all.Query+" "+state, commits, 1)
-		if err != nil {
-			return figures, err
-		}
-		*count = found.Total
-	}
-	return figures, nil
 }
 
 // ofComponent narrows the range of a component's release as its page does, so that its notes are the same by any route.

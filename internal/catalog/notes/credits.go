@@ -19,10 +19,10 @@ type Contributor struct {
 func (c *Contributor) Key() string { return cmp.Or(c.Login, c.Name) }
 
 // credits has a contributor for each person of each entry.
-func credits(entries []Entry) []Contributor {
+func credits(entries []*Entry) []Contributor {
 	var all []Contributor
-	for i := range entries {
-		pull := &entries[i].Pull
+	for _, entry := range entries {
+		pull := &entry.Pull
 		people := pull.CoAuthors
 		if !pull.Bot {
 			people = append([]change.Person{{Login: pull.Author, Name: pull.AuthorName}}, people...)
@@ -36,11 +36,19 @@ func credits(entries []Entry) []Contributor {
 	return all
 }
 
-// joinContributors lists each person once.
+// joinContributors lists each person once. A co-author often has only a name, which an author's login then takes in.
 func joinContributors(lists ...[]Contributor) []Contributor {
+	all := slices.Concat(lists...)
+	logins := map[string]string{}
+	for _, one := range all {
+		if one.Login != "" && strings.Contains(one.Name, " ") {
+			logins[one.Name] = one.Login
+		}
+	}
 	var joined []Contributor
 	at := map[string]int{}
-	for _, one := range slices.Concat(lists...) {
+	for _, one := range all {
+		one.Login = cmp.Or(one.Login, logins[one.Name])
 		key := strings.ToLower(one.Key())
 		if _, known := at[key]; !known {
 			at[key], joined = len(joined), append(joined, Contributor{})

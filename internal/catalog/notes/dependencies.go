@@ -32,22 +32,38 @@ func (a *Arrival) dependencies() []Dependency {
 	return all
 }
 
+// StartFrom takes in what the range's older end did on a branch of its own. The range's first step for such a module
+// started from an earlier version than that end has.
+func (n *Notes) StartFrom(oldestFirst []change.Summary) {
+	reached := map[moduleKey]string{}
+	for i := range oldestFirst {
+		for _, step := range oldestFirst[i].Dependencies {
+			reached[keyOf(step)] = step.To
+		}
+	}
+	for i, dependency := range n.Dependencies {
+		if version, ok := reached[keyOf(dependency.DependencyChange)]; ok {
+			n.Dependencies[i].From = version
+		}
+	}
+	n.Dependencies = netDependencies(n.Dependencies)
+}
+
+type moduleKey struct{ manifest, module string }
+
+func keyOf(d change.DependencyChange) moduleKey { return moduleKey{d.Manifest, d.Module} }
+
 // netDependencies joins the steps of each module, and leaves out one that ends where it began. The main ones come first.
 func netDependencies(oldestFirst []Dependency) []Dependency {
-	type key struct{ manifest, module string }
-	var net []Dependency
-	at := map[key]int{}
-	for _, step := range oldestFirst {
-		index, known := at[key{step.Manifest, step.Module}]
-		if !known {
-			at[key{step.Manifest, step.Module}], net = len(net), append(net, step)
-			continue
-		}
-		sum := &net[index]
-		sum.To, sum.Indirect = step.To, step.Indirect
-		sum.By = slices.Compact(slices.Concat(sum.By, step.By))
+	steps, by := make([]change.DependencyChange, len(oldestFirst)), map[moduleKey][]change.Name{}
+	for i, step := range oldestFirst {
+		steps[i] = step.DependencyChange
+		by[keyOf(steps[i])] = append(by[keyOf(steps[i])], step.By...)
 	}
-	net = slices.DeleteFunc(net, func(d Dependency) bool { return d.From == d.To })
+	var net []Dependency
+	for _, sum := range change.JoinDependencies(steps) {
+		net = append(net, Dependency{DependencyChange: sum, By: slices.Compact(by[keyOf(sum)])})
+	}
 	slices.SortFunc(net, func(a, b Dependency) int {
 		switch {
 		case a.Main() && !b.Main():

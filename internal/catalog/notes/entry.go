@@ -2,6 +2,7 @@ package notes
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,25 +17,35 @@ type Entry struct {
 	Text           string         // Markdown that holds no HTML, image, heading or mention.
 	FromTitle      bool           // There is no note, so Text is the title.
 	ActionRequired bool
+
+	area  string
+	order int // In the range.
 }
 
 func newEntry(arrival Arrival) Entry {
 	original := arrival.Original
 	entry := Entry{Pull: *original}
-	note := original.Note
 	for _, carrier := range arrival.Carriers {
 		entry.Carriers = append(entry.Carriers, carrier.Name())
-		if speaksFor(carrier, original) {
-			note = carrier.Note
-		}
 	}
-	if note != nil {
-		entry.Text, entry.ActionRequired = cleanNote(note.Text), note.ActionRequired
+	if note := arrival.Note(); note != nil {
+		entry.Text, entry.ActionRequired = cleanNote(withoutMark(note.Text, original)), note.ActionRequired
 	}
 	if entry.Text == "" {
 		entry.Text, entry.FromTitle = titleText(original), true
 	}
+	entry.area = strings.ToLower(leadingArea.FindString(entry.Text))
 	return entry
+}
+
+// Note is the one to publish, or nil.
+func (a *Arrival) Note() *change.Note {
+	for _, carrier := range slices.Backward(a.Carriers) {
+		if speaksFor(carrier, a.Original) {
+			return carrier.Note
+		}
+	}
+	return a.Original.Note
 }
 
 // speaksFor prefers a backport's own note, which was written for its branch. That cannot be split among several
@@ -47,14 +58,37 @@ func speaksFor(carrier, original *change.Summary) bool {
 	return len(picked) <= 1 || original.Note == nil && picked[0].ID(carrier.Repo) == original.ID()
 }
 
-// titleText drops a mark such as "fix:" or 🐛, which the section's heading replaces, and keeps its scope.
 func titleText(summary *change.Summary) string {
-	title := kinds.ReadTitle(summary.Title, nil)
-	if title.Text == "" || len(summary.Kinds) == 0 && !summary.Breaking {
-		title = kinds.Title{Text: cmp.Or(summary.Title, "(title not recorded)")}
+	return cleanTitle(withoutMark(cmp.Or(strings.TrimSpace(summary.Title), "(title not recorded)"), summary))
+}
+
+// withoutMark drops a mark such as "fix:", [BUGFIX] or 🐛, which the section's heading replaces, and keeps its scope.
+// A changelog's entry has lost its mark already, so a "Testing:" there names an area.
+func withoutMark(text string, of *change.Summary) string {
+	marked := kinds.ReadTitle(text, nil)
+	fromChangelog := of.Note != nil && of.Note.Source == change.InChangelog && text == of.Note.Text
+	switch {
+	case marked.Text == "" || fromChangelog || len(of.Kinds) == 0 && !of.Breaking:
+		return text
+	case marked.Kind == kinds.Cleanup && tellingMark.MatchString(marked.Evidence):
+		return text
+	case len(marked.Scopes) > 0 && !slices.Contains(of.Kinds, kinds.Dependency):
+		return strings.Join(marked.Scopes, ", ") + ": " + marked.Text
 	}
-	if len(title.Scopes) == 0 {
-		return cleanTitle(title.Text)
+	return marked.Text
+}
+
+// tellingMark matches the marks that say more than "Maintenance" does.
+var tellingMark = regexp.MustCompile(`^(?:ci|build|release|refactor|style)\b`)
+
+// leadingArea matches a start such as "TSDB: " or "Remote write: ".
+var leadingArea = regexp.MustCompile(`^[\w./,-]+(?: [\w./,-]+){0,2}: `)
+
+// byArea orders entries as changelogs do: by the area that they start with, and then those with none.
+func byArea(a, b *Entry) int {
+	areas := cmp.Compare(a.area, b.area)
+	if a.area == "" || b.area == "" {
+		areas = -areas
 	}
-	return "**" + cleanTitle(strings.Join(title.Scopes, ", ")) + ":** " + cleanTitle(title.Text)
+	return cmp.Or(areas, cmp.Compare(a.order, b.order))
 }

@@ -114,25 +114,29 @@ func (s *Section) BySIG() bool {
 	return len(s.Groups) > 1 && s.Len() >= max(fewestChanges, fewestInGroup*len(s.Groups))
 }
 
-// InOneList is the section's entries, with those of one SIG together.
+// InOneList is the section's entries, whatever their SIG.
 func (s *Section) InOneList() []Entry {
 	var entries []Entry
 	for _, group := range s.Groups {
 		entries = append(entries, group.Entries...)
 	}
+	if len(s.Groups) > 1 {
+		slices.SortStableFunc(entries, func(a, b Entry) int { return byArea(&a, &b) })
+	}
 	return entries
 }
 
+// writeDependencies leaves out what only another manifest needs, and only indirectly.
 func (n *Notes) writeDependencies(out *markdown, folded func(string, func())) {
 	var main, further []string
 	for _, dependency := range n.Dependencies {
 		if dependency.Main() {
 			main = append(main, dependency.markdown())
-		} else {
+		} else if !dependency.Indirect || !strings.Contains(dependency.Manifest, "/") {
 			further = append(further, dependency.markdown())
 		}
 	}
-	if len(n.Dependencies) > 0 {
+	if len(main)+len(further) > 0 {
 		out.block("## Dependencies")
 	}
 	if len(main) > 0 {

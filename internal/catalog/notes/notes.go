@@ -49,7 +49,7 @@ type Arrival struct {
 
 // Fill arranges the arrivals of one part, which are oldest first.
 func (n *Notes) Fill(arrivals []Arrival) {
-	var kept []Entry
+	var kept []*Entry
 	var dependencies []Dependency
 	for _, arrival := range arrivals {
 		dependencies = append(dependencies, arrival.dependencies()...)
@@ -60,12 +60,13 @@ func (n *Notes) Fill(arrivals []Arrival) {
 		case entry.ActionRequired:
 			n.ActionRequired = append(n.ActionRequired, entry)
 		default:
-			kept = append(kept, entry)
+			entry.order = len(kept)
+			kept = append(kept, &entry)
 		}
 	}
 	n.Sections = arrange(kept, len(n.ActionRequired))
 	n.Dependencies = netDependencies(dependencies)
-	n.Contributors = joinContributors(credits(n.ActionRequired), credits(kept))
+	n.Contributors = joinContributors(credits(n.Entries()))
 }
 
 // onlyUndoes is false for a change in its own right that takes an earlier one out along the way.

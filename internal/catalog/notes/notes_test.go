@@ -59,8 +59,8 @@ func equal[T any](t *testing.T, got, want T) {
 
 func TestChangelog(t *testing.T) {
 	urgent, fix := noted(1, "Rename the flag."), noted(3, "* Fixes a `nil` map :tada:", "bug")
-	urgent.Note.ActionRequired = true
-	fix.WebURL, fix.CoAuthors = "https://forge.example/acme/rocket", []change.Person{{Name: "Cy Young"}, {Login: "helper[bot]"}}
+	urgent.Note.ActionRequired, urgent.AuthorName = true, "Ana Lima"
+	fix.WebURL, fix.CoAuthors = "https://forge.example/acme/rocket", []change.Person{{Name: "Cy Young"}, {Name: "Ana Lima"}, {Login: "helper[bot]"}}
 	bump := &change.Summary{Number: 4, Author: "renovate[bot]", Bot: true, Title: ":seedling: Bump net", Kinds: []string{"dependency"}}
 	bump.Dependencies = []change.DependencyChange{
 		{Manifest: "go.mod", Module: "example.org/net", From: "v1.0.0", To: "v1.1.0"},
@@ -85,7 +85,7 @@ Changes since v1.0.0.
 
 ## Breaking changes
 
-- **pump:** drop the valve (012345678, Bo)
+- pump: drop the valve (012345678, Bo)
 
 ## Features
 
@@ -166,6 +166,19 @@ func TestWhatIsFolded(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) { equal(t, outline(write(c.changes...)), c.want) })
 	}
+}
+
+func TestEntriesLoseTheirMarksAndGatherByArea(t *testing.T) {
+	fromChangelog := noted(5, "Testing: run it twice", "bug")
+	fromChangelog.Note.Source = change.InChangelog
+	var texts []string
+	for _, entry := range write(
+		titled(1, "fix: the lid", "bug"), noted(2, "[BUGFIX] UI: a button", "bug"), titled(3, ":bug: fix(api): a field", "bug"),
+		noted(4, "ui: a link", "bug"), fromChangelog,
+	).Entries() {
+		texts = append(texts, entry.Text)
+	}
+	equal(t, texts, []string{"api: a field", "Testing: run it twice", "UI: a button", "ui: a link", "the lid"})
 }
 
 func TestSIGsGetHeadingsOnlyInLongSections(t *testing.T) {

@@ -38,16 +38,17 @@ func sections() []Section {
 	}
 }
 
-// arrange sorts entries by kind and SIG, and keeps their order within those.
+// arrange sorts entries by kind and SIG, then by area, and otherwise keeps their order.
 //
 // Where a fair share of the changes have a note, the maintainers have chosen what to announce. A change that they
 // passed over is then folded away, unless its author stated its kind. Elsewhere titles are all that there is.
-func arrange(entries []Entry, actionRequired int) []Section {
+func arrange(entries []*Entry, actionRequired int) []Section {
 	const curatedShare = 6 // One in so many.
+	slices.SortStableFunc(entries, byArea)
 	all := sections()
 	places, noted, forUsers := make([]string, len(entries)), actionRequired, actionRequired
 	for i := range entries {
-		if places[i] = kindOf(&entries[i], all); kinds.IsUpkeep(places[i]) {
+		if places[i] = kindOf(entries[i], all); kinds.IsUpkeep(places[i]) {
 			continue
 		}
 		if forUsers++; !entries[i].FromTitle {
@@ -56,7 +57,7 @@ func arrange(entries []Entry, actionRequired int) []Section {
 	}
 	curated := noted > 0 && noted*curatedShare >= forUsers
 	for i, kind := range places {
-		entry := &entries[i]
+		entry := entries[i]
 		passedOver := kind == "" || entry.Pull.NoNoteNeeded || curated && entry.Pull.KindSource == change.KindInferred
 		if entry.FromTitle && passedOver && kind != KindBreaking && kind != kinds.Security && !kinds.IsUpkeep(kind) {
 			kind = KindUnnoted

@@ -47,7 +47,7 @@ func TestExport(t *testing.T) {
 			"acme/rocket", "412", "Unlock before the long wait", "ana", "2018-01-01T07:00:00Z", "master", merge, "Fixes a deadlock.", "false",
 			"node", "bug", "", "", "acme/rocket#398 acme/lib#44", "409-412", "", "420", "", "", "v1.1.0", "v1.0.1 v1.1.0",
 			"https://merges.example.org/acme/rocket/pull/412", "https://github.com/acme/rocket/pull/412",
-			"pull", "Ana", "false", "false", "", "declared", "message", "false", "", "",
+			"pull", "Ana Lima", "false", "false", "", "declared", "message", "false", "", "",
 		},
 	})
 

@@ -8,6 +8,7 @@ import (
 	"github.com/mergedex/mergedex/internal/catalog"
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/http/wire"
+	"github.com/mergedex/mergedex/internal/search/query"
 )
 
 const repoPath = "/repos/{owner}/{name}"
@@ -49,7 +50,10 @@ func (p RepoParams) fullName() string { return p.Owner + "/" + p.Name }
 func (p PageParams) paging() catalog.Paging { return catalog.Paging{Cursor: p.Cursor, Limit: p.Limit} }
 
 // commits reports whether the parameter or the query asks for them.
-func (p TypeParams) commits(query string) bool { return p.Commits || catalog.AsksForCommits(query) }
+func (p TypeParams) commits(text string) bool {
+	parsed, _ := query.Parse(text) // The search reports a mistake in it.
+	return p.Commits || parsed.AsksForCommits()
+}
 
 func (p RangeParams) span() change.Range {
 	return change.Range{From: strings.TrimPrefix(p.From, startOfHistory), To: p.To}
