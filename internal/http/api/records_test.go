@@ -81,7 +81,7 @@ func TestRecords(t *testing.T) {
 		equal(t, "months", sig.Months, []wire.Count{{Value: "2018-01", Count: 2}})
 		equal(t, "latest", numbers(sig.Latest), []int{412, 409})
 		equal(t, "its query", fetch[wire.SearchResult](t, s, "/search?q="+url.QueryEscape(sig.Query)).Total, 2)
-		equal(t, "SIGs", fetch[wire.List[wire.Group]](t, s, rocket+"/sigs").Items[0], sig.Group)
+		equal(t, "SIGs", fetch[wire.List[wire.Group]](t, s, rocket+"/sigs").Items[1], sig.Group)
 
 		author := fetch[wire.GroupSummary](t, s, rocket+"/authors/bo")
 		equal(t, "authors", author.Authors, []wire.Count{{Value: "Bo", Count: 1}})
