@@ -12,9 +12,6 @@ import (
 // allValues asks for every value of a facet.
 const allValues = -1
 
-// chartValues is enough months for any histogram, and spares counting out thousands of authors.
-const chartValues = 500
-
 // listLength is the most values in a facet or a top list.
 const listLength = 30
 

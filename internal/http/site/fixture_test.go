@@ -213,6 +213,9 @@ func (c *client) crawl(visit func(page), start ...string) {
 	for ; len(queue) > 0; queue = queue[1:] {
 		p := c.get(queue[0])
 		visit(p)
+		if c.t.Failed() {
+			return // A fault of the frame would be reported for every page.
+		}
 		found := []string{p.Header().Get("Location")}
 		for _, node := range slices.Concat(p.find("a"), p.find("link"), p.find("img"), p.find("script")) {
 			found = append(found, attribute(node, "href")+attribute(node, "src"))

@@ -166,7 +166,7 @@ func compareOnAPhone(b *tab) {
 
 func readOnAPhone(b *tab) {
 	b.onAPhone()
-	b.visit("/search?q=job+wathcers+OR+queeu&repo=" + sample.Name)
+	b.visit("/search?q=scheduler+queeu+job&repo=" + sample.Name)
 	b.holds(`document.querySelectorAll(".row")[1].getBoundingClientRect().bottom < innerHeight`)
 
 	b.visit(skiff)

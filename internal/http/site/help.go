@@ -28,10 +28,11 @@ func (s *site) help(v *visit) error {
 		if len(qualifier.Values) > 0 {
 			form.Takes = strings.Join(qualifier.Values, ", ")
 		}
-		form.Examples = unlinked(qualifier.Examples...)
+		examples := qualifier.Examples
 		if value := values[qualifier.Name]; value != "" {
-			form.Examples[0].Label = query.Term(qualifier.Name, value)
+			examples = slices.Concat([]string{query.Term(qualifier.Name, value)}, examples[min(len(examples), 1):])
 		}
+		form.Examples = unlinked(examples...)
 		page.Qualifiers = append(page.Qualifiers, form)
 	}
 	for _, form := range slices.Concat(page.Text, page.Qualifiers) {

@@ -15,6 +15,7 @@ const (
 	titleLength   = 120
 	fewestCharted = 6 // Fewer results show their dates better as a list.
 	mostNextSteps = 6
+	mostVersions  = 400 // In the release filter, lines included.
 )
 
 func (s *site) search(v *visit) error {
@@ -46,7 +47,8 @@ func (s *site) showSearch(v *visit, address web.SearchAddress) error {
 	}
 	cursor := v.cursor(address.Path())
 	result, err := s.Catalog.Searcher.Search(v.ctx(), search.Request{
-		Query: text, Scope: address.Repo, Commits: true, Cursor: cursor, Strict: address.Strict, FacetLimit: chartValues,
+		Query: text, Scope: address.Repo, Commits: true, Cursor: cursor, Strict: address.Strict,
+		FacetLimit: listLength, FacetLimits: map[string]int{"month": allValues, "version": mostVersions},
 		Facets: []string{"repo", "sig", "kind", "version", "area", "author", "branch", "year", "month"},
 	})
 	if err != nil {

@@ -25,8 +25,8 @@ func (s *site) suggestions(v *visit) error {
 	found = found[:min(len(found), mostSuggestions)]
 	if repo := cmp.Or(v.Find(v.scope()), v.Repo); repo != nil {
 		for i := range found {
-			if strings.HasPrefix(found[i].Path, "/"+repo.Name+"/") {
-				found[i].Detail = strings.TrimLeft(strings.TrimPrefix(found[i].Detail, repo.Name), "@ ")
+			if found[i].Repo == repo.Name {
+				found[i].Detail = strings.TrimPrefix(strings.TrimPrefix(found[i].Detail, repo.Name), "@")
 			}
 		}
 	}
