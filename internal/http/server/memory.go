@@ -11,9 +11,10 @@ import (
 const (
 	// smallestMemoryLimit leaves room, within 500 MB, for the binary and the mapped index files.
 	smallestMemoryLimit = 320e6
-	// Past largeHeap that size is out of reach anyway, and a tight limit would only spend a third of the time
-	// collecting.
-	largeHeap           = 240e6
+	// runtimeOverhead is what counts against the limit but is no heap: stacks, the collector's tables, gaps in spans.
+	runtimeOverhead = 50e6
+	// smallHeapGCPercent applies until the limit is the tighter bound.
+	smallHeapGCPercent  = 200
 	memoryCheckInterval = 100 * time.Millisecond
 )
 
@@ -25,9 +26,8 @@ func LimitMemory(ctx context.Context) {
 		return
 	}
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(-1))
-	// With the limit as a ceiling, a heap that is still small can be collected less often.
 	if os.Getenv("GOGC") == "" {
-		defer debug.SetGCPercent(debug.SetGCPercent(200))
+		defer debug.SetGCPercent(debug.SetGCPercent(smallHeapGCPercent))
 	}
 	live := []runtimemetrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	ticker := time.NewTicker(memoryCheckInterval)
@@ -46,6 +46,5 @@ func LimitMemory(ctx context.Context) {
 	}
 }
 
-func memoryLimit(live int64) int64 {
-	return max(smallestMemoryLimit, live*3/2+2*max(0, live-largeHeap))
-}
+// memoryLimit lets garbage grow to half the live heap.
+func memoryLimit(live int64) int64 { return max(smallestMemoryLimit, live*3/2+runtimeOverhead) }

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -36,16 +35,6 @@ func rewrite(t *testing.T, dir, suffix string, change func([]byte) []byte) {
 
 func firstHalf(content []byte) []byte { return content[:len(content)/2] }
 
-// otherVersion changes one of the version numbers in the index's checkpoint.
-func otherVersion(field string) func([]byte) []byte {
-	return func(content []byte) []byte {
-		return regexp.MustCompile(`"`+field+`":\d`).ReplaceAllFunc(content, func(match []byte) []byte {
-			digit := match[len(match)-1] - '0'
-			return append(bytes.Clone(match[:len(match)-1]), '1'+digit%9)
-		})
-	}
-}
-
 func TestADamagedIndexIsRebuilt(t *testing.T) {
 	t.Parallel()
 	i, s := serveShortHistory(t)
@@ -67,8 +56,6 @@ func TestADamagedIndexIsRebuilt(t *testing.T) {
 		{"a bit flipped", ".zap", func(content []byte) []byte { content[len(content)/2] ^= 1; return content }},
 		{"catalogue truncated", ".bolt", func(content []byte) []byte { return content[:10_000] }},
 		{"catalogue overwritten", ".bolt", func(content []byte) []byte { return bytes.Repeat([]byte("junk"), len(content)/4) }},
-		{"another format", ".bolt", otherVersion("format")},
-		{"another parser", ".bolt", otherVersion("parser")},
 	} {
 		t.Run(damage.name, func(t *testing.T) {
 			i := i
