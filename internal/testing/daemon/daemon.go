@@ -26,7 +26,7 @@ func Folder(t testing.TB) string {
 	t.Helper()
 	dir, err := os.MkdirTemp("", "mergedex-daemon-") //nolint:usetesting // t.TempDir is private and long.
 	if err == nil {
-		err = os.Chmod(dir, 0o777|os.ModeSticky) //nolint:gosec // As /tmp itself.
+		err = os.Chmod(dir, 0o777|os.ModeSticky)
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -12,7 +12,7 @@ func TestRemovingARepositoryLeavesNoRowInAnyTable(t *testing.T) {
 	i.ingest(fixture(t).short, repoName)
 	conn, err := pgx.Connect(t.Context(), i.databaseURL)
 	must(t, err)
-	defer conn.Close(t.Context())
+	defer func() { must(t, conn.Close(t.Context())) }()
 	filledTables := func() (tables []string) {
 		must(t, conn.QueryRow(t.Context(), `SELECT array_agg(table_name::text) FROM information_schema.columns
 			WHERE table_schema = current_schema() AND column_name = 'repo_id'
