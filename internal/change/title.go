@@ -4,6 +4,7 @@ import (
 	"hash/fnv"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // Subject is the first line of the message.
@@ -31,12 +32,15 @@ func Digest(texts ...string) uint64 {
 	return hash.Sum64()
 }
 
-// BareTitle drops what squashing and backporting add around a title, such as "[release-1.9]" and "(#12)", and folds
-// case and space.
+// BareTitle drops what squashing and backporting add to a title or change in it, such as "[release-1.9]", "(#12)"
+// and a leading emoji, and folds case and space.
 func BareTitle(title string) string {
-	title = strings.ToLower(strings.Join(strings.Fields(title), " "))
+	title = strings.ToLower(title)
+	if strings.ContainsAny(title, "`\t\r") || strings.Contains(title, "  ") {
+		title = strings.Join(strings.Fields(strings.ReplaceAll(title, "`", "")), " ")
+	}
 	for {
-		bare := strings.Trim(cutClosingTag(cutOpeningTag(title)), " .:")
+		bare := strings.TrimRight(cutClosingTag(cutOpeningTag(title)), " .:")
 		if bare == title || bare == "" {
 			return title
 		}
@@ -44,12 +48,13 @@ func BareTitle(title string) string {
 	}
 }
 
-// cutOpeningTag also looks past an emoji, as in "🐛 [1.9] Title".
 func cutOpeningTag(title string) string {
-	if start := strings.IndexByte(title, '['); start >= 0 && !strings.ContainsAny(title[:start], "abcdefghijklmnopqrstuvwxyz") {
-		if tag, rest, closed := strings.Cut(title[start+1:], "]"); closed && isBranchTag(tag) {
-			return title[:start] + strings.TrimLeft(rest, " ")
-		}
+	title = strings.TrimLeftFunc(title, func(r rune) bool { return r == ' ' || r == '\uFE0F' || unicode.Is(unicode.So, r) })
+	if _, rest, closed := strings.Cut(title, "]"); closed && title[0] == '[' {
+		return strings.TrimPrefix(rest, ": ")
+	}
+	if code, rest, closed := strings.Cut(strings.TrimPrefix(title, ":"), ":"); closed && title[0] == ':' && !strings.Contains(code, " ") {
+		return rest
 	}
 	if tag, rest, found := strings.Cut(title, ": "); found && strings.Count(tag, " ") <= 1 && isBranchTag(tag) {
 		return rest

@@ -3,6 +3,7 @@ package derive
 import (
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/mergedex/mergedex/internal/change"
@@ -82,11 +83,30 @@ func (d *Draft) titles(r *record) []string {
 	return slices.DeleteFunc(union(nil, titles...), func(title string) bool { return title == "" })
 }
 
-// routineTitle knows the chores that each branch does for itself, often with the same words and even the same patch.
-var routineTitle = regexp.MustCompile(`\b(?:bump|bumps|bumping|upgrade|update|updating)\b.*(?:\bv?\d+\.\d+|\bdependenc|\bdeps\b|\bgroup\b|\bversions?\b|\bdigest\b)` +
-	`|^(?:[\w/*-]+: ?)?(?:cut |prepare |prep |kubernetes )?(?:release|version)\b.*\d|^\W*v?\d+\.\d+\S*$|^merge\b`)
+var (
+	// robotTitle knows the bumps that a robot makes on each branch apart, often with the same words and the same patch.
+	robotTitle = regexp.MustCompile(`\bbumps? \S+ from \S+ to |\bbump the .* group\b|\bupdate (?:dependency|module|all) |^merge\b`)
+	// choreTitle knows the chores that each branch may well do for itself.
+	choreTitle = regexp.MustCompile(`\b(?:bump|upgrad|updat)\w*\b.*(?:\bv?\d+\.\d+|\bdependenc|\bdeps\b|\bversions?\b|\bdigest\b|\bvendor)` +
+		`|^(?:[\w/*-]+: ?)?(?:cut |prepare |prep |\w+ )?(?:release|version)\b.*\d|^\W*v?\d+\.\d+\S*$`)
+	versionInTitle = regexp.MustCompile(`\d\.\d`)
+)
 
-func isRoutine(bareTitle string) bool { return routineTitle.MatchString(bareTitle) }
+// isRoutine reports whether two changes that look alike may each be their branch's own chore. It is a backport only when
+// one person did both, with the same patch or to the same version.
+func isRoutine(bareTitle string, r, other *record) bool {
+	if robotTitle.MatchString(bareTitle) {
+		return true
+	}
+	return choreTitle.MatchString(bareTitle) && (!samePerson(r, other) || !versionInTitle.MatchString(bareTitle) && (r.patch == "" || r.patch != other.patch))
+}
+
+func samePerson(a, b *record) bool {
+	return slices.ContainsFunc(a.Own, func(commit *change.Commit) bool {
+		return !strings.Contains(commit.AuthorName, "[bot]") &&
+			slices.ContainsFunc(b.Own, func(other *change.Commit) bool { return other.AuthorName == commit.AuthorName })
+	})
+}
 
 // onlyEditsChangelog is false while the paths are unknown.
 func onlyEditsChangelog(paths []string) bool {

@@ -143,16 +143,18 @@ func (d *Draft) unstatedPicks(r *record, sources []source, a *alike) (picks []ed
 		}
 		picks = append(picks, edge{to: s.of, evidence: s.evidence})
 	}
-	if stated || r.Branch == d.facts.DefaultBranch {
+	if stated || len(picks) > 0 || r.Branch == d.facts.DefaultBranch {
 		return picks
 	}
-	if len(picks) == 0 && !isRoutine(change.BareTitle(r.Title)) {
-		if original := d.nearest(r, a.byPatch[r.patch]); original != nil {
-			return []edge{{to: original, evidence: change.SamePatch}}
+	original := d.nearest(r, a.byPatch[r.patch])
+	if original != nil && !isRoutine(change.BareTitle(r.Title), r, original) {
+		if picks = []edge{{to: original, evidence: change.SamePatch}}; original.Branch == d.facts.DefaultBranch {
+			return picks
 		}
 	}
-	if len(picks) == 0 {
-		picks = d.picksByTitle(r, a)
+	// Two backports may share a patch that their original lacks.
+	if byTitle := d.picksByTitle(r, a); len(picks) == 0 || len(byTitle) > 0 && byTitle[0].to.Branch == d.facts.DefaultBranch {
+		return byTitle
 	}
 	return picks
 }
@@ -179,7 +181,7 @@ func (d *Draft) nearest(r *record, same []*record) *record {
 func (d *Draft) picksByTitle(r *record, a *alike) (picks []edge) {
 	const fewestWords = 3
 	for i, title := range d.titles(r) {
-		if isRoutine(title) || message.CountWords(title) < fewestWords {
+		if len(a.byTitle[title]) < 2 || message.CountWords(title) < fewestWords {
 			continue
 		}
 		var near []*record
@@ -193,7 +195,7 @@ func (d *Draft) picksByTitle(r *record, a *alike) (picks []edge) {
 			}
 		}
 		original := d.nearest(r, near)
-		if original == nil || perBranch[original.Branch] > 1 || leadsTo(picks, original) {
+		if original == nil || perBranch[original.Branch] > 1 || leadsTo(picks, original) || isRoutine(title, r, original) {
 			continue
 		}
 		if picks = append(picks, edge{to: original, evidence: change.SameTitle}); i == 0 {
