@@ -154,6 +154,7 @@ linters:
             - github.com/mergedex/mergedex/internal/catalog
             - github.com/mergedex/mergedex/internal/search
             - github.com/mergedex/mergedex/internal/store
+            - github.com/mergedex/mergedex/internal/derive/kinds
             - github.com/mergedex/mergedex/internal/derive/lineage
             - github.com/mergedex/mergedex/internal/derive/message
           deny:

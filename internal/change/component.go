@@ -17,11 +17,11 @@ type Component struct {
 // series below it. "tokio-util-" and "@acme/parser@" are any folder named tokio-util or parser.
 func NewComponent(series string, others []string) Component {
 	if !strings.HasSuffix(series, "/") {
-		return Component{folder: path.Base(strings.ToLower(strings.Trim(series, "-_.@"))) + "/", anywhere: true}
+		return Component{folder: path.Base(strings.Trim(series, "-_.@")) + "/", anywhere: true}
 	}
-	component := Component{folder: strings.ToLower(series), anywhere: strings.Count(series, "/") == 1}
+	component := Component{folder: series, anywhere: strings.Count(series, "/") == 1}
 	for _, other := range others {
-		if other = strings.ToLower(other); other != component.folder && strings.HasPrefix(other, component.folder) {
+		if other != component.folder && strings.HasPrefix(other, component.folder) {
 			component.nested = append(component.nested, other)
 		}
 	}
@@ -31,7 +31,6 @@ func NewComponent(series string, others []string) Component {
 // Touches reports whether one of the files lies in the component.
 func (c Component) Touches(paths []string) bool {
 	return slices.ContainsFunc(paths, func(file string) bool {
-		file = strings.ToLower(file)
 		if rest, found := strings.CutPrefix(file, c.folder); found && rest != "" {
 			return !slices.ContainsFunc(c.nested, func(folder string) bool { return strings.HasPrefix(file, folder) })
 		}
@@ -42,9 +41,9 @@ func (c Component) Touches(paths []string) bool {
 // inWorkspace looks a little below the root, where packages/parser and crates/parser lie but a namesake deep in
 // another component does not.
 func (c Component) inWorkspace(file string) bool {
-	above, _, found := strings.Cut(file, "/"+c.folder)
-	top, _, _ := strings.Cut(above, "/")
-	return found && strings.Count(above, "/") < 2 && slices.Contains(workspaces, top)
+	top, rest, _ := strings.Cut(file, "/")
+	_, deeper, _ := strings.Cut(rest, "/")
+	return (strings.HasPrefix(rest, c.folder) || strings.HasPrefix(deeper, c.folder)) && slices.Contains(workspaces, top)
 }
 
 var workspaces = []string{"packages", "crates", "libs", "lib", "apps", "modules", "plugins", "charts", "components", "services", "sdk", "src", "tools"}

@@ -70,9 +70,3 @@ func (n Name) Label(forge Forge) string {
 
 // ShortHash abbreviates a commit's hash.
 func ShortHash(sha string) string { return sha[:min(len(sha), ShortHashLength)] }
-
-// NumberID is the ID of a dump's message that has a number and no commit.
-func NumberID(repo string, number int) ID { return Name{Number: number}.ID(repo) }
-
-// EntryID is the ID of a dump's message that has neither a number nor a commit.
-func EntryID(repo, entry string) ID { return Name{Entry: entry}.ID(repo) }

@@ -32,6 +32,8 @@ type Link struct {
 	Branch   string   `json:"branch,omitzero"` // Of the other change.
 	Evidence Evidence `json:"evidence"`
 	Partial  bool     `json:"partial,omitzero"` // Only some of the commits were picked or reverted.
+	// Piece marks one of several picks that add up to the whole change on their branch, other than the last.
+	Piece bool `json:"piece,omitzero"`
 	// Indirect marks a pick of a pick, or a revert that reached this change through a backport.
 	Indirect bool `json:"indirect,omitzero"`
 }
@@ -66,11 +68,5 @@ func (s *Summary) LinkedNumbers(linkType LinkType) []int {
 // Copy is a further commit that carries the same pull request under the same number, usually on a release branch.
 type Copy struct {
 	SHA    string `json:"sha"`
-	Branch string `json:"branch,omitzero"`
-}
-
-// Backport is superseded by Link.
-type Backport struct {
-	Number int    `json:"number"`
 	Branch string `json:"branch,omitzero"`
 }

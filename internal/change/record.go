@@ -64,13 +64,6 @@ type Summary struct {
 	Restorers []Name `json:"restorers,omitempty"` // Reverts of its reverts.
 	Reverted  bool   `json:"reverted,omitzero"`   // Wholly undone on its own branch, and not restored.
 
-	// Superseded by Links and Restorers.
-	CherryPickOf []int      `json:"cherry_pick_of,omitempty"`
-	Backports    []Backport `json:"backports,omitempty"`
-	Reverts      []int      `json:"reverts,omitempty"`
-	RevertedBy   []int      `json:"reverted_by,omitempty"`
-	RestoredBy   []int      `json:"restored_by,omitempty"`
-
 	FirstRelease      string     `json:"first_release,omitzero"`
 	ShippedIn         []Shipment `json:"shipped_in,omitempty"`         // Of the main series, lowest version first.
 	ComponentReleases []string   `json:"component_releases,omitempty"` // The first tag of each component that it touches.

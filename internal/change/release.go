@@ -28,7 +28,6 @@ type Line struct {
 // Shipment is the first stable version to hold a change, a copy of it or a backport.
 type Shipment struct {
 	Version string `json:"version"`
-	Via     int    `json:"via,omitzero"` // Superseded by Carrier.
 	// Carrier is the backport that brought it; zero for the change itself.
 	Carrier   Name   `json:"carrier,omitzero"`
 	Partial   bool   `json:"partial,omitzero"`    // The backport has only some of its commits.

@@ -21,7 +21,6 @@ type Repo struct {
 	Counts        Counts
 	Traits        Traits
 	Position      Position  // The last revision that changed it.
-	Revision      int64     // Superseded by Position.
 	SyncedAt      time.Time // The last ingest that succeeded.
 	LastError     string    // Why the last sync failed; empty after a success.
 }

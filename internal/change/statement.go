@@ -1,7 +1,5 @@
 package change
 
-import "slices"
-
 // Statement is what one message says about one pull request, before the commit graph is consulted.
 type Statement struct {
 	Number int   // Zero when the message does not give it.
@@ -41,7 +39,7 @@ func (s Statement) Pull(repo string, commit Commit) Record {
 			MergedAt: commit.Time, Commit: commit.SHA, Branch: s.BaseBranch, HeadBranch: s.HeadBranch,
 			Note: s.Note, NoNoteNeeded: s.NoNoteNeeded, Kinds: s.Kinds, Areas: s.Areas, Priority: s.Priority,
 			Assignees: s.Assignees, CC: s.CC, Fixes: s.Fixes, Mentions: s.Mentions, Batch: s.Batch,
-			CherryPickOf: slices.Clone(s.CherryPickOf), Reverts: slices.Clone(s.Reverts),
+			Links: s.Links(),
 		},
 		Detail: Detail{Body: s.Body, Message: commit.Message, Paths: commit.Paths},
 	}
@@ -55,4 +53,15 @@ func (s Statement) Pull(repo string, commit Commit) Record {
 		pull.SIGs = append(pull.SIGs, SIG{Name: name, Source: Declared})
 	}
 	return pull
+}
+
+// Links gives what the statement says that it picks and reverts, for when there is no history to look that up in.
+func (s Statement) Links() (links []Link) {
+	for _, number := range s.CherryPickOf {
+		links = append(links, Link{Type: BackportOf, Name: Name{Number: number}, Evidence: Stated})
+	}
+	for _, number := range s.Reverts {
+		links = append(links, Link{Type: Reverts, Name: Name{Number: number}, Evidence: Stated})
+	}
+	return links
 }

@@ -93,12 +93,13 @@ var (
 )
 
 // isRoutine reports whether two changes that look alike may each be their branch's own chore. It is a backport only when
-// one person did both, with the same patch or to the same version.
-func isRoutine(bareTitle string, r, other *record) bool {
+// one person did both, the default branch first, with the same patch or to the same version.
+func (d *Draft) isRoutine(bareTitle string, r, other *record) bool {
 	if robotTitle.MatchString(bareTitle) {
 		return true
 	}
-	return choreTitle.MatchString(bareTitle) && (!samePerson(r, other) || !versionInTitle.MatchString(bareTitle) && (r.patch == "" || r.patch != other.patch))
+	return choreTitle.MatchString(bareTitle) && (other.Branch != d.facts.DefaultBranch || !samePerson(r, other) ||
+		!versionInTitle.MatchString(bareTitle) && (r.patch == "" || r.patch != other.patch))
 }
 
 func samePerson(a, b *record) bool {

@@ -47,10 +47,11 @@ func (all *index) entry(r *record) *lineage.Entry {
 
 // edge leads from a backport or a revert to what it picks or undoes.
 type edge struct {
-	to       *record // Nil when a stated number has no record.
-	number   int
-	evidence change.Evidence
-	partial  bool
+	to        *record // Nil when a stated number has no record.
+	number    int
+	evidence  change.Evidence
+	partial   bool // It has only some of the commits.
+	completed bool // Later picks on its branch have the rest.
 }
 
 func leadsTo(edges []edge, r *record) bool {
@@ -58,7 +59,7 @@ func leadsTo(edges []edge, r *record) bool {
 }
 
 func (e edge) link(linkType change.LinkType) change.Link {
-	link := change.Link{Type: linkType, Name: change.Name{Number: e.number}, Evidence: e.evidence, Partial: e.partial}
+	link := change.Link{Type: linkType, Name: change.Name{Number: e.number}, Evidence: e.evidence, Partial: e.partial && !e.completed, Piece: e.completed}
 	if e.to != nil {
 		link.Name, link.Branch = e.to.Name(), e.to.Branch
 	}
@@ -69,7 +70,7 @@ func (e edge) link(linkType change.LinkType) change.Link {
 func (d *Draft) link(all *index) {
 	alike := d.findAlike(all)
 	for _, r := range all.records {
-		r.reverts = d.findReverts(r, all, alike)
+		r.Links, r.reverts = nil, d.findReverts(r, all, alike)
 	}
 	d.findPicks(all, alike)
 	var linked []*record
@@ -126,7 +127,9 @@ func (all *index) listBackports(original *record) {
 	slices.SortFunc(backports, compareAge)
 	for _, backport := range backports {
 		direct := slices.IndexFunc(backport.picks, func(e edge) bool { return e.to == original })
-		link := edge{to: backport, evidence: backport.picks[max(direct, 0)].evidence, partial: !backport.entry.CarriesAll(original.entry)}.link(change.BackportedBy)
+		back := backport.picks[max(direct, 0)]
+		back.to, back.partial = backport, !backport.entry.CarriesAll(original.entry)
+		link := back.link(change.BackportedBy)
 		link.Indirect = direct < 0
 		original.Links = append(original.Links, link)
 	}

@@ -24,15 +24,21 @@ func (d *Draft) markPartialPicks(all *index, sources map[*record][]source) {
 			if e.to == nil || !slices.ContainsFunc(sources[r], func(s source) bool { return s.of == e.to }) {
 				continue
 			}
-			var picked []lineage.Node
+			var soFar, inAll []lineage.Node
 			for _, other := range pickers[e.to] {
 				for _, s := range sources[other] {
-					if s.of == e.to && d.Graph.Contains(r.node(), other.node()) {
-						picked = append(picked, s.node)
+					if s.of != e.to {
+						continue
+					}
+					if d.Graph.Contains(r.node(), other.node()) {
+						soFar = append(soFar, s.node)
+					} else if other.Branch == r.Branch {
+						inAll = append(inAll, s.node)
 					}
 				}
 			}
-			r.picks[i].partial = d.leavesOut(e.to, picked) && !d.mayHoldRest(r, e.to, len(sources[r]))
+			r.picks[i].partial = d.leavesOut(e.to, soFar) && !d.mayHoldRest(r, e.to, len(sources[r]))
+			r.picks[i].completed = r.picks[i].partial && !d.leavesOut(e.to, append(inAll, soFar...))
 		}
 	}
 }

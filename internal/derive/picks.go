@@ -35,6 +35,7 @@ func (d *Draft) findPicks(all *index, a *alike) {
 		if r.unit != nil {
 			if traced := d.traceCommits(r, all, a); len(traced) > 0 {
 				sources[r] = traced
+				r.picks = slices.DeleteFunc(r.picks, func(e edge) bool { return len(r.picks) == 1 && isMistyped(r, e.to, traced) })
 			}
 		}
 	}
@@ -74,6 +75,15 @@ func (d *Draft) statedPicks(r *record, all *index, reverted map[*record]bool) (p
 		picks = append(picks, edge{to: original, evidence: change.Stated})
 	}
 	return picks
+}
+
+// isMistyped knows a stated number whose change shares no file with the pick, while the pick's commits are another's.
+func isMistyped(r, stated *record, traced []source) bool {
+	if stated == nil || len(r.Paths) == 0 || slices.ContainsFunc(traced, func(s source) bool { return s.of == stated }) {
+		return false
+	}
+	shared, files := sharedFiles(stated, r)
+	return files > 0 && shared == 0
 }
 
 // traceCommits finds the source of each commit that was picked from another branch.
@@ -147,7 +157,7 @@ func (d *Draft) unstatedPicks(r *record, sources []source, a *alike) (picks []ed
 		return picks
 	}
 	original := d.nearest(r, a.byPatch[r.patch])
-	if original != nil && !isRoutine(change.BareTitle(r.Title), r, original) {
+	if original != nil && !d.isRoutine(change.BareTitle(r.Title), r, original) {
 		if picks = []edge{{to: original, evidence: change.SamePatch}}; original.Branch == d.facts.DefaultBranch {
 			return picks
 		}
@@ -195,7 +205,11 @@ func (d *Draft) picksByTitle(r *record, a *alike) (picks []edge) {
 			}
 		}
 		original := d.nearest(r, near)
-		if original == nil || perBranch[original.Branch] > 1 || leadsTo(picks, original) || isRoutine(title, r, original) {
+		if original == nil || perBranch[original.Branch] > 1 || leadsTo(picks, original) || d.isRoutine(title, r, original) {
+			continue
+		}
+		// Release branches often need the same thing and get it apart.
+		if original.Branch != d.facts.DefaultBranch && !samePerson(r, original) {
 			continue
 		}
 		if picks = append(picks, edge{to: original, evidence: change.SameTitle}); i == 0 {

@@ -88,7 +88,7 @@ func (d *Draft) gitRecord(unit *landing.Unit) *record {
 	d.addDiff(r)
 	if unit.Imported {
 		// Its numbers are the other repository's.
-		statement.CherryPickOf, statement.Reverts, r.Batch, r.CherryPickOf, r.Reverts = nil, nil, nil, nil, nil
+		statement.CherryPickOf, statement.Reverts, r.Batch = nil, nil, nil
 	} else {
 		r.says.titleNumber = message.TitleNumber(d.repo, statement.Title)
 	}

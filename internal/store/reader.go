@@ -25,7 +25,6 @@ func scanRepo(row pgx.CollectableRow) (change.Repo, error) {
 	err := row.Scan(&repo.ID, &repo.Name, &repo.Forge, &repo.WebURL, &settings, &repo.Counts, &repo.Traits,
 		&repo.Position.Revision, &repo.Position.Token, &repo.SyncedAt, &repo.LastError)
 	repo.Source, repo.DefaultBranch, repo.Sample = settings.Source, settings.DefaultBranch, settings.Sample
-	repo.Revision = repo.Position.Revision
 	repo.SyncedAt = repo.SyncedAt.UTC()
 	return repo, err
 }

@@ -23,6 +23,7 @@ type claim struct {
 	statement int32
 	shared    bool
 	inside    *claim // The nearest claim that brought this one.
+	follows   *claim // The commit before it, if that is a squash with the same number.
 	unit      *Unit  // Once it is chosen.
 }
 
@@ -153,7 +154,13 @@ func (d *Division) issueTest(claims []*claim, rebases []rebase) func(*claim) boo
 func (d *Division) chooseClaims(claims []*claim) (copies []*claim) {
 	chosen := make(map[int32]*claim, len(claims))
 	for _, c := range claims {
-		if rival := chosen[c.Number]; !d.isImported(c.node) && (rival == nil || d.credibility(c) > d.credibility(rival)) {
+		switch rival := chosen[c.Number]; {
+		case d.isImported(c.node):
+		case rival != nil && c.is(squash) && rival.is(squash) && d.Graph.FirstParent(c.node) == rival.node &&
+			d.Placements[c.node] == d.Placements[rival.node] && c.Likeness != rival.Likeness:
+			// Some projects rebase, and put the number on each commit.
+			chosen[c.Number], c.follows = c, rival
+		case rival == nil || d.credibility(c) > d.credibility(rival):
 			chosen[c.Number] = c
 		}
 	}
@@ -176,6 +183,7 @@ func (d *Division) chooseClaims(claims []*claim) (copies []*claim) {
 			continue // With no number to tell them apart, an imported batch is one change.
 		}
 		c.unit = d.add(&units[i])
+		d.addRun(c)
 	}
 	for _, c := range claims {
 		if c.unit != nil && c.unit.Number != 0 && c.is(member) && c.inside != nil && c.inside.is(rollup) && c.inside.unit != nil {
@@ -183,6 +191,17 @@ func (d *Division) chooseClaims(claims []*claim) (copies []*claim) {
 		}
 	}
 	return copies
+}
+
+// addRun gives a unit the commits before it that carry its number too.
+func (d *Division) addRun(last *claim) {
+	if last.unit.Rebased = last.follows != nil; !last.unit.Rebased {
+		return
+	}
+	for c := last; c != nil; c = c.follows {
+		last.unit.Own, d.Owner[c.node] = append(last.unit.Own, c.node), last.unit
+	}
+	slices.Reverse(last.unit.Own)
 }
 
 // credibility ranks claims to one number. Each sign outweighs all those after it.

@@ -20,7 +20,7 @@ func (d *Division) shareOutCommits() {
 		case owner == nil && d.Placements[node].Mainline:
 			d.standAlone(node)
 		case owner != nil && owner.Node != node && d.Graph.IsMerge(node):
-			d.take(owner, d.Graph.Brought(node)) // The same pull request, merged again.
+			d.take(owner, d.Graph.Brought(node)) // The same pull request, merged again or in a run.
 		}
 		for ; len(merges) > 0 && merges[0].Node == node; merges = merges[1:] {
 			d.takeBrought(merges[0], len(merges) > 1 && merges[1].Node == node)
