@@ -82,7 +82,9 @@ func (r *reading) listFiles(ctx context.Context, changes []*change.Commit) ([]ch
 }
 
 // listBranchChangelogs finds the changelogs of patch releases, which many projects never copy to the default branch.
-func (r *reading) listBranchChangelogs(ctx context.Context, tip string, onDefault []change.File) ([]change.File, error) {
+func (r *reading) listBranchChangelogs(
+	ctx context.Context, tip string, onDefault []change.File,
+) ([]change.File, error) {
 	var paths []string
 	for _, file := range onDefault {
 		// A file that is named for a version is kept up to date on the default branch.
@@ -93,14 +95,20 @@ func (r *reading) listBranchChangelogs(ctx context.Context, tip string, onDefaul
 	slices.SortStableFunc(paths, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
 	facts := r.update.Facts
 	if facts.Shallow { // It lacks the other branches, so what is stored of them stays.
-		return slices.DeleteFunc(slices.Clone(facts.Files), func(file change.File) bool { return file.Branch == "" }), nil
+		return slices.DeleteFunc(slices.Clone(facts.Files), func(file change.File) bool {
+			return file.Branch == ""
+		}), nil
 	}
-	branches := slices.DeleteFunc(slices.Clone(facts.Tips), func(other change.Tip) bool { return other.Tag || other.SHA == tip })
+	branches := slices.DeleteFunc(slices.Clone(facts.Tips), func(other change.Tip) bool {
+		return other.Tag || other.SHA == tip
+	})
 	return r.repository.ListOnBranches(ctx, tip, branches, paths[:min(len(paths), maxBranchChangelogs)])
 }
 
 // listDeletedOwners adds to what the changes deleted the files that earlier ingests found deleted.
-func (r *reading) listDeletedOwners(ctx context.Context, changes []*change.Commit, living []change.File) ([]change.File, error) {
+func (r *reading) listDeletedOwners(
+	ctx context.Context, changes []*change.Commit, living []change.File,
+) ([]change.File, error) {
 	listed := map[string]bool{}
 	for _, file := range living {
 		listed[file.Path] = true
@@ -109,7 +117,9 @@ func (r *reading) listDeletedOwners(ctx context.Context, changes []*change.Commi
 	if err != nil {
 		return nil, err
 	}
-	deleted, err := r.repository.ListDeleted(ctx, changes, func(name string) bool { return isOwners(name) && !listed[name] })
+	deleted, err := r.repository.ListDeleted(ctx, changes, func(name string) bool {
+		return isOwners(name) && !listed[name]
+	})
 	for _, file := range deleted {
 		listed[file.Path] = true
 	}
@@ -122,7 +132,9 @@ func (r *reading) listDeletedOwners(ctx context.Context, changes []*change.Commi
 }
 
 // fillFiles sets the contents, from what is stored or else from git. It leaves out the files that cannot be had.
-func (r *reading) fillFiles(ctx context.Context, files []change.File) (filled []change.File, unread map[filePlace]bool, err error) {
+func (r *reading) fillFiles(
+	ctx context.Context, files []change.File,
+) (filled []change.File, unread map[filePlace]bool, err error) {
 	type version struct {
 		blob string
 		cut  bool

@@ -29,7 +29,8 @@ type commit struct {
 }
 
 func script(steps []step) ([]byte, error) {
-	im := importer{clock: time.Date(2024, 1, 8, 9, 0, 0, 0, time.UTC), tips: map[string]int{}, trees: map[string]tree{trunk: firstFiles()}}
+	im := importer{clock: time.Date(2024, 1, 8, 9, 0, 0, 0, time.UTC), tips: map[string]int{},
+		trees: map[string]tree{trunk: firstFiles()}}
 	im.land(trunk, commit{committer: releaseManager, message: "Start the project\n", files: firstFiles()})
 	for len(steps) > 0 {
 		taken := 1
@@ -148,7 +149,8 @@ func (im *importer) tag(version string) {
 		branch = trunk
 	} else {
 		im.clock = im.clock.Add(20 * time.Hour)
-		im.land(branch, commit{committer: releaseManager, message: "Release " + version + "\n", files: tree{"VERSION": version + "\n"}})
+		im.land(branch, commit{committer: releaseManager, message: "Release " + version + "\n",
+			files: tree{"VERSION": version + "\n"}})
 	}
 	fmt.Fprintf(&im.out, "tag %s\nfrom :%d\ntagger %s\n", version, im.tips[branch], signature(releaseManager, im.clock))
 	im.data("Skiff " + version + "\n")
@@ -166,7 +168,8 @@ func (im *importer) write(c commit) (mark int) {
 	im.marks++
 	im.clock = im.clock.Add(time.Minute)
 	committer := signature(c.committer, im.clock)
-	fmt.Fprintf(&im.out, "commit %s\nmark :%d\nauthor %s\ncommitter %s\n", c.ref, im.marks, cmp.Or(c.author, committer), committer)
+	fmt.Fprintf(&im.out, "commit %s\nmark :%d\nauthor %s\ncommitter %s\n", c.ref, im.marks,
+		cmp.Or(c.author, committer), committer)
 	im.data(c.message)
 	verb := "from"
 	for _, parent := range c.parents {

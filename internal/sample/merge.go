@@ -74,7 +74,8 @@ func (c *merge) pickTo(base string) *merge {
 }
 
 func (c *merge) copyTo(base, title string) *merge {
-	return &merge{style: byMerge, login: releaseManager, base: base, title: title, commits: slices.Clone(c.ownCommits())}
+	return &merge{style: byMerge, login: releaseManager, base: base, title: title,
+		commits: slices.Clone(c.ownCommits())}
 }
 
 func (c *merge) revert(reason string) *merge {
@@ -85,7 +86,8 @@ func (c *merge) revert(reason string) *merge {
 	}
 	for _, commit := range slices.Backward(c.commits) {
 		for _, made := range slices.Backward(commit.edits) {
-			revert.lastCommit().edits = append(revert.lastCommit().edits, edit{path: made.path, removed: made.added, added: made.removed})
+			revert.lastCommit().edits = append(revert.lastCommit().edits,
+				edit{path: made.path, removed: made.added, added: made.removed})
 		}
 	}
 	return revert

@@ -42,7 +42,8 @@ func (c *merge) headBranch() string {
 func (c *merge) queued() bool { return c.description != "" }
 
 func (c *merge) mergeMessage(batch []*merge) string {
-	subject := fmt.Sprintf("Merge pull request #%d from %s/%s\n\n", c.number, cmp.Or(c.account, c.author()), c.headBranch())
+	subject := fmt.Sprintf("Merge pull request #%d from %s/%s\n\n", c.number, cmp.Or(c.account, c.author()),
+		c.headBranch())
 	if !c.queued() {
 		return subject + c.title
 	}
@@ -63,7 +64,8 @@ func (c *merge) body() string {
 	}
 	var body strings.Builder
 	if c.vary("template", 3) == 0 {
-		body.WriteString("<!-- Thank you! Please read the contributor guide first. -->\n\n**What this PR does / why we need it**:\n\n")
+		body.WriteString("<!-- Thank you! Please read the contributor guide first. -->\n\n" +
+			"**What this PR does / why we need it**:\n\n")
 	}
 	body.WriteString(c.description + "\n/kind " + c.kind + "\n")
 	if c.number == Deadlock || c.component.unowned || c.vary("sig", 5) < 3 {

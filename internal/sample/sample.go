@@ -50,24 +50,34 @@ const (
 	// Conventional is a squash with a scope, a co-author and a note from the changelog. It adds the flag
 	// --eviction-disk-threshold, and shipped in v1.4.0.
 	Conventional = 416
-	// Rename moves the file that Conventional added, and FollowUp then changes its lines.
-	Rename, FollowUp = 431, 436
+	// Rename moves the file that Conventional added.
+	Rename = 431
+	// FollowUp then changes lines that Conventional wrote.
+	FollowUp = 436
 	// InComponent is a title-only merge that its commit describes. It is also in the release client/v0.1.0.
 	InComponent = 417
 	// Bump is by a bot, and takes example.org/netkit to v0.33.0.
 	Bump = 418
-	// Undeclared is backported by UndeclaredBackport, which has the same patch and another title.
-	Undeclared, UndeclaredBackport = 419, 421
+	// Undeclared has a backport that does not say so.
+	Undeclared = 419
+	// UndeclaredBackport has the same patch as Undeclared, and another title.
+	UndeclaredBackport = 421
 	// Breaking says so in its title.
 	Breaking = 422
 	// Rebased has two commits, and only its pull ref numbers it.
 	Rebased = 423
-	// PartlyPicked has two commits, of which PartialBackport takes one.
-	PartlyPicked, PartialBackport = 427, 428
+	// PartlyPicked has two commits.
+	PartlyPicked = 427
+	// PartialBackport takes the first of them to release-1.3.
+	PartialBackport = 428
 	// NoLogin is by Demo Vole, a newcomer whose login is unknown.
 	NoLogin = 429
-	// Lost reached v1.3.2 through LostBackport, which LostRevert undid for v1.3.3.
-	Lost, LostBackport, LostRevert = 432, 433, 434
+	// Lost is in v1.3.2 and v1.4.0, but not in v1.3.3.
+	Lost = 432
+	// LostBackport took Lost to release-1.3.
+	LostBackport = 433
+	// LostRevert undoes LostBackport.
+	LostRevert = 434
 	// FromOrganisation is merged from a branch of the repository itself, and has a "changelog:" line.
 	FromOrganisation = 437
 	// PatchNote has a note that only release-1.4's changelog holds.
@@ -107,7 +117,9 @@ func write(ctx context.Context, dir string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(draft)) }()
-	if err := git(ctx, draft, nil, "init", "--quiet", "--bare", "--template=", "--object-format=sha1", "--initial-branch="+trunk); err != nil {
+	err = git(ctx, draft, nil,
+		"init", "--quiet", "--bare", "--template=", "--object-format=sha1", "--initial-branch="+trunk)
+	if err != nil {
 		return err
 	}
 	if err := git(ctx, draft, input, "--git-dir=.", "fast-import", "--quiet"); err != nil {

@@ -102,7 +102,8 @@ func readStory() ([]step, error) {
 func (r *storyReader) read(line string) bool {
 	if m := prowLine.FindStringSubmatch(line); m != nil {
 		owner, known := components[m[3]]
-		return known && r.add(m[1], &merge{kind: m[2], component: owner, topic: m[4], title: m[5], paths: owner.paths(m[4]), base: trunk})
+		return known && r.add(m[1], &merge{kind: m[2], component: owner, topic: m[4], title: m[5],
+			paths: owner.paths(m[4]), base: trunk})
 	}
 	if m := changeLine.FindStringSubmatch(line); m != nil {
 		return r.add(m[2], &merge{style: style(m[1]), login: m[3], account: m[4], title: m[5], base: trunk})

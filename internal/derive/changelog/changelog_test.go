@@ -65,7 +65,8 @@ func TestEntries(t *testing.T) {
 		"```\n- Pasted output (#12)\n```":                                                  "",
 		"- As [agreed](SITE/pull/12#note)":                                                 "",
 
-		"## 1.1\n### Bug Fixes\n- e2e: A (#1)\n#### Tank\n- B (#2)\n## 1.0\n- C (#3)": "#1|bug|A\n#2|bug|B\n#3||C",
+		"## 1.1\n### Bug Fixes\n- e2e: A (#1)\n#### Tank\n- B (#2)\n## 1.0\n- C (#3)": "#1|bug|e2e: A\n#2|bug|B\n#3||C",
+		"## Others\n- Security: A (#1)\n- Testing: B (#2)":                            "#1|cleanup|Security: A\n#2|test|B",
 		"## Added\n- A (#1)\n### v1.0.1 (2026-01-02)\n- B (#2)":                       "#1|feature|A\n#2||B",
 		"## :warning: Breaking Changes\n### Removed\n- A (#1)":                        "#1|api-change!|A",
 		"## Security fixes\n- A (#1)\n## Package ´testing´\n- B (#2)":                 "#1|security|A\n#2||B",

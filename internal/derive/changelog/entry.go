@@ -7,9 +7,10 @@ import (
 	"github.com/mergedex/mergedex/internal/change"
 )
 
-// An entry may refer to many things, and only some are the change that it describes: in "Fix a crash added in #10 (#12)"
-// that is #12. So the text is cut into prose and names, and a name is the entry's own if it stands outside the sentence:
-// at its start, after its end, or in brackets. The entry's own names and the thanks beside them are left out of the note.
+// An entry may refer to many things, and only some are the change that it describes: in
+// "Fix a crash added in #10 (#12)" that is #12. So the text is cut into prose and names, and a name is the entry's own
+// if it stands outside the sentence: at its start, after its end, or in brackets. The entry's own names, and the thanks
+// beside them, are left out of the note.
 
 // piece is a stretch of an entry: prose, or the name of a change or a person.
 type piece struct {
@@ -24,7 +25,8 @@ func (p piece) namesChange() bool { return p.ref.Number != 0 || p.commit != "" }
 func (p piece) isName() bool      { return p.person || p.namesChange() && !p.linked }
 
 // otherChangeWords come before a reference to some other change.
-var otherChangeWords = strings.Fields("in by of from since after with to revert reverts reverted fix fixes closes close for and")
+var otherChangeWords = strings.Fields(`in by of from since after with to revert reverts reverted fix fixes
+	closes close for and`)
 
 // creditWords may stand among an entry's own names.
 var creditWords = strings.Fields("by in thanks to pr mr gh pull request see via and closes fixes issue")
@@ -86,7 +88,8 @@ func endOfNames(pieces []piece, start int) int {
 }
 
 func isCredit(text string) bool {
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" ,;:.()[]&/!", r) }) {
+	isPunctuation := func(r rune) bool { return strings.ContainsRune(" ,;:.()[]&/!", r) }
+	for word := range strings.FieldsFuncSeq(text, isPunctuation) {
 		if !slices.Contains(creditWords, strings.ToLower(word)) {
 			return false
 		}
@@ -126,8 +129,8 @@ func cutAround(before, after string, names []piece, last bool) (newBefore, newAf
 
 // tidy drops what a changelog adds to a sentence: the bold of a scope, a list of SIGs, and a dangling comma.
 func tidy(text string) string {
-	if scope, rest, found := strings.Cut(strings.TrimPrefix(text, "**"), ":**"); found && strings.HasPrefix(text, "**") {
-		text = scope + ":" + rest
+	if scope, rest, found := strings.Cut(text, ":**"); found && strings.HasPrefix(scope, "**") {
+		text = scope[len("**"):] + ":" + rest
 	}
 	if at := strings.LastIndex(text, " [SIG "); at >= 0 && strings.HasSuffix(text, "]") {
 		text = text[:at]

@@ -10,7 +10,7 @@ import (
 var (
 	fileNames   = strings.Fields("changelog changes history news releases releasenotes")
 	folderNames = strings.Fields("changelog changelogs changelogd changes newsd newsfragments releasenotes releases")
-	extensions  = []string{"", ".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc"}
+	extensions  = []string{".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc"}
 	// foreignFolders hold other projects' files, or samples.
 	foreignFolders = strings.Fields("vendor _vendor Godeps third_party node_modules testdata fixtures __fixtures__")
 )
@@ -24,8 +24,9 @@ func IsFile(name string) bool {
 // subjectFolder is the folder whose changes a changelog lists, with its last slash. It is empty for the whole project.
 func subjectFolder(name string) (folder string, ok bool) {
 	folder, base := path.Split(name)
-	if extension := strings.ToLower(path.Ext(base)); !slices.Contains(extensions, extension) && fragmentNumber(base) == "" &&
-		strings.Trim(extension, ".0123456789") != "" {
+	extension := strings.ToLower(path.Ext(base))
+	endsInVersion := strings.Trim(extension, ".0123456789") == ""
+	if !slices.Contains(extensions, extension) && !endsInVersion && fragmentNumber(base) == "" {
 		return "", false
 	}
 	stem := base
@@ -33,7 +34,8 @@ func subjectFolder(name string) (folder string, ok bool) {
 		stem = base[:at]
 	}
 	// A file with no extension is a changelog only in capitals, as "history" or "changes" may be a program.
-	ok = slices.Contains(fileNames, strings.TrimSuffix(lettersOf(stem), "v")) && (strings.Contains(base, ".") || base[0] < 'a')
+	ok = slices.Contains(fileNames, strings.TrimSuffix(lettersOf(stem), "v")) &&
+		(strings.Contains(base, ".") || base[0] < 'a')
 	start := 0
 	for segment := range strings.SplitSeq(folder, "/") {
 		if slices.Contains(foreignFolders, segment) {
@@ -60,8 +62,8 @@ func lettersOf(name string) string {
 // fragmentNumber gives the 123 of "123.bugfix.md" or "123-ana", and nothing for a version or a date.
 func fragmentNumber(base string) string {
 	rest := strings.TrimLeft(base, "0123456789")
-	if rest == base || len(rest) > 1 && rest[1] >= '0' && rest[1] <= '9' || rest != "" && !strings.ContainsAny(rest[:1], ".-_") ||
-		strings.HasPrefix(rest, ".x") {
+	isVersion := len(rest) > 1 && rest[1] >= '0' && rest[1] <= '9' || strings.HasPrefix(rest, ".x")
+	if isVersion || rest != "" && !strings.ContainsAny(rest[:1], ".-_") {
 		return ""
 	}
 	return base[:len(base)-len(rest)]

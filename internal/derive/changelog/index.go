@@ -30,7 +30,9 @@ func NewIndex(files []change.File, isOwn func(repo string) bool) *Index {
 		entries := Parse(file)
 		for i := range entries {
 			entry := &entries[i]
-			entry.Refs = slices.DeleteFunc(entry.Refs, func(ref change.Ref) bool { return ref.Repo != "" && !isOwn(ref.Repo) })
+			entry.Refs = slices.DeleteFunc(entry.Refs, func(ref change.Ref) bool {
+				return ref.Repo != "" && !isOwn(ref.Repo)
+			})
 			for _, ref := range entry.Refs {
 				index.byNumber[ref.Number] = append(index.byNumber[ref.Number], entry)
 			}
@@ -46,7 +48,9 @@ func NewIndex(files []change.File, isOwn func(repo string) bool) *Index {
 func MayName(file change.File, record *change.Record) bool {
 	number := strconv.Itoa(record.Number)
 	return record.Number != 0 && (strings.Contains(file.Path, number) || strings.Contains(file.Content, number)) ||
-		slices.ContainsFunc(hashesOf(record), func(hash string) bool { return strings.Contains(file.Content, hash[:shortestHash]) })
+		slices.ContainsFunc(hashesOf(record), func(hash string) bool {
+			return strings.Contains(file.Content, hash[:shortestHash])
+		})
 }
 
 func hashesOf(record *change.Record) []string {
@@ -68,7 +72,9 @@ func (x *Index) Find(record *change.Record) []*Entry {
 	if len(x.byCommit) > 0 {
 		for _, hash := range hashesOf(record) {
 			for _, entry := range x.byCommit[hash[:shortestHash]] {
-				names := slices.ContainsFunc(entry.Commits, func(start string) bool { return strings.HasPrefix(hash, start) })
+				names := slices.ContainsFunc(entry.Commits, func(start string) bool {
+					return strings.HasPrefix(hash, start)
+				})
 				if names && !slices.Contains(found, entry) {
 					found = append(found, entry)
 				}
@@ -105,7 +111,9 @@ func (e *Entry) demerits(record *change.Record) []int {
 // covers reports whether the record touches the part of the project that the entry's changelog is for.
 func (e *Entry) covers(record *change.Record) bool {
 	folder, _ := subjectFolder(e.File)
-	return folder == "" || slices.ContainsFunc(record.Paths, func(name string) bool { return strings.HasPrefix(name, folder) })
+	return folder == "" || slices.ContainsFunc(record.Paths, func(name string) bool {
+		return strings.HasPrefix(name, folder)
+	})
 }
 
 // Alike reports whether two entries describe a record equally well, and stand side by side.

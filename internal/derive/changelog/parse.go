@@ -78,7 +78,8 @@ func (p *parser) read(line, previous string) {
 		p.item = append(p.item, strings.TrimSpace(line[2:]))
 	case len(p.item) > 0:
 		p.item = append(p.item, line)
-	case strings.HasSuffix(strings.TrimRight(line, "*"), ":") || strings.HasPrefix(line, "**") && strings.HasSuffix(line, "**"):
+	case strings.HasSuffix(strings.TrimRight(line, "*"), ":") ||
+		strings.HasPrefix(line, "**") && strings.HasSuffix(line, "**"):
 		const belowAllHeadings = 7 // A label such as "BUG FIXES:".
 		p.enter(belowAllHeadings, line)
 	}
@@ -113,24 +114,33 @@ func (p *parser) endItem() {
 		return
 	}
 	entry := readEntry(text, p.links)
-	title := kinds.ReadTitle(entry.Text, nil)
-	if entry.Mark, entry.Text = title.Mark, title.Text; len(entry.Refs)+len(entry.Commits) == 0 || entry.Text == "" {
+	if len(entry.Refs)+len(entry.Commits) == 0 {
 		return
 	}
-	if len(title.Scopes) > 0 {
-		entry.Text = strings.Join(title.Scopes, ", ") + ": " + entry.Text
-	}
-	sectionKind := ""
 	for _, above := range p.headings {
 		entry.Section = above.text
-		sectionKind, entry.Breaking = cmp.Or(above.mark.Kind, sectionKind), entry.Breaking || above.mark.Breaking
+		entry.Kind, entry.Breaking = cmp.Or(above.mark.Kind, entry.Kind), entry.Breaking || above.mark.Breaking
 	}
-	// Under "Bug fixes", a prefix such as "e2e:" says where the bug was.
-	if entry.Kind == "" || strings.HasSuffix(title.Evidence, ":") && (sectionKind == kinds.Bug || sectionKind == kinds.Feature) {
-		entry.Kind = sectionKind
-	}
+	entry.readOwnMark()
 	entry.File, entry.Branch, entry.Advisories = p.file.Path, p.file.Branch, message.Advisories(text)
-	p.entries = append(p.entries, entry)
+	if entry.Text != "" {
+		p.entries = append(p.entries, entry)
+	}
+}
+
+// readOwnMark lets a tag or an emoji overrule the heading. A prefix such as "e2e:" or "Security:" may only name
+// the area of the change, so under a heading with a kind it can do no more than say what sort of upkeep it is.
+func (e *Entry) readOwnMark() {
+	own := kinds.ReadTitle(e.Text, nil)
+	e.Breaking = e.Breaking || own.Breaking
+	isPrefix := strings.HasSuffix(own.Evidence, ":") && !strings.HasPrefix(own.Evidence, ":")
+	if isPrefix && e.Kind != "" && !kinds.Agrees(own.Kind, []string{e.Kind}) {
+		return
+	}
+	e.Kind, e.Text = cmp.Or(own.Kind, e.Kind), own.Text
+	if len(own.Scopes) > 0 {
+		e.Text = strings.Join(own.Scopes, ", ") + ": " + e.Text
+	}
 }
 
 func isDefinition(line string) bool { return line[0] == '[' && strings.Contains(line, "]: ") }
@@ -164,7 +174,8 @@ func parseFragment(file change.File, content string, number int) []Entry {
 			entry.Mark = kinds.ReadCategory(category)
 		}
 	}
-	entry.Text, entry.Advisories = strings.TrimPrefix(strings.TrimSpace(text.String()), "- "), message.Advisories(content)
+	entry.Text = strings.TrimPrefix(strings.TrimSpace(text.String()), "- ")
+	entry.Advisories = message.Advisories(content)
 	if entry.Text == "" {
 		return nil
 	}

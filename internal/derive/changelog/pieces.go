@@ -51,17 +51,18 @@ func cutLink(text string, links map[string]string) (label, address string, lengt
 // closing finds the bracket that matches the one that text starts with, or gives -1.
 func closing(text string, open, shut byte) int {
 	const longestLink = 1000
+	if text == "" || text[0] != open {
+		return -1
+	}
 	depth := 0
 	for i := range min(len(text), longestLink) {
-		if text[i] == open {
+		switch text[i] {
+		case open:
 			depth++
-		} else if text[i] == shut {
+		case shut:
 			depth--
 		}
-		if depth <= 0 {
-			if i == 0 {
-				break
-			}
+		if depth == 0 {
 			return i
 		}
 	}

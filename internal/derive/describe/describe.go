@@ -17,7 +17,7 @@ import (
 )
 
 // Version rises when the same input would give other records, by a rule of this package or of one that it uses.
-const Version = 7
+const Version = 8
 
 // Subject is a change to describe.
 type Subject struct {
@@ -70,7 +70,7 @@ func (k *Knowledge) describe(s *Subject, index *changelog.Index, sigs *ownership
 	return warnings
 }
 
-// Alone adds to records what their messages give with no history: kinds, advisories, bots and the sources of each value.
+// Alone adds to records what their messages give with no history: kinds, advisories, bots and sources.
 func Alone(repo string, records []*change.Record) (warnings []string) {
 	subjects := make([]*Subject, len(records))
 	for i, record := range records {

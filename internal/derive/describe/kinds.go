@@ -37,7 +37,7 @@ func (k *Knowledge) addKinds(s *Subject, entries []*changelog.Entry) {
 	switch {
 	case marked && s.Kinds[0] == kinds.Cleanup && kinds.IsBump(title.Text, s.Paths):
 		s.Kinds = []string{kinds.Dependency}
-	case marked && title.Kind == kinds.Dependency:
+	case marked && s.Kinds[0] == kinds.Bug && title.Kind == kinds.Dependency:
 		s.Kinds = appendNew(s.Kinds, kinds.Dependency)
 	}
 }
@@ -71,7 +71,8 @@ func readChangelogMarks(s *Subject, entries []*changelog.Entry, own []string) {
 	if s.Note != nil {
 		if tagged := kinds.ReadTitle(s.Note.Text, nil); strings.HasPrefix(tagged.Evidence, "[") {
 			s.offerKind(change.KindFromChangelog, tagged.Evidence+" in its release note", tagged.Kind)
-			if s.Note.Source == change.InCommits { // It was written for the changelog, whose entries lose their tags too.
+			// It was written for the changelog, whose entries lose their tags too.
+			if s.Note.Source == change.InCommits {
 				s.Note.Text = cmp.Or(tagged.Text, s.Note.Text)
 			}
 		}

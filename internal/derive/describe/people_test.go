@@ -54,11 +54,31 @@ func TestOnePersonUnderSeveralAddresses(t *testing.T) {
 	p.from("almeida", ana)
 	p.from("li1", "Li Wu <li1@example.org>")
 	mapped, sameName := p.from("", "aa <aa@old.example>"), p.from("", "Ana Almeida <new@example.org>")
+	p.from("", cy)
+	nickname := p.from("", "cyc <CC@example.org>")
 	namesake := p.from("", "Li Wu <other@example.org>")
 	p.describe(t)
 	wantAuthor(t, mapped, "almeida/Ana Almeida/history")
 	wantAuthor(t, sameName, "almeida/Ana Almeida/history")
+	wantAuthor(t, nickname, "/Cyrus Chaudhry/")
 	wantAuthor(t, namesake, "/Li Wu/")
+}
+
+func TestHandlesAndTrailersShowALogin(t *testing.T) {
+	p := &project{}
+	p.from("", "quill <7+quill@users.noreply.github.com>")
+	p.from("", "Su <8+sul-fur@users.noreply.github.com>")
+	handle, fullName := p.from("", "quill <qq@example.org>"), p.from("", "Q Quist <qq@example.org>")
+	domain, mailbox := p.from("", "硫 <hi@sul.fur>"), p.from("", "Quentin <quill@example.net>")
+	squash := p.from("", "Bo B <bo@example.org>")
+	squash.Own[0].Message += "\n\nCo-authored-by: Bo B <12+rocketeer@users.noreply.github.com>"
+	p.describe(t)
+	wantAuthor(t, handle, "quill/quill/history")
+	wantAuthor(t, fullName, "quill/Q Quist/history")
+	wantAuthor(t, domain, "sul-fur/硫/history")
+	wantAuthor(t, mailbox, "/Quentin/")
+	wantAuthor(t, squash, "rocketeer/Bo B/history")
+	equal(t, "co-authors", squash.CoAuthors, nil)
 }
 
 func TestALoginIsNotShownWithAnothersName(t *testing.T) {

@@ -260,6 +260,7 @@ func TestCodeowners(t *testing.T) {
 		p := &project{}
 		p.file("CODEOWNERS", content)
 		p.file("OWNERS", "approvers: [ana]")
+		p.own("vendor/example.org/glue", "auth")
 		pull := p.merge(path, path)
 		p.describe(t)
 		wantSIGs(t, pull, want...)

@@ -27,7 +27,8 @@ var byOpening = invert(map[string]string{
 
 // byWord holds the words that tell a kind anywhere in a title, and outweigh its verb.
 var byWord = invert(map[string]string{
-	Cleanup:       "lint linter linters linting clippy gofmt unused nit nits refactor refactoring cleanup redundant unneeded",
+	Cleanup: "lint linter linters linting clippy gofmt unused nit nits " +
+		"refactor refactoring cleanup redundant unneeded",
 	Documentation: "doc docs documentation docstring godoc comment comments readme typo typos spelling",
 	Test:          "test tests flaky flake flakes flakiness benchmark benchmarks",
 })
@@ -35,8 +36,9 @@ var byWord = invert(map[string]string{
 var (
 	faultWords = strings.Fields("panic panics crash crashes deadlock leak leaks regression race segfault bug overflow")
 	// plumbingWords show that what is added is no feature.
-	plumbingWords = strings.Fields("missing more helper helpers log logs logging check checks assertion todo back internal debug")
-	bumpVerbs     = strings.Fields("bump bumps update updates upgrade upgrades updated bumped")
+	plumbingWords = strings.Fields(`missing more helper helpers log logs logging check checks assertion todo
+		back internal debug`)
+	bumpVerbs = strings.Fields("bump bumps update updates upgrade upgrades updated bumped")
 )
 
 // FindClue looks for the strongest sign of a kind in a title that has no mark, and in the changed paths.
@@ -69,7 +71,8 @@ func clueInWords(words []string, roles role) Clue {
 			return Clue{kind, `"` + word + `" in the title`}
 		}
 	}
-	if kind == Feature && slices.ContainsFunc(words, func(word string) bool { return slices.Contains(plumbingWords, word) }) {
+	isPlumbing := func(word string) bool { return slices.Contains(plumbingWords, word) }
+	if kind == Feature && slices.ContainsFunc(words, isPlumbing) {
 		return Clue{}
 	}
 	if kind == "" {
@@ -78,7 +81,7 @@ func clueInWords(words []string, roles role) Clue {
 		}
 		return Clue{}
 	}
-	// Work that users notice tends to come with tests or documentation, and upkeep without, so these are measured apart.
+	// Work that users notice tends to come with tests or documentation, so the two cases are measured apart.
 	evidence := `the title starts with "` + words[0] + `"`
 	if roles&(tests|prose) != 0 {
 		evidence += ", and tests or documentation changed too"
@@ -100,7 +103,8 @@ func isBump(words []string, roles role) bool {
 		digits := strings.TrimPrefix(word, "v")
 		return digits != "" && unicode.IsDigit(rune(digits[0])) || byType[word] == Dependency
 	}
-	return (strings.HasPrefix(words[0], "bump") || roles&(manifest|automation) != 0) && slices.ContainsFunc(words, namesVersion)
+	return (strings.HasPrefix(words[0], "bump") || roles&(manifest|automation) != 0) &&
+		slices.ContainsFunc(words, namesVersion)
 }
 
 // titleWords gives a title's words in lower case, without tags and the "area:" that many start with.

@@ -27,9 +27,10 @@ const breaking = "breaking"
 
 // byType holds the types of Conventional Commits, and the words of tags such as [BUGFIX].
 var byType = invert(map[string]string{
-	Bug:           "fix fixes fixed bug bugs bugfix bugfixes hotfix",
-	Feature:       "feat feature features enhancement enhancements improvement improvements added",
-	Cleanup:       "chore chores refactor refactoring cleanup cleanups style lint ci build misc maint maintenance release",
+	Bug:     "fix fixes fixed bug bugs bugfix bugfixes hotfix",
+	Feature: "feat feature features enhancement enhancements improvement improvements added",
+	Cleanup: "chore chores refactor refactoring cleanup cleanups style lint ci build " +
+		"misc maint maintenance release",
 	Documentation: "doc docs documentation documented",
 	Deprecation:   "deprecate deprecated deprecation deprecations",
 	Dependency:    "dep deps dependency dependencies",
@@ -50,9 +51,10 @@ var byCategory = invert(map[string]string{
 
 // byEmoji follows gitmoji, and Kubebuilder where the two differ.
 var byEmoji = invert(map[string]string{
-	Bug:           "🐛 :bug: 🐞 :lady_beetle: 🚑 :ambulance: 🩹 :adhesive_bandage:",
-	Feature:       "✨ :sparkles:",
-	Cleanup:       "🌱 :seedling: 🏃 :running: ♻ :recycle: 🎨 :art: 🔥 :fire: 🔧 :wrench: 🔨 :hammer: 🧹 :broom: 👷 :construction_worker: 💚 :green_heart: 🔖 :bookmark: 🚚 :truck:",
+	Bug:     "🐛 :bug: 🐞 :lady_beetle: 🚑 :ambulance: 🩹 :adhesive_bandage:",
+	Feature: "✨ :sparkles:",
+	Cleanup: "🌱 :seedling: 🏃 :running: ♻ :recycle: 🎨 :art: 🔥 :fire: 🔧 :wrench: " +
+		"🔨 :hammer: 🧹 :broom: 👷 :construction_worker: 💚 :green_heart: 🔖 :bookmark: 🚚 :truck:",
 	Documentation: "📖 :book: :open_book: 📝 :memo: :pencil: 📚 :books:",
 	Deprecation:   "🗑 :wastebasket:",
 	Dependency:    "⬆ :arrow_up: ⬇ :arrow_down: ➕ :heavy_plus_sign: ➖ :heavy_minus_sign: 📌 :pushpin:",
@@ -106,7 +108,8 @@ func ReadCategory(text string) Mark {
 	for _, general := range []bool{false, true} {
 		for _, word := range words {
 			value := byType[word] + byCategory[word]
-			if isGeneral := value == Bug || value == Feature || value == Cleanup; isGeneral == general && word != "release" {
+			isGeneral := value == Bug || value == Feature || value == Cleanup
+			if isGeneral == general && word != "release" {
 				mark.note(value)
 			}
 		}

@@ -108,7 +108,8 @@ func (t *Title) conventional(text string, paths []string) (rest string, ok bool)
 		}
 	}
 	// Renovate writes "fix(deps):" for any bump of a dependency that ships.
-	if (value == Cleanup || value == Bug) && len(t.Scopes) > 0 && byType[strings.TrimSuffix(t.Scopes[0], "-dev")] == Dependency {
+	if (value == Cleanup || value == Bug) && len(t.Scopes) > 0 &&
+		byType[strings.TrimSuffix(t.Scopes[0], "-dev")] == Dependency {
 		value = Dependency
 	}
 	if t.Kind == "" && value != breaking {

@@ -58,7 +58,8 @@ func findCitations(repo string, s *change.Statement, blocks []block) []citation 
 
 // quotesChangelogs reports whether a dependency bot wrote the description. What it folds away is about other projects.
 func quotesChangelogs(description string) bool {
-	return strings.HasPrefix(description, "Bumps ") || strings.HasPrefix(description, "This PR contains the following updates")
+	return strings.HasPrefix(description, "Bumps ") ||
+		strings.HasPrefix(description, "This PR contains the following updates")
 }
 
 func citationsIn(text string, cited []citation) []citation {
@@ -75,13 +76,15 @@ func citationsIn(text string, cited []citation) []citation {
 			// A link's address is surer than a number in its label.
 			if last := len(cited) - 1; last >= first && cited[last].Start >= label {
 				reference.Start = cited[last].Start
-				cited[last] = citation{Reference: reference, before: outsideLabel(cited[last].before), after: lineAfter(text, reference.End)}
+				cited[last] = citation{Reference: reference, before: outsideLabel(cited[last].before),
+					after: lineAfter(text, reference.End)}
 				floor = reference.End
 				continue
 			}
 			reference.Start = max(label, floor)
 		}
-		cited = append(cited, citation{Reference: reference, before: tokensBefore(text, floor, reference.Start), after: lineAfter(text, reference.End)})
+		cited = append(cited, citation{Reference: reference, before: tokensBefore(text, floor, reference.Start),
+			after: lineAfter(text, reference.End)})
 		floor = reference.End
 	}
 	return cited
@@ -149,7 +152,8 @@ func resolve(repo string, s *change.Statement, cited []citation) []citation {
 	owner, name, _ := strings.Cut(repo, "/")
 	kept := cited[:0]
 	for _, c := range cited {
-		if c.MergeRequest && c.Host == "" && s.Forge != change.GitLab && s.Forge != "" || !knownHost(repo, c.Reference) {
+		if c.MergeRequest && c.Host == "" && s.Forge != change.GitLab && s.Forge != "" ||
+			!knownHost(repo, c.Reference) {
 			continue
 		}
 		switch word := strings.ToLower(c.Word); {
@@ -179,7 +183,8 @@ func withoutWord(before []string, word string) []string {
 }
 
 func knownHost(repo string, reference Reference) bool {
-	return reference.Host == "" || IsForgeHost(reference.Host) || reference.MergeRequest || strings.EqualFold(reference.Repo, repo)
+	return reference.Host == "" || IsForgeHost(reference.Host) || reference.MergeRequest ||
+		strings.EqualFold(reference.Repo, repo)
 }
 
 // nearOwn reports whether a number with nothing to mark it is of a size to be a neighbour of this pull request.

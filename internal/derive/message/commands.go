@@ -8,8 +8,9 @@ import (
 	"github.com/mergedex/mergedex/internal/change"
 )
 
-var commandNames = words(`sig kind area priority assign cc remove-sig remove-kind remove-area remove-priority unassign uncc
-	release-note release-note-none release-note-action-required hold milestone approve lgtm ref retest ok-to-test`)
+var commandNames = words(`sig kind area priority assign cc remove-sig remove-kind remove-area remove-priority
+	unassign uncc release-note release-note-none release-note-action-required
+	hold milestone approve lgtm ref retest ok-to-test`)
 
 // cutCommand reads a line that is a Prow command. Paths such as "/healthz" are not.
 func cutCommand(line string) (name, arguments string, ok bool) {
@@ -135,12 +136,14 @@ func sigValues(arguments string) []string {
 	return names
 }
 
+var priorities = strings.Fields("critical-urgent important-soon important-longterm backlog awaiting-more-evidence")
+
 func priorityValue(arguments string) string {
 	values := labelValues(arguments, "priority/")
 	if len(values) == 0 {
 		return ""
 	}
-	for _, known := range [...]string{"critical-urgent", "important-soon", "important-longterm", "backlog", "awaiting-more-evidence"} {
+	for _, known := range priorities {
 		if change.OneSlipApart(values[0], known) {
 			return known
 		}

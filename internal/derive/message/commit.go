@@ -9,7 +9,8 @@ import (
 // ReadCommit reads the fixes, mentions and note in one of a change's own commits. Its Body lacks the trailers.
 func ReadCommit(of *change.Summary, text string) change.Statement {
 	subject, body := cutLine(strings.TrimSpace(unixLines(text)))
-	s := change.Statement{Number: of.Number, Forge: of.Forge, Title: strings.TrimSpace(subject), Body: withoutTrailers(body)}
+	s := change.Statement{Number: of.Number, Forge: of.Forge, Title: strings.TrimSpace(subject),
+		Body: withoutTrailers(body)}
 	if s.Body == "" && !strings.ContainsAny(s.Title, "#!/") {
 		return s
 	}
@@ -21,7 +22,8 @@ func ReadCommit(of *change.Summary, text string) change.Statement {
 
 // toolTrailers are written by review tools, and say nothing to a reader.
 var toolTrailers = words(`change-id reviewed-on auto-submit run-trybot luci-trybot-result trybot-result
-	trybot-bypass commit-queue gopls-ci trust github-last-rev github-pull-request differential-revision piperorigin-revid`)
+	trybot-bypass commit-queue gopls-ci trust github-last-rev github-pull-request differential-revision
+	piperorigin-revid`)
 
 // withoutTrailers drops the signatures and tools' lines at the end of a commit's body.
 func withoutTrailers(body string) string {

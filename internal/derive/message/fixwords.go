@@ -10,15 +10,19 @@ var (
 		solve solves solved solving bugfix hotfix`)
 	fixNouns        = words("fix bugfix hotfix fixes")
 	fixPrepositions = words("for")
-	fixFillers      = words("# : * _ - [ ( ) ` < issue issues bug bugs flake the this following hopefully upstream github gh")
+	fixFillers      = words("# : * _ - [ ( ) ` < issue issues bug bugs flake " +
+		"the this following hopefully upstream github gh")
 	// hedges before the verb take the claim away, or give it to another change.
 	fixHedges = words(`not never doesn't don't didn't won't can't cannot isn't doesnt dont wont without nor neither
 		partially partly partial parital part towards toward step prerequisite until once when before after
 		help helps helping during while ~`)
-	fixHedgeGap = words("a an the to of in for on fully completely really actually yet entirely directly quite necessarily totally also we")
-	partWords   = words("partially partly partial part")
+	fixHedgeGap = words(`a an the to of in for on fully completely really actually yet entirely directly quite
+		necessarily totally also we`)
+	partWords = words("partially partly partial part")
 )
 
+// claimsFix reads back from a reference, over filler words, to a verb of fixing. The claim stands unless the words
+// before the verb hedge it or give the fix to another change. With no verb in reach, it tries a longer phrase.
 func claimsFix(c citation) bool {
 	before := c.before
 	isNoun := false
@@ -34,7 +38,8 @@ func claimsFix(c citation) bool {
 		return !c.Pull && !c.bare && fixesDescribedProblem(before)
 	}
 	// A fix for a pull request only follows it up, and in "we fixed the bug: PULL" that one did the fixing.
-	if c.Pull && (isNoun || slices.Contains(before[:verb], "bug")) || lineBreaks > 0 && !reachesNextLine(c, before, verb, lineBreaks) {
+	if c.Pull && (isNoun || slices.Contains(before[:verb], "bug")) ||
+		lineBreaks > 0 && !reachesNextLine(c, before, verb, lineBreaks) {
 		return false
 	}
 	return !namesAnotherFix(before, verb, isNoun) && !isHedged(before[verb+1:])
@@ -85,7 +90,8 @@ func namesAnotherFix(before []string, verb int, isNoun bool) bool {
 	const nearby = 4
 	previous := before[verb+1]
 	// "#12 is a full fix for #N".
-	if is := slices.Index(before, "is"); isNoun && is > 0 && is <= nearby && (before[is+1] == earlierText || before[is+1] == ")") {
+	is := slices.Index(before, "is")
+	if isNoun && is > 0 && is <= nearby && (before[is+1] == earlierText || before[is+1] == ")") {
 		return true
 	}
 	if determiners[previous] {

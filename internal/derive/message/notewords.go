@@ -30,7 +30,8 @@ func isNoNote(text string) bool {
 		return true
 	}
 	letters = strings.TrimPrefix(strings.TrimPrefix(letters, "releasenote"), "actionrequired")
-	return letters == "" || noNotes[letters] || letters[0] == 'n' && change.OneSlipApart(letters, "none") || isRemarkInFence(text)
+	return letters == "" || noNotes[letters] || letters[0] == 'n' && change.OneSlipApart(letters, "none") ||
+		isRemarkInFence(text)
 }
 
 // declinesNote reports whether a text that is no note says that none is needed, and is not just unwritten.
@@ -39,7 +40,8 @@ func declinesNote(text string) bool {
 	return strings.HasPrefix(first, "n")
 }
 
-// isRemark reports whether unfenced text under the heading talks about the note, or about something else, and is not one.
+// isRemark reports whether unfenced text under the heading talks about the note, or about something else, and is
+// not one.
 func isRemark(text string) bool {
 	lower := strings.ToLower(text)
 	if strings.Contains(lower, "release note") || strings.Contains(lower, "release-note") {
@@ -49,7 +51,8 @@ func isRemark(text string) bool {
 	if references := References(rest); len(references) > 0 && len(strings.Fields(rest[:references[0].Start])) <= 1 {
 		return true
 	}
-	return first == "none" && !strings.HasPrefix(rest, " of") || !strings.Contains(text, " ") && len(text) == len(first) ||
+	return first == "none" && !strings.HasPrefix(rest, " of") ||
+		!strings.Contains(text, " ") && len(text) == len(first) ||
 		lower[0] == '(' && lower[len(lower)-1] == ')' && !saysActionRequired(text)
 }
 
@@ -61,12 +64,14 @@ func isRemarkInFence(text string) bool {
 	}
 	lower := strings.ToLower(text)
 	if after, found := strings.CutPrefix(lower, "none"); found && after != "" {
-		if after = strings.TrimLeft(after, " "); after != "" && strings.ContainsAny(after[:1], "\n(,.;") || strings.HasPrefix(after, "- ") {
+		if after = strings.TrimLeft(after, " "); after != "" && strings.ContainsAny(after[:1], "\n(,.;") ||
+			strings.HasPrefix(after, "- ") {
 			return true
 		}
 	}
 	aboutNote := strings.Contains(lower, "release note") && !strings.Contains(lower, "http")
-	return aboutNote && (strings.HasPrefix(lower, "we ") || strings.HasPrefix(lower, "no ") || strings.HasPrefix(lower, "not "))
+	first, _, _ := strings.Cut(lower, " ")
+	return aboutNote && (first == "we" || first == "no" || first == "not")
 }
 
 var actionDenials = words("no not without any")

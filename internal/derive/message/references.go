@@ -99,7 +99,9 @@ func addressReference(text string, at int) (Reference, bool) {
 	if !hasScheme && text[at] == 'h' {
 		return Reference{}, false
 	}
-	address, after := cutWhile(rest, func(b byte) bool { return b > ' ' && b < 0x7f && strings.IndexByte("<>()[]\"'`,", b) < 0 })
+	address, after := cutWhile(rest, func(b byte) bool {
+		return b > ' ' && b < 0x7f && strings.IndexByte("<>()[]\"'`,", b) < 0
+	})
 	trimmed := strings.TrimRight(address, ".:;!?*_~")
 	reference := Reference{Start: at, End: len(text) - len(after) - len(address) + len(trimmed)}
 	host, path, _ := strings.Cut(trimmed, "/")
@@ -116,21 +118,23 @@ func addressReference(text string, at int) (Reference, bool) {
 		reference.Pull = section != "/issues/" && section != "/work_items/"
 		reference.Deep = strings.Trim(tail, "/") != ""
 		name, rest := cutWhile(repo, isPathByte)
-		return reference, ok && (change.ValidRepoName(repo) || isGitLab && rest == "" && strings.Contains(name, "/") && isProjectPath(name))
+		isNested := isGitLab && rest == "" && strings.Contains(name, "/") && isProjectPath(name)
+		return reference, ok && (change.ValidRepoName(repo) || isNested)
 	}
 	return reference, false
 }
 
 // localWords are joined to a number of this repository, as in "bug#12".
-var localWords = words(`fix fixes fixed fixing close closes closed resolve resolves resolved issue issues bug pr prs mr pull request
-	ref refs xref see of for in by to and revert reverts pick flake`)
+var localWords = words(`fix fixes fixed fixing close closes closed resolve resolves resolved issue issues bug
+	pr prs mr pull request ref refs xref see of for in by to and revert reverts pick flake`)
 
 // JoinedToKeyword reports whether Word is an ordinary word that lacks its space, and names no other repository.
 func (r Reference) JoinedToKeyword() bool {
 	return localWords[strings.ToLower(r.Word[strings.LastIndexAny(r.Word, "-_.")+1:])]
 }
 
-// IsForgeHost keeps out trackers whose addresses only look like a forge's, and the redirects that bots use to avoid a mention.
+// IsForgeHost keeps out trackers whose addresses only look like a forge's, and the redirects that bots use to
+// avoid a mention.
 func IsForgeHost(host string) bool {
 	return host == "codeberg.org" || strings.HasPrefix(host, "git") && !strings.Contains(host, "redirect")
 }

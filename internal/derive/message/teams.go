@@ -19,7 +19,8 @@ func readTeams(repo string, s *change.Statement, blocks []block) {
 				break
 			}
 			team, rest := cutWhile(text[at:], isLoginByte)
-			if name, ok := change.CanonicalSIG(team); ok && callsTeam(owner, text[:at]) && !strings.HasPrefix(rest, "/") {
+			if name, ok := change.CanonicalSIG(team); ok && callsTeam(owner, text[:at]) &&
+				!strings.HasPrefix(rest, "/") {
 				s.SIGs = add(s.SIGs, name)
 			}
 			text = rest
@@ -40,6 +41,7 @@ func callsTeam(owner, before string) bool {
 	case "kubernetes/":
 		return true
 	default:
-		return signed && (organisation == strings.ToLower(owner)+"/" || owner == "" && strings.HasSuffix(organisation, "/"))
+		mayBeOurs := organisation == strings.ToLower(owner)+"/" || owner == "" && strings.HasSuffix(organisation, "/")
+		return signed && mayBeOurs
 	}
 }

@@ -60,12 +60,15 @@ func withoutTemplateHints(text string) string {
 
 // isFooter reports whether a line is a tracking pixel or a review tool's badge.
 func isFooter(line string) bool {
-	return strings.HasPrefix(line, "[![Analytics](") || strings.HasPrefix(line, "This change is") && strings.Contains(line, "reviewable")
+	return strings.HasPrefix(line, "[![Analytics](") ||
+		strings.HasPrefix(line, "This change is") && strings.Contains(line, "reviewable")
 }
 
 // isAdvice reports whether a line is from the oldest template, which did not hide its advice in a comment.
 func isAdvice(line string) bool {
 	item, numbered := strings.CutPrefix(line, "1. ")
-	return line == "## Pull Request Guidelines" || numbered && (strings.HasPrefix(item, "Please read our [contributor") ||
-		strings.HasPrefix(item, "See our [developer") || strings.HasPrefix(item, "Follow the instructions for [labeling"))
+	return line == "## Pull Request Guidelines" ||
+		numbered && (strings.HasPrefix(item, "Please read our [contributor") ||
+			strings.HasPrefix(item, "See our [developer") ||
+			strings.HasPrefix(item, "Follow the instructions for [labeling"))
 }

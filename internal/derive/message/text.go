@@ -61,7 +61,8 @@ func isPathByte(b byte) bool     { return isLoginByte(b) || b == '.' || b == '/'
 // digits and letters, or numbers and words such as "defaced" would pass.
 func IsCommitHash(word string) bool {
 	const shortest, sha1Length, sha256Length = 7, 40, 64
-	if len(word) < shortest || len(word) > sha1Length && len(word) != sha256Length || strings.Trim(word, "0123456789abcdef") != "" {
+	if len(word) < shortest || len(word) > sha1Length && len(word) != sha256Length ||
+		strings.Trim(word, "0123456789abcdef") != "" {
 		return false
 	}
 	return len(word) >= sha1Length || strings.ContainsAny(word, "0123456789") && strings.ContainsAny(word, "abcdef")

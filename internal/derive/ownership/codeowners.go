@@ -11,7 +11,8 @@ import (
 )
 
 // codeownersPaths are where forges look for the file, in order.
-var codeownersPaths = []string{".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS", ".gitea/CODEOWNERS"}
+var codeownersPaths = []string{".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS",
+	".gitea/CODEOWNERS"}
 
 // Every rule may be tried on every path, so these bound an ingest's time.
 const (
@@ -34,7 +35,7 @@ type codeownersRule struct {
 
 func parseCodeowners(files []change.File) codeowners {
 	for _, name := range codeownersPaths {
-		if at := slices.IndexFunc(files, func(f change.File) bool { return f.Path == name && f.Branch == "" && !f.Gone }); at >= 0 {
+		if at := slices.IndexFunc(files, func(f change.File) bool { return f.Path == name }); at >= 0 {
 			return codeowners{Path: name, Rules: parseCodeownersRules(files[at].Content)}
 		}
 	}
@@ -62,7 +63,9 @@ func parseCodeownersRules(content string) []codeownersRule {
 		if strings.Trim(pattern, "*/") == "" {
 			everywhere = append(everywhere, owners...)
 		}
-		owners = slices.DeleteFunc(slices.Clone(owners), func(owner string) bool { return slices.Contains(everywhere, owner) })
+		owners = slices.DeleteFunc(slices.Clone(owners), func(owner string) bool {
+			return slices.Contains(everywhere, owner)
+		})
 		if glob := globOf(pattern); strings.Count(pattern, "*") <= maxWildcards && doublestar.ValidatePattern(glob) {
 			rules = append(rules, codeownersRule{pattern, glob, sigsOfOwners(pattern, owners)})
 		}

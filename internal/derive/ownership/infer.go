@@ -7,7 +7,7 @@ import (
 	"github.com/mergedex/mergedex/internal/change"
 )
 
-// The score, from 0 to 1, that a SIG needs. They were set by cross-validation: see BenchmarkAccuracy in package describe.
+// The score, from 0 to 1, that a SIG needs. They were set by describe's BenchmarkAccuracy.
 const (
 	onlyThreshold     = 0.27 // The best, when the change would otherwise have none.
 	bestThreshold     = 0.25 // The best, beside those from OWNERS files.

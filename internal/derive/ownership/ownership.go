@@ -49,7 +49,9 @@ func Learn(files []change.File, originals, repeats []*change.Record) (model *Mod
 	}
 	past := newTimeline(slices.Concat(originals, repeats))
 	// A deleted OWNERS file speaks for a folder that went with it, not for one that lived on without it.
-	maps.DeleteFunc(model.Owners, func(folder string, file ownersFile) bool { return file.Gone && past.outlivedOwners(folder) })
+	maps.DeleteFunc(model.Owners, func(folder string, file ownersFile) bool {
+		return file.Gone && past.outlivedOwners(folder)
+	})
 	model.Moves = past.moves(model.Owners)
 	model.count(originals)
 	return model, warnings
@@ -65,7 +67,8 @@ type Assigner struct {
 // NewAssigner makes an Assigner.
 func (m *Model) NewAssigner() *Assigner {
 	return &Assigner{
-		model: m, layout: newLayout(m), stated: newScorer(&m.Stated, len(m.Names)), placed: newScorer(&m.Placed, len(m.Names)),
+		model: m, layout: newLayout(m), stated: newScorer(&m.Stated, len(m.Names)),
+		placed: newScorer(&m.Placed, len(m.Names)),
 	}
 }
 

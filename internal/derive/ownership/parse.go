@@ -81,7 +81,8 @@ func parseOwners(content string) (ownersFile, error) {
 
 // hasLists reports whether the file is of the simple form, whose filters Prow ignores.
 func hasLists(root *yaml.Node) bool {
-	return slices.ContainsFunc([]string{"approvers", "reviewers", "required_reviewers", "labels"}, func(key string) bool {
+	keys := []string{"approvers", "reviewers", "required_reviewers", "labels"}
+	return slices.ContainsFunc(keys, func(key string) bool {
 		list := field(root, key)
 		return !isNull(list) && (len(list.Content) > 0 || list.Value != "")
 	})

@@ -17,7 +17,8 @@ func words(text string) []string {
 			found = append(found, strings.ToLower(word))
 		}
 	}
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	for word := range strings.FieldsFuncSeq(text, isSeparator) {
 		keep(word)
 		start, afterLower := 0, false
 		for i, r := range word {

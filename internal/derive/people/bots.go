@@ -13,7 +13,8 @@ var (
 	botWords = strings.Fields("bot robot dependabot renovate greenkeeper imgbot mergify")
 	botNames = strings.Fields("githubactions githubaction copilot copilotautofixpoweredbyai semanticrelease weblate")
 	// assistantAddresses are those with which coding assistants sign as co-authors.
-	assistantAddresses = strings.Fields("noreply@anthropic.com cursoragent@cursor.com noreply@openai.com copilot@github.com")
+	assistantAddresses = strings.Fields(`noreply@anthropic.com cursoragent@cursor.com noreply@openai.com
+		copilot@github.com`)
 )
 
 // isBot goes by the words of a login and a name, either of which may be empty.

@@ -71,10 +71,12 @@ func (d *Directory) login(w writer) (string, change.AuthorSource) {
 	return "", ""
 }
 
+func (d *Directory) name(w writer) string { return cmp.Or(d.Names[w.emailKey()], w.name) }
+
 // authorName never pairs a login with the name of a reviewer, or of whoever wrote a commit that it carries.
 func (d *Directory) authorName(work Work, writers []writer) string {
 	if work.Author == "" {
-		return writers[0].name
+		return d.name(writers[0])
 	}
 	if at := slices.IndexFunc(writers, func(w writer) bool { return d.holds(w, work.Author) }); at >= 0 {
 		return writers[at].name
@@ -89,25 +91,14 @@ func (d *Directory) authorName(work Work, writers []writer) string {
 }
 
 func (d *Directory) coAuthors(work Work, writers []writer) []change.Person {
-	texts := []string{work.Message}
-	for _, commit := range work.Own {
-		if commit.SHA != work.Commit {
-			texts = append(texts, commit.Message)
-		}
-	}
-	for _, text := range texts {
-		for _, who := range coAuthors(text) {
-			writers = append(writers, d.mailmap.writer(who, work.Forge))
-		}
-	}
 	author := change.Person{Login: work.Author, Name: work.AuthorName}
 	var credited []change.Person
-	for _, w := range writers {
-		person := change.Person{Name: w.name}
+	for _, w := range append(writers, d.mailmap.coAuthors(work)...) {
+		person := change.Person{Name: d.name(w)}
 		person.Login, _ = d.login(w)
 		same := func(other change.Person) bool {
-			return other.Login != "" && (strings.EqualFold(other.Login, person.Login) || fold(other.Login) == fold(w.name)) ||
-				strings.EqualFold(other.Name, w.name)
+			hasLogin := strings.EqualFold(other.Login, person.Login) || fold(other.Login) == fold(w.name)
+			return other.Login != "" && hasLogin || strings.EqualFold(other.Name, person.Name)
 		}
 		if w.name != "" && len(credited) < maxWriters && !same(author) && !slices.ContainsFunc(credited, same) &&
 			!isBot(person.Login, person.Name) && !w.isAssistant() {

@@ -81,16 +81,18 @@ func (who identity) resembles(account string) bool {
 }
 
 // ownDomainUsers are what people put before a domain of their own.
-var ownDomainUsers = strings.Fields("me i mail email git github gh hi hey hello contact dev code oss opensource info admin root")
+var ownDomainUsers = strings.Fields(`me i mail email git github gh hi hey hello contact dev code oss
+	opensource info admin root`)
 
 // worksAt reports whether the address is an employee's at a domain that is named like the account.
 func (who identity) worksAt(account string) bool {
 	local, host, _ := strings.Cut(strings.ToLower(who.email), "@")
 	labels := strings.Split(host, ".")
 	account = fold(account)
-	return !slices.Contains(ownDomainUsers, local) && slices.ContainsFunc(labels[:len(labels)-1], func(label string) bool {
-		return fold(label) == account
-	})
+	return !slices.Contains(ownDomainUsers, local) &&
+		slices.ContainsFunc(labels[:len(labels)-1], func(label string) bool {
+			return fold(label) == account
+		})
 }
 
 // Key stands for an address or a name. It is a hash, so what is learnt holds no address.

@@ -2,7 +2,6 @@ package people
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 )
@@ -18,66 +17,50 @@ type Directory struct {
 	Organisations map[string]bool   // Accounts, in lower case.
 	Persons       map[string]string // The name for each account that is certainly a person's, in lower case.
 	Logins        map[Key]string
+	Names         map[Key]string // The usual name for each address that has several, and no login.
 
 	mailmap mailmap
-}
-
-// use counts the changes that someone wrote under one account.
-type use struct {
-	identity
-	changes int
-}
-
-// account gathers the evidence about one login.
-type account struct {
-	login     string
-	merged    map[identity]int // The main authors of the changes from its branches.
-	addressed map[identity]int // Those whose noreply address has it.
 }
 
 // Learn reads a history's changes. The owners are the accounts that own, or once owned, the repository.
 func Learn(mailmapFile string, owners []string, works []Work) *Directory {
 	d := &Directory{
-		Mailmap: mailmapFile, Organisations: map[string]bool{}, Persons: map[string]string{}, Logins: map[Key]string{},
+		Mailmap: mailmapFile, Organisations: map[string]bool{}, Persons: map[string]string{},
+		Logins: map[Key]string{},
 	}
 	d.Prepare()
-	accounts := d.gatherAccounts(works)
+	accounts, everyone := d.gatherAccounts(works)
 	for _, owner := range owners {
 		d.Organisations[strings.ToLower(owner)] = true
 	}
 	votes := map[Key]map[string]int{}
 	for lower, a := range accounts {
 		uses, certain := a.holder(d.Organisations[lower])
-		if d.Organisations[lower] = len(uses) == 0; len(uses) == 0 {
+		if len(uses) == 0 {
+			d.Organisations[lower] = true
 			continue
 		}
+		delete(d.Organisations, lower)
 		if certain {
 			d.Persons[lower] = uses[0].name
 		}
 		for _, u := range uses {
-			for _, key := range [...]Key{u.emailKey(), u.nameKey()} {
-				if votes[key] == nil {
-					votes[key] = map[string]int{}
-				}
-				votes[key][a.login] += u.changes
-			}
+			vote(votes, u.emailKey(), a.login, u.changes)
+			vote(votes, u.nameKey(), a.login, u.changes)
 		}
 	}
-	maps.DeleteFunc(d.Organisations, func(_ string, is bool) bool { return !is })
-	delete(votes, 0)
-	for key, logins := range votes {
-		if login := majority(logins); login != "" {
-			d.Logins[key] = login
-		}
-	}
+	d.elect(votes)
+	d.linkHandles(accounts, everyone)
+	d.Names = d.usualNames(everyone)
 	return d
 }
 
 // Prepare makes a decoded Directory ready for use.
 func (d *Directory) Prepare() { d.mailmap = parseMailmap(d.Mailmap) }
 
-func (d *Directory) gatherAccounts(works []Work) map[string]*account {
-	accounts := map[string]*account{}
+// gatherAccounts also counts the changes that each identity wrote or co-wrote.
+func (d *Directory) gatherAccounts(works []Work) (accounts map[string]*account, everyone map[identity]int) {
+	accounts, everyone = map[string]*account{}, map[identity]int{}
 	find := func(login string) *account {
 		lower := strings.ToLower(login)
 		if accounts[lower] == nil {
@@ -89,96 +72,82 @@ func (d *Directory) gatherAccounts(works []Work) map[string]*account {
 	}
 	for _, work := range works {
 		writers := d.mailmap.writers(work)
-		for _, w := range writers {
-			if w.login != "" {
-				find(w.login).addressed[w.identity]++
-			}
-		}
 		if work.Author != "" && len(writers) > 0 && !work.Backport && !isBot(writers[0].login, "") {
 			find(work.Author).merged[writers[0].identity]++
 		}
-	}
-	return accounts
-}
-
-// holder gives the identities of the person whose account it is, most used first, or none for an organisation's.
-func (a *account) holder(ownsRepository bool) (uses []use, certain bool) {
-	merged := sortedUses(a.merged)
-	proof := sortedUses(a.addressed)
-	for _, u := range merged {
-		// A company's own address, such as acme@acme.example, is nobody's name.
-		if u.resembles(a.login) && (!u.worksAt(a.login) || strings.Contains(u.name, " ")) {
-			proof = append(proof, u)
-		}
-	}
-	if len(proof) > 0 {
-		return sortedUses(alsoKnownAs(proof, a.merged, a.addressed)), true
-	}
-	// Someone may well carry a colleague's commit now and then, or commit under two names.
-	const fewestToJudge = 3
-	uses = sortedUses(alsoKnownAs(merged[:1], a.merged))
-	all, own := total(merged), total(uses)
-	shared := 3*own < 2*all && countPeople(merged) >= fewestToJudge
-	// An account and a domain that one person has long had alone are that person's, and no employer's.
-	alone := own >= fewestToJudge && 10*own >= 9*all
-	if ownsRepository || shared || !alone && slices.ContainsFunc(merged, func(u use) bool { return u.worksAt(a.login) }) {
-		return nil, false
-	}
-	return uses, false
-}
-
-// alsoKnownAs picks the identities that share a name or an address with a known one.
-func alsoKnownAs(known []use, candidates ...map[identity]int) map[identity]int {
-	found := map[identity]int{}
-	for _, counts := range candidates {
-		for who, changes := range counts {
-			if slices.ContainsFunc(known, func(u use) bool { return u.identity == who || u.samePerson(who) }) {
-				found[who] += changes
+		writers = append(writers, d.mailmap.coAuthors(work)...)
+		for _, w := range writers {
+			everyone[w.identity]++
+			// A squash lists its author's other addresses as co-authors.
+			showsLogin := func(other writer) bool { return other.login != "" && other.is(w) }
+			if at := slices.IndexFunc(writers, showsLogin); at >= 0 {
+				find(cmp.Or(w.login, writers[at].login)).addressed[w.identity]++
 			}
 		}
 	}
-	return found
+	return accounts, everyone
 }
 
-func sortedUses(counts map[identity]int) []use {
-	uses := make([]use, 0, len(counts))
-	for who, changes := range counts {
-		uses = append(uses, use{who, changes})
+// linkHandles gives a login to those who spell it out, but never used it where it would show.
+func (d *Directory) linkHandles(accounts map[string]*account, everyone map[identity]int) {
+	byHandle := map[string][]*account{}
+	for lower := range d.Persons {
+		byHandle[fold(lower)] = append(byHandle[fold(lower)], accounts[lower])
 	}
-	slices.SortFunc(uses, func(a, b use) int {
-		return cmp.Or(b.changes-a.changes, cmp.Compare(a.name, b.name), cmp.Compare(a.email, b.email))
-	})
-	return uses
-}
-
-func total(uses []use) int {
-	sum := 0
-	for _, u := range uses {
-		sum += u.changes
-	}
-	return sum
-}
-
-func countPeople(uses []use) int {
-	people := 0
-	for i, u := range uses {
-		if !slices.ContainsFunc(uses[:i], func(earlier use) bool { return earlier.samePerson(u.identity) }) {
-			people++
+	votes := map[Key]map[string]int{}
+	for who := range everyone {
+		if who.emailKey() == 0 || d.Logins[who.emailKey()] != "" {
+			continue
+		}
+		local, host, _ := strings.Cut(who.email, "@")
+		for _, handle := range [...]string{fold(who.name), fold(local), fold(host)} {
+			// A whole domain is nobody else's. A name or a mailbox may be, so the account must have used that name.
+			if found := byHandle[handle]; len(found) == 1 && (handle == fold(host) || found[0].usedName(who.name)) {
+				vote(votes, who.emailKey(), found[0].login, 1)
+			}
 		}
 	}
-	return people
+	d.elect(votes)
 }
 
-// majority gives the login with two thirds of the votes, or nothing.
-func majority(votes map[string]int) string {
-	all := 0
-	for _, count := range votes {
-		all += count
-	}
-	for login, count := range votes {
-		if 3*count >= 2*all {
-			return login
+// usualNames keeps someone who is known only by name from being listed under each spelling of it.
+func (d *Directory) usualNames(everyone map[identity]int) map[Key]string {
+	const mostSpellings = 4 // An address with more is shared.
+	spellings := map[Key][]string{}
+	for _, u := range sortedUses(everyone) {
+		if key := u.emailKey(); key != 0 && u.name != "" && d.Logins[key] == "" {
+			spellings[key] = append(spellings[key], u.name)
 		}
 	}
-	return ""
+	usual := map[Key]string{}
+	for key, names := range spellings {
+		if len(names) > 1 && len(names) <= mostSpellings {
+			full := slices.IndexFunc(names, func(name string) bool { return strings.Contains(name, " ") })
+			usual[key] = names[max(full, 0)]
+		}
+	}
+	return usual
+}
+
+func vote(votes map[Key]map[string]int, key Key, login string, count int) {
+	if votes[key] == nil {
+		votes[key] = map[string]int{}
+	}
+	votes[key][login] += count
+}
+
+// elect gives each address or name the login that has two thirds of its votes.
+func (d *Directory) elect(votes map[Key]map[string]int) {
+	delete(votes, 0)
+	for key, logins := range votes {
+		all := 0
+		for _, count := range logins {
+			all += count
+		}
+		for login, count := range logins {
+			if 3*count >= 2*all {
+				d.Logins[key] = login
+			}
+		}
+	}
 }

@@ -63,18 +63,28 @@ func (w writer) is(other writer) bool {
 	return w.samePerson(other.identity) || w.login != "" && strings.EqualFold(w.login, other.login)
 }
 
-// coAuthors lists the people in a message's "Co-authored-by:" trailers.
-func coAuthors(text string) []identity {
+// coAuthors lists the people in the "Co-authored-by:" trailers of a change's messages.
+func (m mailmap) coAuthors(work Work) []writer {
 	const key = "co-authored-by:"
-	if !strings.Contains(text, "uthored-") {
-		return nil
-	}
-	var found []identity
-	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); len(line) > len(key) && strings.EqualFold(line[:len(key)], key) {
-			if who, _, ok := parseIdentity(line[len(key):]); ok && len(found) < maxWriters {
-				found = append(found, who)
+	var found []writer
+	read := func(text string) {
+		if !strings.Contains(text, "uthored-") {
+			return
+		}
+		for line := range strings.Lines(text) {
+			if line = strings.TrimSpace(line); len(line) <= len(key) || !strings.EqualFold(line[:len(key)], key) {
+				continue
 			}
+			who, _, ok := parseIdentity(line[len(key):])
+			if next := m.writer(who, work.Forge); ok && len(found) < maxWriters && !slices.Contains(found, next) {
+				found = append(found, next)
+			}
+		}
+	}
+	read(work.Message)
+	for _, commit := range work.Own {
+		if commit.SHA != work.Commit {
+			read(commit.Message)
 		}
 	}
 	return found

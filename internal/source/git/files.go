@@ -23,7 +23,8 @@ func (r *Repository) ListFiles(ctx context.Context, tip string, wanted func(path
 		if !isFile(about) || !wanted(name) {
 			return nil
 		}
-		files = append(files, change.File{Path: change.CleanText(name), Blob: about[strings.LastIndexByte(about, ' ')+1:]})
+		files = append(files, change.File{Path: change.CleanText(name),
+			Blob: about[strings.LastIndexByte(about, ' ')+1:]})
 		return nil
 	}), "ls-tree", "-r", "-z", "--full-tree", tip)
 	return files, err
@@ -33,7 +34,9 @@ func (r *Repository) ListFiles(ctx context.Context, tip string, wanted func(path
 func isFile(mode string) bool { return strings.HasPrefix(mode, "100") }
 
 // ListDeleted finds the last version of the wanted files that the changes, oldest first, deleted.
-func (r *Repository) ListDeleted(ctx context.Context, changes []*change.Commit, wanted func(path string) bool) ([]change.File, error) {
+func (r *Repository) ListDeleted(
+	ctx context.Context, changes []*change.Commit, wanted func(path string) bool,
+) ([]change.File, error) {
 	var deleters []*change.Commit
 	unfound := map[string]bool{}
 	for _, commit := range slices.Backward(changes) {
@@ -59,7 +62,9 @@ func (r *Repository) ListDeleted(ctx context.Context, changes []*change.Commit, 
 }
 
 // ListOnBranches finds the files at those paths that differ, on each branch, from the commit's.
-func (r *Repository) ListOnBranches(ctx context.Context, commit string, branches []change.Tip, paths []string) ([]change.File, error) {
+func (r *Repository) ListOnBranches(
+	ctx context.Context, commit string, branches []change.Tip, paths []string,
+) ([]change.File, error) {
 	if len(paths) == 0 {
 		return nil, nil
 	}
@@ -80,7 +85,9 @@ func (r *Repository) ListOnBranches(ctx context.Context, commit string, branches
 }
 
 // eachOldSide compares each pair "NEW OLD" of commits, and visits the files that differ as OLD has them.
-func (r *Repository) eachOldSide(ctx context.Context, pairs, options []string, visit func(pair int, file change.File)) error {
+func (r *Repository) eachOldSide(
+	ctx context.Context, pairs, options []string, visit func(pair int, file change.File),
+) error {
 	if len(pairs) == 0 {
 		return nil
 	}
