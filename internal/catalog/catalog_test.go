@@ -42,9 +42,9 @@ func ingest(t *testing.T, git *gittest.Repo) (*catalog.Catalog, change.Repo) {
 }
 
 // merge lands a pull request that adds one file.
-func merge(git *gittest.Repo, branch string, number int, author, text string) string {
+func merge(git *gittest.Repo, branch string, number int, author, text string) {
 	message := fmt.Sprintf("Merge pull request #%d from %s/topic\n\n%s", number, author, text)
-	return git.Merge(branch, message, fmt.Sprint("Work on ", number), gittest.Files{fmt.Sprint(number, ".go"): text})
+	git.Merge(branch, message, fmt.Sprint("Work on ", number), gittest.Files{fmt.Sprint(number, ".go"): text})
 }
 
 // twoLines is a history with a branch whose name is shell syntax.

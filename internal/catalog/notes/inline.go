@@ -40,6 +40,10 @@ type line struct{ out []byte }
 // text writes plain text. A mention becomes code, since a forge would notify that login even after a backslash.
 func (l *line) text(text string) {
 	text = oneLine(text)
+	if !strings.ContainsAny(text, "@&_\\*[]<~$`") && !strings.Contains(text, "://") {
+		l.raw(Emoji(text)) // Most text is like this, and the pattern is slow.
+		return
+	}
 	written := 0
 	for _, match := range special.FindAllStringIndex(text, -1) {
 		start, end := match[0], match[1]

@@ -48,7 +48,7 @@ func (n *Notes) Digest() string { return n.markdown(false) }
 
 func (n *Notes) markdown(whole bool) string {
 	var out markdown
-	folded := func(summary string, content func()) { out.block(summary + ", not listed here.") }
+	folded := func(summary string, _ func()) { out.block(summary + ", not listed here.") }
 	if whole {
 		folded = out.fold
 	}

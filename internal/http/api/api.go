@@ -10,22 +10,16 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/mergedex/mergedex/internal/catalog"
-	"github.com/mergedex/mergedex/internal/catalog/compare"
 	"github.com/mergedex/mergedex/internal/http/reference"
 	"github.com/mergedex/mergedex/internal/http/wire"
-	"github.com/mergedex/mergedex/internal/search"
-	"github.com/mergedex/mergedex/internal/store"
 )
 
 // Config is what the API needs.
 type Config struct {
-	Catalog  *catalog.Catalog
-	Reader   *store.Reader // Superseded by Catalog, as the next two are.
-	Searcher *search.Searcher
-	Comparer *compare.Comparer
-	BaseURL  string // The public address of the site, if it is known.
-	Version  string
-	Log      *slog.Logger
+	Catalog *catalog.Catalog
+	BaseURL string // The public address of the site, if it is known.
+	Version string
+	Log     *slog.Logger
 }
 
 // handlers holds one method for each operation.
@@ -39,9 +33,6 @@ type handlers struct {
 
 // New returns the handler of every path under /api/v1. Under a sub-path, it expects that to be stripped.
 func New(config Config) http.Handler {
-	if config.Catalog == nil {
-		config.Catalog = catalog.New(config.Reader, config.Searcher, config.Comparer)
-	}
 	h := &handlers{Catalog: config.Catalog, version: config.Version, log: cmp.Or(config.Log, slog.Default())}
 	h.origin, h.root = wire.SplitBaseURL(config.BaseURL)
 	router := chi.NewRouter()

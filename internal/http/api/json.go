@@ -1,9 +1,11 @@
 package api
 
 import (
-	"encoding/json"
 	"io"
 	"strconv"
+
+	// It writes what encoding/json does, in under half the time.
+	"github.com/segmentio/encoding/json"
 )
 
 // encodeJSON writes a value on one line.

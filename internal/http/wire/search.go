@@ -77,7 +77,12 @@ func (r Root) Hit(hit search.Hit) Hit {
 }
 
 func plainText(spans []search.Span) string {
+	size := 0
+	for _, span := range spans {
+		size += len(span.Text)
+	}
 	var text strings.Builder
+	text.Grow(size)
 	for _, span := range spans {
 		text.WriteString(span.Text)
 	}
