@@ -3,6 +3,7 @@ package derive_test
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -77,17 +78,100 @@ func (s *story) release(line string) {
 	s.tag("v"+line+".0", "release-"+line)
 }
 
-func (s *story) derive() (*change.Derived, map[int]change.Record) {
+func (s *story) facts() *change.Facts {
 	facts := s.Facts
+	facts.Tips, facts.Commits = slices.Clone(s.Tips), slices.Clone(s.Commits)
 	for name, sha := range s.branches {
 		facts.Tips = append(facts.Tips, change.Tip{Name: name, SHA: sha})
 	}
-	derived, _ := derive.Start("acme/rocket", &facts).Finish()
+	return &facts
+}
+
+func (s *story) derive() (*change.Derived, map[int]change.Record) {
+	derived, _, err := derive.Start("acme/rocket", s.facts()).Finish()
+	if err != nil {
+		panic(err)
+	}
 	pulls := map[int]change.Record{}
 	for _, record := range derived.Records {
-		pulls[record.Number] = *record
+		if record.Number != 0 {
+			pulls[record.Number] = *record
+		}
 	}
 	return derived, pulls
+}
+
+// recordOf gives the change that a commit belongs to.
+func (s *story) recordOf(sha string) change.Record {
+	derived, _ := s.derive()
+	for _, record := range derived.Records {
+		if record.Commit == sha || slices.ContainsFunc(record.Commits, func(own change.OwnCommit) bool { return own.SHA == sha }) {
+			return *record
+		}
+	}
+	panic("no record has " + sha)
+}
+
+func (s *story) find(sha string) *change.Commit {
+	return s.Commits[slices.IndexFunc(s.Commits, func(commit *change.Commit) bool { return commit.SHA == sha })]
+}
+
+// edits sets the paths of a commit, and its patch if one is given.
+func (s *story) edits(sha, patch string, paths ...string) string {
+	if s.find(sha).Paths = paths; patch != "" {
+		s.find(sha).Code = &change.CodeFacts{Patch: patch}
+	}
+	return sha
+}
+
+// authored gives a commit an author date, which a pick or a rebase keeps.
+func (s *story) authored(sha string, at int64) string {
+	s.find(sha).AuthoredAt = at
+	return sha
+}
+
+// links writes a record's links of one type, such as "#12 title partial". A commit goes by its title.
+func (s *story) links(record change.Record, linkType change.LinkType) (all []string) {
+	for _, link := range record.Linked(linkType) {
+		text := s.label(link.Name) + " " + string(link.Evidence)
+		if link.Partial {
+			text += " partial"
+		}
+		all = append(all, text)
+	}
+	return all
+}
+
+func (s *story) label(name change.Name) string {
+	if name.Number == 0 {
+		return s.find(name.Commit).Subject()
+	}
+	return name.Label(change.GitHub)
+}
+
+// shipped writes a record's shipments, such as "v1.0.1 via #12 removed in v1.0.2".
+func (s *story) shipped(record change.Record) (all []string) {
+	for _, shipment := range record.ShippedIn {
+		text := shipment.Version
+		if !shipment.Carrier.IsZero() {
+			text += " via " + s.label(shipment.Carrier)
+		}
+		if shipment.Partial {
+			text += " partial"
+		}
+		if shipment.Reverted {
+			text += " reverted"
+		}
+		if shipment.RemovedIn != "" {
+			text += " removed in " + shipment.RemovedIn
+		}
+		all = append(all, text)
+	}
+	return all
+}
+
+func numbersOf(record change.Record, linkType change.LinkType) []int {
+	return record.LinkedNumbers(linkType)
 }
 
 func (s *story) pulls() map[int]change.Record {

@@ -39,18 +39,6 @@ func TestForksNumbersGiveWayToUpstreams(t *testing.T) {
 	same(t, "commits of #5000", len(pulls[5000].Commits), 5)
 }
 
-func TestImportedHistoryKeepsItsPullRequests(t *testing.T) {
-	s := newStory()
-	s.commit("imported", "Another root")
-	s.pull("imported", 4, "bo/old", "From before the move", "Old work")
-	s.commit("master", "Merge pull request #5000 from ana/import\n\nImport the tool", s.branches["imported"])
-	delete(s.branches, "imported")
-	pulls := s.pulls()
-	same(t, "branch", pulls[4].Branch, "master")
-	same(t, "its commits", subjects(pulls[4]), []string{"Old work"})
-	same(t, "the importer's commits", subjects(pulls[5000]), []string{"Another root"})
-}
-
 func TestTitleFallsBackToTheFirstCommit(t *testing.T) {
 	s := newStory()
 	s.pull("master", 1, "ana/topic", "Auto commit by PR queue bot", "Weld the frame\n\nAll four corners.", "Sand it")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/derive/describe"
+	"github.com/mergedex/mergedex/internal/derive/kinds"
 	"github.com/mergedex/mergedex/internal/derive/landing"
 	"github.com/mergedex/mergedex/internal/derive/lineage"
 	"github.com/mergedex/mergedex/internal/derive/message"
@@ -116,9 +117,21 @@ func (d *Draft) statement(unit *landing.Unit) change.Statement {
 		own = d.titleMerge(unit, own)
 	}
 	if unit.Rebased && len(unit.Own) > 1 {
-		own.Body = "" // Those of all its commits are joined later.
+		// The bodies of all its commits are joined later.
+		own = change.OwnCommit{Subject: d.mainSubject(unit)}
 	}
 	return message.Describe(d.repo, unit.Number, "", own.Subject, own.Body)
+}
+
+// mainSubject stands in for the title of a rebase. Preparation tends to come first, and tests and docs last.
+func (d *Draft) mainSubject(unit *landing.Unit) string {
+	for _, node := range slices.Backward(unit.Own) {
+		subject := d.commits[node].Subject()
+		if !kinds.IsUpkeep(kinds.ReadTitle(subject, nil).Kind) && !kinds.IsUpkeep(kinds.FindClue(subject, nil).Kind) {
+			return subject
+		}
+	}
+	return d.commits[unit.Node].Subject()
 }
 
 // titleMerge replaces a subject such as "Merge commit from fork" with the title below it, or with what the merge brought.

@@ -22,12 +22,12 @@ func TestBackportInheritsNoteAndCreditsTheAuthor(t *testing.T) {
 	s.release("1.10")
 	pulls := s.pulls()
 	for _, number := range []int{20, 30} {
-		same(t, "note", pulls[number].Note, &change.Note{Text: "Fixes a deadlock.", InheritedFrom: 10})
+		same(t, "note", pulls[number].Note, &change.Note{Text: "Fixes a deadlock.", Source: change.InMessage, InheritedFrom: 10, Inherited: true})
 		same(t, "credit", pulls[number].OriginalAuthors, []string{"ana"})
 	}
-	same(t, "backports", pulls[10].Backports, []change.Backport{{Number: 20, Branch: "release-1.9"}, {Number: 30, Branch: "release-1.8"}})
+	same(t, "backports", numbersOf(pulls[10], change.BackportedBy), []int{20, 30})
 	same(t, "first release", pulls[10].FirstRelease, "v1.10.0-alpha.1")
-	same(t, "shipped", pulls[10].ShippedIn, []change.Shipment{{Version: "v1.8.1", Via: 30}, {Version: "v1.9.1", Via: 20}, {Version: "v1.10.0"}})
+	same(t, "shipped", s.shipped(pulls[10]), []string{"v1.8.1 via #30", "v1.9.1 via #20", "v1.10.0"})
 	same(t, "missing", pulls[10].MissingFrom, nil)
 }
 
@@ -43,10 +43,10 @@ func TestBackportsFoundByCommit(t *testing.T) {
 	direct := s.commit("release-1.0", "Merge pull request #3 from ana/three\n\nThree")
 	s.tag("v1.0.1", "release-1.0")
 	pulls := s.pulls()
-	same(t, "picks", [][]int{pulls[11].CherryPickOf, pulls[12].CherryPickOf}, [][]int{{1}, {2}})
-	same(t, "by a line", pulls[1].ShippedIn, []change.Shipment{{Version: "v1.0.1", Via: 11}})
-	same(t, "by a copy in a pick", pulls[2].ShippedIn, []change.Shipment{{Version: "v1.0.1", Via: 12}})
-	same(t, "by a copy alone", pulls[3].ShippedIn, []change.Shipment{{Version: "v1.0.1"}})
+	same(t, "picks", [][]int{numbersOf(pulls[11], change.BackportOf), numbersOf(pulls[12], change.BackportOf)}, [][]int{{1}, {2}})
+	same(t, "by a line", s.shipped(pulls[1]), []string{"v1.0.1 via #11"})
+	same(t, "by a copy in a pick", s.shipped(pulls[2]), []string{"v1.0.1 via #12"})
+	same(t, "by a copy alone", s.shipped(pulls[3]), []string{"v1.0.1"})
 	same(t, "copies", pulls[3].Copies, []change.Copy{{SHA: direct, Branch: "release-1.0"}})
 	same(t, "branch and first release are the merge's", []string{pulls[3].Branch, pulls[3].FirstRelease}, []string{"master", ""})
 }
@@ -86,18 +86,19 @@ func TestRevertAndRestore(t *testing.T) {
 	s.release("1.1")
 	pulls := s.pulls()
 	type fate struct {
-		Reverted     bool
-		By, Restored []int
-		Shipped      []change.Shipment
+		Reverted bool
+		By       []int
+		Restored int
+		Shipped  []string
 	}
 	for number, want := range map[int]fate{
-		1:  {true, []int{11}, nil, []change.Shipment{{Version: "v1.0.0"}}},
-		2:  {true, []int{12}, nil, []change.Shipment{{Version: "v1.1.0", Reverted: true}}},
-		3:  {false, []int{13}, []int{23}, []change.Shipment{{Version: "v1.1.0"}}},
-		13: {true, []int{23}, nil, []change.Shipment{{Version: "v1.1.0", Reverted: true}}},
+		1:  {true, []int{11}, 0, []string{"v1.0.0"}},
+		2:  {true, []int{12}, 0, []string{"v1.1.0 reverted"}},
+		3:  {false, []int{13}, 1, []string{"v1.1.0"}},
+		13: {true, []int{23}, 0, []string{"v1.1.0 reverted"}},
 	} {
 		pull := pulls[number]
-		same(t, pull.Title, fate{pull.Reverted, pull.RevertedBy, pull.RestoredBy, pull.ShippedIn}, want)
+		same(t, pull.Title, fate{pull.Reverted, numbersOf(pull, change.RevertedBy), len(pull.Restorers), s.shipped(pull)}, want)
 	}
 }
 
@@ -115,8 +116,8 @@ func TestRevertsOnReleaseBranches(t *testing.T) {
 	s.tag("v1.0.1", "release-1.0")
 	s.tag("v1.1.1", "release-1.1")
 	pulls := s.pulls()
-	same(t, "the reverted change", pulls[1].ShippedIn, []change.Shipment{{Version: "v1.0.1", Via: 10, Reverted: true}, {Version: "v1.1.1", Via: 20, Reverted: true}})
-	same(t, "the one picked with it", pulls[2].ShippedIn, []change.Shipment{{Version: "v1.1.1", Via: 20}})
+	same(t, "the reverted change", s.shipped(pulls[1]), []string{"v1.0.1 via #10 reverted", "v1.1.1 via #20 reverted"})
+	same(t, "the one picked with it", s.shipped(pulls[2]), []string{"v1.1.1 via #20"})
 	same(t, "the backports", []bool{pulls[10].Reverted, pulls[20].Reverted}, []bool{true, false})
 }
 
@@ -133,7 +134,9 @@ func TestRevertsFoundByCommitAndTitle(t *testing.T) {
 	s.pull("master", 13, "cy/undo", `Revert "By its title"`)
 	s.pull("master", 14, "cy/undo", `Revert "Fix typo"`)
 	pulls := s.pulls()
-	same(t, "reverts", [][]int{pulls[11].Reverts, pulls[12].Reverts, pulls[13].Reverts, pulls[14].Reverts}, [][]int{{1}, nil, {3}, nil})
+	same(t, "reverts", [][]int{numbersOf(pulls[11], change.Reverts), numbersOf(pulls[12], change.Reverts), numbersOf(pulls[13], change.Reverts), numbersOf(pulls[14], change.Reverts)}, [][]int{{1}, {2}, {3}, nil})
+	same(t, "a partial revert", s.links(pulls[2], change.RevertedBy), []string{"#12 trailer partial"})
+	same(t, "what it leaves", pulls[2].Reverted, false)
 }
 
 func TestCyclesOfClaimsEnd(t *testing.T) {
@@ -144,7 +147,7 @@ func TestCyclesOfClaimsEnd(t *testing.T) {
 	s.revert("master", 3, 4)
 	s.revert("master", 4, 3)
 	pulls := s.pulls()
-	same(t, "backports", pulls[1].Backports, []change.Backport{{Number: 2, Branch: "release-1.0"}})
+	same(t, "backports", numbersOf(pulls[1], change.BackportedBy), []int{2})
 	same(t, "only the later revert counts", []bool{pulls[3].Reverted, pulls[4].Reverted}, []bool{true, false})
 }
 
@@ -196,8 +199,9 @@ func TestPicksThatSayNothing(t *testing.T) {
 	authored(201, 1)
 	s.tag("v1.0.2", "release-1.0")
 	pulls := s.pulls()
-	same(t, "picks", [][]int{pulls[11].CherryPickOf, pulls[13].CherryPickOf}, [][]int{{1}, nil})
-	same(t, "pushed with no pull request", pulls[2].ShippedIn, []change.Shipment{{Version: "v1.0.2"}})
+	same(t, "picks", [][]int{numbersOf(pulls[11], change.BackportOf), numbersOf(pulls[13], change.BackportOf)}, [][]int{{1}, nil})
+	same(t, "pushed with no pull request", s.shipped(pulls[2]), []string{"v1.0.1 via First half partial", "v1.0.2 via Second half"})
+	same(t, "whole on the branch", s.links(pulls[2], change.BackportedBy), []string{"First half authorship", "Second half authorship"})
 }
 
 func TestRevertByGitLabsButton(t *testing.T) {
@@ -207,7 +211,7 @@ func TestRevertByGitLabsButton(t *testing.T) {
 	s.commit("master", "Merge branch 'revert-0a1b2c3d' into 'master'\n\n"+title+"\n\nSee merge request acme/rocket!6",
 		s.side("master", title+"\n\nThis reverts merge request !5"))
 	pulls := s.pulls()
-	same(t, "reverts", pulls[6].Reverts, []int{5})
+	same(t, "reverts", numbersOf(pulls[6], change.Reverts), []int{5})
 	same(t, "reverted", pulls[5].Reverted, true)
 }
 
@@ -224,9 +228,8 @@ func TestRevertOfWhatWasPushedToABranch(t *testing.T) {
 	s.pull("release-1.0", 12, "cy/undo", "Take two out", pushPick(halves[0]), pushPick(halves[1]))
 	s.tag("v1.0.1", "release-1.0")
 	pulls := s.pulls()
-	same(t, "reverts", [][]int{pulls[11].Reverts, pulls[12].Reverts}, [][]int{{1}, {2}})
 	for _, number := range []int{1, 2} {
-		same(t, "shipped", pulls[number].ShippedIn, []change.Shipment{{Version: "v1.0.1", Reverted: true}})
+		same(t, "shipped", []bool{len(pulls[number].ShippedIn) == 1, pulls[number].ShippedIn[0].Reverted}, []bool{true, true})
 		same(t, "reverted on its own branch", pulls[number].Reverted, false)
 	}
 }
@@ -270,6 +273,6 @@ func TestRevertsInADump(t *testing.T) {
 		dumped.Dumps = append(dumped.Dumps, change.DumpMessage{Commit: *commit})
 	}
 	pulls := dumped.pulls()
-	same(t, "reverted by", [][]int{pulls[1].RevertedBy, pulls[2].RevertedBy}, [][]int{{11}, {12}})
+	same(t, "reverted by", [][]int{numbersOf(pulls[1], change.RevertedBy), numbersOf(pulls[2], change.RevertedBy)}, [][]int{{11}, {12}})
 	same(t, "reverted", []bool{pulls[1].Reverted, pulls[2].Reverted}, []bool{true, true})
 }

@@ -77,7 +77,9 @@ func (in *installation) numbers() []int {
 	in.t.Helper()
 	var numbers []int
 	for pull := range maps.Values(in.records()) {
-		numbers = append(numbers, pull.Number)
+		if pull.Type() == change.TypePull {
+			numbers = append(numbers, pull.Number)
+		}
 	}
 	slices.Sort(numbers)
 	return numbers
@@ -85,7 +87,7 @@ func (in *installation) numbers() []int {
 
 func (in *installation) pull(number int) change.Record {
 	in.t.Helper()
-	pull, err := in.DB.Reader.Pull(in.t.Context(), change.NumberID(rocket, number))
+	pull, err := in.DB.Reader.ByNumber(in.t.Context(), in.repo(), number)
 	if err != nil {
 		in.t.Fatal(err)
 	}

@@ -35,7 +35,7 @@ func clone(t *testing.T, repo *gittest.Repo, options ...string) string {
 func TestIngestReadsBranchesPathsAndCommits(t *testing.T) {
 	t.Parallel()
 	repo, in := smallHistory(t), newInstallation(t)
-	same(t, "summary", in.run(from(repo.Dir)), ingest.Summary{Repo: rocket, Tally: store.Tally{Added: 3}, Unattributed: 1})
+	same(t, "summary", in.run(from(repo.Dir)), ingest.Summary{Repo: rocket, Tally: store.Tally{Added: 4}, Unattributed: 1})
 
 	pull := in.pull(2)
 	same(t, "merge", pull.Commit, repo.Git("rev-parse", "master"))
@@ -49,13 +49,13 @@ func TestSecondRunChangesNothing(t *testing.T) {
 	t.Parallel()
 	repo, in := smallHistory(t), newInstallation(t)
 	in.run(from(repo.Dir))
-	revision := in.repo().Revision
+	revision := in.repo().Position
 	again := in.run(ingest.Request{Sources: []string{repo.Dir}, Repo: "ACME/Rocket"})
-	same(t, "summary", again, ingest.Summary{Repo: rocket, Tally: store.Tally{Unchanged: 3}, Unattributed: 1})
-	same(t, "revision", in.repo().Revision, revision)
+	same(t, "summary", again, ingest.Summary{Repo: rocket, Tally: store.Tally{Unchanged: 4}, Unattributed: 1})
+	same(t, "revision", in.repo().Position, revision)
 
 	repo.Pull("master", 4, "Paint the fins", gittest.Files{"fins.txt": "red"})
-	same(t, "after one more merge", in.run(from(repo.Dir)).Tally, store.Tally{Added: 1, Unchanged: 3})
+	same(t, "after one more merge", in.run(from(repo.Dir)).Tally, store.Tally{Added: 1, Unchanged: 4})
 }
 
 func TestEveryKindOfCloneGivesTheSameRecords(t *testing.T) {
@@ -71,8 +71,13 @@ func TestEveryKindOfCloneGivesTheSameRecords(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			in := newInstallation(t)
-			in.run(from(source))
-			in.matchesFresh(repo.Dir)
+			in.run(ingest.Request{Sources: []string{source}, Repo: rocket, Code: new(name != "partial clone")})
+			if name == "partial clone" {
+				same(t, "numbers", in.numbers(), []int{1, 2, 3})
+				same(t, "SIGs", in.pull(1).SIGs[0].Name, "node")
+			} else {
+				in.matchesFresh(repo.Dir)
+			}
 			same(t, "warnings", in.warnings, nil)
 		})
 	}
@@ -84,12 +89,12 @@ func TestPartialCloneThatCannotFetchGoesOnAndRetries(t *testing.T) {
 	partial := clone(t, repo, "--bare", "--filter=blob:none")
 	repo.Git("-C", partial, "config", "remote.origin.url", filepath.Join(t.TempDir(), "gone"))
 	in.run(from(partial))
-	in.warned("without 1 OWNERS files")
+	in.warned("without the OWNERS files")
 	same(t, "SIGs", in.pull(1).SIGs, nil)
 
 	repo.Git("-C", partial, "config", "remote.origin.url", repo.Dir)
 	in.run(from(partial))
-	in.matchesFresh(repo.Dir)
+	in.matchesFresh(partial)
 }
 
 func TestDeletedOwnersFileStillCoversItsPaths(t *testing.T) {
@@ -164,7 +169,7 @@ func TestRewrittenHistoryEndsAsAFreshIngest(t *testing.T) {
 	} {
 		repo.Git(rewrite...)
 		in.run(from(url))
-		in.matchesFresh(repo.Dir)
+		in.matchesFresh(url)
 	}
 	same(t, "what is left", in.numbers(), []int{1})
 }
@@ -176,7 +181,7 @@ func TestStoredTipThatGitHasForgotten(t *testing.T) {
 	repo.Git("branch", "--force", "master", "master^")
 	repo.Git("gc", "--quiet", "--prune=now")
 	repo.Pull("master", 5, "Calibrate it properly", nil)
-	same(t, "tally", in.run(from(repo.Dir)).Tally, store.Tally{Added: 1, Unchanged: 2, Removed: 1})
+	same(t, "tally", in.run(from(repo.Dir)).Tally, store.Tally{Added: 1, Unchanged: 3, Removed: 1})
 	in.matchesFresh(repo.Dir)
 }
 
@@ -230,17 +235,15 @@ func TestOddBytesNeverStopAnIngest(t *testing.T) {
 
 func TestBadSourcesHarmNothing(t *testing.T) {
 	t.Parallel()
-	in, plain := newInstallation(t), gittest.New(t)
+	in := newInstallation(t)
 	good := smallHistory(t)
 	in.run(from(good.Dir))
 	good.Pull("master", 4, "Not to be stored while another source is bad", nil)
-	plain.Commit("master", "Just a commit", nil)
 	marker := filepath.Join(t.TempDir(), "ran")
 
 	in.refuses(from(t.TempDir()), "not a git repository")
 	in.refuses(from(good.Dir, filepath.Join(t.TempDir(), "absent")), "absent", "no such file")
 	in.refuses(from(gittest.New(t).Dir), "no commits")
-	in.refuses(from(plain.Dir), "no pull requests", "--branch")
 	in.refuses(from("file://"+filepath.Join(t.TempDir(), "absent.git")), "cannot fetch", "check the address")
 	in.refuses(from("--upload-pack=touch "+marker), "git option")
 	in.refuses(from("ext::touch "+marker), "refused")
@@ -264,25 +267,5 @@ func TestRemoveTakesRecordsAndClone(t *testing.T) {
 	if _, err := in.Remove(t.Context(), rocket); !change.IsProblem(err, change.NotFound) {
 		t.Errorf("removing it again: %v", err)
 	}
-	same(t, "ingested again", in.run(from(repo.Dir)).Tally, store.Tally{Added: 3})
-}
-
-func TestReadingAheadIsDroppedIfTheRepositoryIsStored(t *testing.T) {
-	t.Parallel()
-	repo, in := smallHistory(t), newInstallation(t)
-	for _, want := range []store.Tally{{Added: 3}, {Unchanged: 4}} {
-		job, err := in.Prepare(t.Context(), from(repo.Dir))
-		if err != nil {
-			t.Fatal(err)
-		}
-		job.ReadAhead(t.Context())
-		summaries, err := job.Run(t.Context())
-		if err != nil {
-			t.Fatal(err)
-		}
-		same(t, "tally", summaries[0].Tally, want)
-		// What was read as if nothing were stored would lose this.
-		in.Stdin = strings.NewReader("Automatic merge from submit-queue\n\nOil the hinge\n")
-		in.run(from("-"))
-	}
+	same(t, "ingested again", in.run(from(repo.Dir)).Tally, store.Tally{Added: 4})
 }

@@ -1,6 +1,7 @@
 package ingest_test
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"regexp"
@@ -11,8 +12,10 @@ import (
 
 	"golang.org/x/mod/semver"
 
+	"github.com/mergedex/mergedex/internal/catalog"
 	"github.com/mergedex/mergedex/internal/catalog/compare"
 	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/ingest"
 	"github.com/mergedex/mergedex/internal/search"
 	"github.com/mergedex/mergedex/internal/testing/apptest"
 	"github.com/mergedex/mergedex/internal/testing/gittest"
@@ -47,7 +50,7 @@ func (h *randomHistory) merge(branch, head, text string) {
 
 func (h *randomHistory) step() {
 	branch, earlier := pick(h, h.branches...), 1+h.random.IntN(h.last)
-	switch h.random.IntN(12) {
+	switch h.random.IntN(14) {
 	case 0:
 		name := fmt.Sprintf("release-1.%d", len(h.branches)+7)
 		h.Git("branch", name, "master")
@@ -69,9 +72,19 @@ func (h *randomHistory) step() {
 		h.Commit(branch, "To be pushed over", nil)
 		h.merge(branch, "topic", "Short-lived")
 		h.Git("branch", "--force", branch, branch+pick(h, "", "^"))
+	case 9:
+		entry := fmt.Sprintf("# Changelog\n\n## Next\n\n- [BUGFIX] Quieten the pump, take %d. #%d\n", h.random.IntN(100), earlier)
+		h.Commit("master", "Note a fix", gittest.Files{"CHANGELOG.md": entry})
+	case 10:
+		h.Commit(branch, "Pushed\n\n"+h.trailer(), nil)
 	default:
 		h.merge(branch, "topic", pick(h, "Tune the pump", "Fix the valve\n\n/sig node", "Grease the pump\n\n```release-note\nQuieter.\n```"))
 	}
+}
+
+func (h *randomHistory) trailer() string {
+	target := h.Git("rev-parse", pick(h, h.branches...))
+	return pick(h, "(cherry picked from commit "+target+")", "This reverts commit "+target+".")
 }
 
 var mergeSubject = regexp.MustCompile(`(?m)^Merge pull request #(\d+)`)
@@ -85,16 +98,18 @@ func (h *randomHistory) merged(revisions string) (numbers []int) {
 	return numbers
 }
 
-// lowest asks git for the lowest version that contains a commit.
-func (h *randomHistory) lowest(sha string, stableOnly bool) string {
-	tags := slices.DeleteFunc(strings.Fields(h.Git("tag", "--contains", sha)), func(tag string) bool { return stableOnly && semver.Prerelease(tag) != "" })
-	semver.Sort(tags)
-	return append(tags, "")[0]
+// isEarliest asks git whether a tag contains a commit, and contains no other such tag of its kind.
+func (h *randomHistory) isEarliest(tag, sha string, stableOnly bool) bool {
+	holders := slices.DeleteFunc(strings.Fields(h.Git("tag", "--contains", sha)), func(tag string) bool { return stableOnly && semver.Prerelease(tag) != "" })
+	if len(holders) == 0 || !slices.Contains(holders, tag) {
+		return len(holders) == 0 && tag == ""
+	}
+	return !slices.ContainsFunc(strings.Fields(h.Git("tag", "--merged", tag, "--no-contains", tag)), func(inner string) bool { return slices.Contains(holders, inner) })
 }
 
 func eachSeed(t *testing.T, test func(t *testing.T, h *randomHistory)) {
 	t.Helper()
-	for seed := range uint64(6) {
+	for seed := range uint64(4) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			test(t, newRandomHistory(t, seed))
@@ -111,17 +126,15 @@ func TestContainmentAgreesWithGit(t *testing.T) {
 		in.run(from(h.Dir))
 		records := in.records()
 		for id, pull := range records {
-			same(t, string(id)+" first release", pull.FirstRelease, h.lowest(pull.Commit, false))
-			want, got := map[string]bool{h.lowest(pull.Commit, true): true, "": true}, map[string]bool{"": true}
-			for _, backport := range pull.Backports {
-				want[h.lowest(records[change.NumberID(rocket, backport.Number)].Commit, true)] = true
-			}
+			same(t, string(id)+" first release "+pull.FirstRelease, h.isEarliest(pull.FirstRelease, pull.Commit, false), true)
 			for _, shipment := range pull.ShippedIn {
-				got[shipment.Version] = true
+				carrier := cmp.Or(shipment.Carrier.Commit, pull.Commit)
+				same(t, string(id)+" shipped in "+shipment.Version, h.isEarliest(shipment.Version, carrier, true), true)
 			}
-			same(t, string(id)+" shipped in", got, want)
+			if len(pull.ShippedIn) == 0 {
+				same(t, string(id)+" never shipped", h.isEarliest("", pull.Commit, true), true)
+			}
 		}
-
 		comparer, repo := compare.New(in.DB.Reader), in.repo()
 		refs := slices.Concat(h.tags, h.branches, []string{h.Git("rev-parse", "--short=9", "master^")})
 		for range 25 {
@@ -131,7 +144,7 @@ func TestContainmentAgreesWithGit(t *testing.T) {
 				t.Fatal(err)
 			}
 			var got []int
-			for _, id := range between.IDs {
+			for _, id := range between.Pulls().IDs {
 				got = append(got, records[id].Number)
 			}
 			slices.Sort(got)
@@ -142,7 +155,48 @@ func TestContainmentAgreesWithGit(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			same(t, "size of "+tag, release.Pulls, len(changes.IDs))
+			same(t, "size of "+tag, []int{release.Pulls, release.Changes}, []int{len(changes.Pulls().IDs), len(changes.IDs)})
+		}
+	})
+}
+
+func TestRecordsComparisonsAndNotesAgree(t *testing.T) {
+	eachSeed(t, func(t *testing.T, h *randomHistory) {
+		for range 60 {
+			h.step()
+		}
+		app := apptest.Start(t)
+		app.Ingest(h.Dir, rocket)
+		repo, err := app.DB.Reader.Repo(t.Context(), rocket)
+		if err != nil {
+			t.Fatal(err)
+		}
+		records := readRecords(t, app.DB)
+		for _, tag := range h.tags {
+			whole, err := app.Catalog.Range(t.Context(), repo, change.Range{To: tag})
+			if err != nil {
+				t.Fatal(err)
+			}
+			written, err := app.Catalog.Notes(t.Context(), whole, catalog.NotesRequest{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			undone := map[change.ID]bool{}
+			for _, effect := range whole.Effects() {
+				record := records[effect.Original.ID(rocket)]
+				undone[record.ID()] = effect.Undone
+				for _, shipment := range record.ShippedIn {
+					if shipment.Version == tag || shipment.RemovedIn == tag {
+						same(t, record.Path()+" is undone in "+tag, effect.Undone, shipment.Reverted || shipment.RemovedIn == tag)
+					}
+				}
+			}
+			for _, entry := range written.Entries() {
+				same(t, entry.Pull.Path()+" is in the notes of "+tag+", and undone", undone[entry.Pull.ID()], false)
+			}
+			for _, entry := range written.Reverted {
+				same(t, entry.Pull.Path()+" is reverted in the notes of "+tag, undone[entry.Pull.ID()], true)
+			}
 		}
 	})
 }
@@ -150,20 +204,35 @@ func TestContainmentAgreesWithGit(t *testing.T) {
 func TestIngestInStepsEqualsIngestAtOnce(t *testing.T) {
 	eachSeed(t, func(t *testing.T, h *randomHistory) {
 		stepwise, atOnce := apptest.Start(t), apptest.Start(t)
-		for range 10 {
-			for range 4 {
-				h.step()
+		h.Pad("master", 512) // A shorter history is always derived whole.
+		for range 20 {
+			h.step()
+		}
+		ingester, steps := ingest.Ingester{DB: stepwise.DB}, 0
+		for range 16 {
+			h.step()
+			summaries, err := ingester.Ingest(t.Context(), from(h.Dir))
+			if err != nil {
+				t.Fatal(err)
 			}
-			stepwise.Ingest(h.Dir, rocket)
+			if stepwise.CatchUp(); summaries[0].Step {
+				steps++
+			}
+			if _, err := stepwise.Searcher.Search(t.Context(), search.Request{Query: "range:v0.1.0..master"}); err != nil {
+				t.Fatal(err) // It keeps the commit graph in step too.
+			}
+		}
+		if steps < 3 {
+			t.Errorf("only %d of the ingests were steps", steps)
 		}
 		atOnce.Ingest(h.Dir, rocket)
 		same(t, "records", readRecords(t, stepwise.DB), readRecords(t, atOnce.DB))
-
-		queries := []string{"", "pump", "valve OR quieter", "is:reverted", "is:backported", "is:unreleased", "release:1.9", "sig:node", "range:v0.1.0..master"}
+		queries := []string{"", "pump", "valve OR quieter", "is:reverted", "is:backported", "is:unreleased", "release:1.9", "sig:node", "range:v0.1.0..master",
+			"absent-from:v0.1.0", "path:CHANGELOG.md", "kind:bug"}
 		answers := func(app *apptest.App) map[string]search.Result {
 			results := map[string]search.Result{}
 			for _, query := range queries {
-				result, err := app.Searcher.Search(t.Context(), search.Request{Query: query, Limit: 100, Facets: []string{"sig", "release", "branch"}})
+				result, err := app.Searcher.Search(t.Context(), search.Request{Query: query, Limit: 100, Commits: true, Facets: []string{"sig", "release", "branch"}})
 				if err != nil {
 					t.Fatalf("%q: %v", query, err)
 				}

@@ -113,11 +113,10 @@ func TestFailedSaveLeavesNothing(t *testing.T) {
 	defer lease.Release(t.Context())
 	bad := pull(2, "Two")
 	bad.Repo, bad.Body = rocket, "\x00"
-	derive := func() *change.Derived { return &change.Derived{Records: []*change.Record{new(bad)}} }
-	if _, err := lease.Save(t.Context(), &store.Update{Facts: &change.Facts{}, Derive: derive}); err == nil {
+	if _, err := storetest.Commit(t.Context(), lease, &change.Derived{Records: []*change.Record{&bad}}); err == nil {
 		t.Fatal("a NUL was stored")
 	}
-	_, err = db.Reader.Pull(t.Context(), change.NumberID(rocket, 1))
+	_, err = db.Reader.ByNumber(t.Context(), lease.Repo, 1)
 	check(t, err)
 }
 

@@ -2,7 +2,6 @@ package compare_test
 
 import (
 	"errors"
-	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -10,6 +9,7 @@ import (
 	"github.com/mergedex/mergedex/internal/catalog/compare"
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/ingest"
+	"github.com/mergedex/mergedex/internal/store"
 	"github.com/mergedex/mergedex/internal/testing/gittest"
 	"github.com/mergedex/mergedex/internal/testing/storetest"
 )
@@ -17,7 +17,7 @@ import (
 const name = "acme/rocket"
 
 // twoLines has 2, 4 and 3 between v1.0.0 and v1.1.0, and 5, a pick of 4, in v1.0.1.
-func twoLines(t *testing.T) (*compare.Comparer, *gittest.Repo, func() change.Repo) {
+func twoLines(t *testing.T) (*compare.Comparer, *gittest.Repo, func() change.Repo, *store.DB) {
 	t.Helper()
 	git := gittest.New(t)
 	git.Pull("master", 1, "One", nil)
@@ -39,7 +39,7 @@ func twoLines(t *testing.T) (*compare.Comparer, *gittest.Repo, func() change.Rep
 			t.Fatal(err)
 		}
 		return repo
-	}
+	}, db
 }
 
 func mustRange(t *testing.T, comparer *compare.Comparer, repo change.Repo, from, to string) *compare.Range {
@@ -51,52 +51,110 @@ func mustRange(t *testing.T, comparer *compare.Comparer, repo change.Repo, from,
 	return between
 }
 
-func TestPagesInMergeOrderWhileTheBranchGrows(t *testing.T) {
-	comparer, git, sync := twoLines(t)
-	first, err := comparer.List(t.Context(), mustRange(t, comparer, sync(), "1.0.0", "master"), "", 2)
+// labels gives the numbers of changes, or the titles of commits.
+func labels(t *testing.T, db *store.DB, ids []change.ID) (all []string) {
+	t.Helper()
+	summaries, err := db.Reader.Summaries(t.Context(), ids)
 	if err != nil {
 		t.Fatal(err)
 	}
-	git.Pull("master", 6, "Later", nil)
-	grown := mustRange(t, comparer, sync(), "1.0.0", "master")
-	second, err := comparer.List(t.Context(), grown, first.NextCursor, 2)
-	if err != nil {
-		t.Fatal(err)
+	for _, s := range summaries {
+		if s.Number == 0 {
+			all = append(all, s.Title)
+		} else {
+			all = append(all, s.Name().Label(s.Forge))
+		}
 	}
-	var got []int
-	for _, pull := range slices.Concat(first.Items, second.Items) {
-		got = append(got, pull.Number)
+	return all
+}
+
+func same[T any](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("%s (-want +got):\n%s", what, diff)
 	}
-	if !slices.Equal(got, []int{3, 4, 2}) || first.Total != 3 || second.Total != 4 || second.NextCursor != "" {
-		t.Errorf("got %v, totals %d and %d, cursor %q", got, first.Total, second.Total, second.NextCursor)
+}
+
+func hadBy(r *compare.Range) (numbers []int) {
+	for _, by := range r.Had {
+		numbers = append(numbers, by.Number)
 	}
-	if _, err := comparer.List(t.Context(), grown, "99", 2); !change.IsProblem(err, change.Invalid) {
-		t.Errorf("a made-up cursor: %v", err)
-	}
+	return numbers
 }
 
 func TestMarksWhatTheOlderSideHad(t *testing.T) {
-	comparer, _, sync := twoLines(t)
+	comparer, _, sync, _ := twoLines(t)
 	repo := sync()
-	upgrade := mustRange(t, comparer, repo, "v1.0.1", "v1.1.0")
-	if diff := cmp.Diff(map[change.ID]int{change.NumberID(name, 4): 5}, upgrade.AlreadyHad); diff != "" {
-		t.Error(diff)
-	}
-	back := mustRange(t, comparer, repo, "master", "release/1.0")
-	if diff := cmp.Diff(map[change.ID]int{change.NumberID(name, 5): 4}, back.AlreadyHad); diff != "" {
-		t.Error(diff)
-	}
-	written, err := comparer.Notes(t.Context(), mustRange(t, comparer, repo, "v1.0.0", "v1.0.1"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	if entries := written.Entries(); len(entries) != 1 || entries[0].Pull.Number != 4 || !slices.Equal(entries[0].Via, []int{5}) {
-		t.Errorf("want #4 via #5, got %+v", entries)
+	same(t, "upgrade", hadBy(mustRange(t, comparer, repo, "v1.0.1", "v1.1.0")), []int{5})
+	same(t, "downgrade", hadBy(mustRange(t, comparer, repo, "master", "release/1.0")), []int{4})
+	effects := mustRange(t, comparer, repo, "v1.0.0", "v1.0.1").Effects()
+	if len(effects) != 1 || effects[0].Original.Number != 4 || len(effects[0].Carriers) != 1 || effects[0].Carriers[0].Number != 5 {
+		t.Errorf("want #4 via #5, got %+v", effects)
 	}
 }
 
+func TestAPushedPickStandsForItsPullRequest(t *testing.T) {
+	comparer, git, sync, db := twoLines(t)
+	git.Commit("release/1.0", "Pushed\n\n(cherry picked from commit "+git.Git("rev-parse", "master^2")+")", nil)
+	git.Commit("release/1.0", "Stamp the version", nil)
+	since := mustRange(t, comparer, sync(), "v1.0.1", "release/1.0")
+	same(t, "changes", labels(t, db, since.IDs), []string{"Stamp the version", "Pushed"})
+	same(t, "pull requests", labels(t, db, since.Pulls().IDs), []string{"#3"})
+}
+
+func TestTellsWhatEachLineHas(t *testing.T) {
+	comparer, git, sync, db := twoLines(t)
+	git.Pull("release/1.0", 6, "Automated cherry pick of #2", nil)
+	presence := func() (all []change.Presence) {
+		repo := sync()
+		rows, err := comparer.OnLines(t.Context(), repo, mustRange(t, comparer, repo, "v1.0.0", "master").IDs, repo.Traits.Lines)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, row := range rows {
+			all = append(all, row[0].Presence)
+		}
+		return all
+	}
+	same(t, "#3, #4 and #2", presence(), []change.Presence{change.NoBackportFound, change.Shipped, change.Merged})
+	git.Pull("release/1.0", 7, "Take it out\n\nReverts #5", nil)
+	same(t, "after a revert", presence(), []change.Presence{change.NoBackportFound, change.RevertedThere, change.Merged})
+	absent, err := comparer.AbsentFrom(t.Context(), sync(), "1.0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	same(t, "absent", labels(t, db, absent), []string{"#3"})
+}
+
+func TestComponentsReleaseHasOnlyWhatTouchesIt(t *testing.T) {
+	comparer, git, sync, db := twoLines(t)
+	git.Git("tag", "client/v0.1.0", "master")
+	git.Pull("master", 6, "Retry", gittest.Files{"client/retry.go": "1"})
+	git.Pull("master", 7, "Serve", gittest.Files{"server/client/serve.go": "1"})
+	git.Git("tag", "client/v0.2.0", "master")
+	git.Git("tag", "client/v0.2.0+again", "master")
+	release, changes, err := comparer.Release(t.Context(), sync(), "client/v0.2.0+again")
+	if err != nil {
+		t.Fatal(err)
+	}
+	same(t, "release", []string{release.Tag, release.Series}, []string{"client/v0.2.0", "client/"})
+	same(t, "changes", labels(t, db, changes.IDs), []string{"#6"})
+	same(t, "count", release.Changes, 1)
+}
+
+// A restored database can come back to a revision that the graph in memory also has.
+func TestAnotherTokenLoadsTheGraphAgain(t *testing.T) {
+	comparer, git, sync, db := twoLines(t)
+	before := sync()
+	mustRange(t, comparer, before, "v1.1.0", "master")
+	git.Pull("master", 6, "Later", nil)
+	after := sync()
+	after.Position.Revision = before.Position.Revision
+	same(t, "changes", labels(t, db, mustRange(t, comparer, after, "v1.1.0", "master").IDs), []string{"#6"})
+}
+
 func TestUnknownRefSuggestsNearOnes(t *testing.T) {
-	comparer, _, sync := twoLines(t)
+	comparer, _, sync, _ := twoLines(t)
 	repo := sync()
 	for ref, want := range map[string]string{"v1.0.9": "v1.0.1", "relase/1.0": "release/1.0", "mastr": "master", "zzz": ""} {
 		_, err := comparer.Range(t.Context(), repo, ref, "master")
@@ -108,17 +166,14 @@ func TestUnknownRefSuggestsNearOnes(t *testing.T) {
 }
 
 func TestOrderIsThatOfArrivalOnTheNewerSide(t *testing.T) {
-	comparer, git, sync := twoLines(t)
+	comparer, git, sync, db := twoLines(t)
 	git.CommitOn("release/1.0", []string{git.Git("rev-parse", "release/1.0"), git.Git("rev-parse", "master")}, "Merge branch 'master'", nil)
 	git.Pull("release/1.0", 6, "Later", nil)
-	want := []change.ID{name + "#6", name + "#3", name + "#4", name + "#2", name + "#5"}
-	if diff := cmp.Diff(want, mustRange(t, comparer, sync(), "v1.0.0", "release/1.0").IDs); diff != "" {
-		t.Error(diff)
-	}
+	same(t, "order", labels(t, db, mustRange(t, comparer, sync(), "v1.0.0", "release/1.0").Pulls().IDs), []string{"#6", "#3", "#4", "#2", "#5"})
 }
 
 func TestARevertedBackportIsNotHad(t *testing.T) {
-	comparer, git, sync := twoLines(t)
+	comparer, git, sync, _ := twoLines(t)
 	for _, step := range []struct {
 		number int
 		text   string
@@ -131,11 +186,7 @@ func TestARevertedBackportIsNotHad(t *testing.T) {
 	} {
 		git.Pull("release/1.0", step.number, step.text, nil)
 		upgrade := mustRange(t, comparer, sync(), "release/1.0", "v1.1.0")
-		written, err := comparer.Notes(t.Context(), upgrade)
-		if err != nil {
-			t.Fatal(err)
-		}
-		marked, leftOut := upgrade.AlreadyHad[change.NumberID(name, 4)] != 0, len(written.Entries()) == 2
+		marked, leftOut := len(upgrade.Had) == 1, len(upgrade.Effects()) == 2
 		if marked != step.had || leftOut != step.had {
 			t.Errorf("after #%d: #4 marked as had %t, left out of the notes %t; want %t", step.number, marked, leftOut, step.had)
 		}

@@ -26,6 +26,17 @@ func (d *Division) shareOutCommits() {
 			d.takeBrought(merges[0], len(merges) > 1 && merges[1].Node == node)
 		}
 	}
+	for _, unit := range d.Units {
+		unit.Relays = unit.Relays || d.catchesUp(unit.Node)
+	}
+}
+
+// catchesUp reports whether a merge brings a branch up to date with another, whose commits had their places before it.
+func (d *Division) catchesUp(merge lineage.Node) bool {
+	parents := d.Graph.Parents(merge)
+	return len(parents) > 1 && slices.ContainsFunc(parents[1:], func(side lineage.Node) bool {
+		return d.Placements[side].Mainline || d.Graph.Trunk(side) > d.Graph.Trunk(parents[0])
+	})
 }
 
 func (d *Division) takeBrought(unit *Unit, sharedWithNext bool) {

@@ -144,6 +144,9 @@ func (g *Graph) FirstParent(node Node) Node {
 // IsMerge reports whether a commit has several parents.
 func (g *Graph) IsMerge(node Node) bool { return len(g.Parents(node)) > 1 }
 
+// Trunk is the newest commit of the default branch's first-parent line that a commit contains.
+func (g *Graph) Trunk(node Node) Node { return g.trunk[node] }
+
 // SHA is a commit's hash.
 func (g *Graph) SHA(node Node) string { return hex.EncodeToString(g.skeleton.hash(g.indexes[node])) }
 

@@ -189,10 +189,13 @@ func (s *Snapshot) Stands(change *Entry) bool {
 func (s *Snapshot) Best(arrivals []Arrival) Arrival {
 	rank := func(a Arrival) (rank int) {
 		if s.Standing(a) {
-			rank += 2
+			rank += 4
 		}
 		if a.Carrier.CarriesAll(a.Change) {
-			rank++
+			rank += 2
+		}
+		if len(a.Carrier.Landings) > 0 && a.Node == a.Carrier.Landings[0] {
+			rank++ // A copy may lie within a backport, which is the better answer.
 		}
 		return rank
 	}

@@ -92,7 +92,7 @@ func TestOrdinaryCommitsAreNoPullRequests(t *testing.T) {
 		"Tidy\n\nas in (#9)",
 		"Bump (other/lib#9)",
 		"Auto merge of #8 - ana:fins, r=<try>",
-		"Tidy\n\nReviewed-on: https://review.example/c/rocket/+/77",
+		"Tidy\n\nReviewed-on: https://review.example/c/rocket/+/latest",
 		"Merge branch 'a' into 'b'\n\nPatch\n\nSee merge request acme/security/rocket!2",
 	} {
 		equal(t, text, message.Parse(repo, text), nil)

@@ -49,7 +49,7 @@ var (
 	pickVerbs = words(`pick picks picked picking cherrypick cherrypicks cherrypicked cherrypicking cherypick
 		backport backports backported backporting port ports ported porting`)
 	pickFillers = words(`of from for pr prs mr pull merge request requests the these two both following part parts another critical contents
-		changes change commit commits bugfix bugfixes bug fix fixes hotfix patch / # : - ( [ *`)
+		changes change commit commits # : - ( [ *`)
 	pickBranchWords   = words("cherrypick cherrypicks pick backport backports cp bp")
 	pickBranchFillers = words("of pr prs pull and")
 	pickBranchTargets = words("to on onto into upstream origin release")
@@ -79,6 +79,10 @@ func titleAnnouncesPick(title string) bool {
 
 // cutPickVerb finds "cherry pick" or "backport", in any spelling, and gives the words before it.
 func cutPickVerb(before []string) (beforeVerb []string, found bool) {
+	// "Cherry-pick bugfix #N" names a pull request, where "the fix for #N" names an issue.
+	if pickNouns[before[0]] {
+		before = before[1:]
+	}
 	verb := findVerb(before, pickVerbs, pickFillers)
 	// "Backport the probe fix from #N" names the pull request last.
 	if source := findVerb(before, pickSources, pullNouns); verb < 0 && source >= 0 && (source > 0 || before[source] == "from") {
@@ -103,6 +107,7 @@ func cutPickVerb(before []string) (beforeVerb []string, found bool) {
 }
 
 var (
+	pickNouns   = words("bugfix hotfix")
 	pickSources = words("from in")
 	pullNouns   = words("pr mr pull request")
 )

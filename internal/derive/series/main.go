@@ -31,7 +31,7 @@ func (h History) takeMain(families map[string]Series) (main Series, reason strin
 			})
 		}
 		maps.DeleteFunc(families, func(_ string, family Series) bool { return len(family) == 0 })
-		return main, "They match --tags " + strings.Join(h.Settings.Tags, ", ") + "."
+		return main, "Its tags match --tags " + strings.Join(h.Settings.Tags, ", ") + "."
 	}
 	if len(families) == 0 {
 		return nil, ""
@@ -52,7 +52,7 @@ func (h History) takeMain(families map[string]Series) (main Series, reason strin
 func (h History) choose(families map[string]Series) (name, reason string) {
 	names := slices.Sorted(maps.Keys(families))
 	if len(names) == 1 {
-		return names[0], "They are the only version tags."
+		return names[0], "It is the only series."
 	}
 	var newest int64
 	for _, family := range families {
@@ -68,9 +68,9 @@ func (h History) choose(families map[string]Series) (name, reason string) {
 	case len(names) == 0:
 		return largest, fmt.Sprintf("Of the series in use, it has the most tags: %d.", len(families[largest]))
 	case names[0] == "":
-		return "", "Their tags name no component."
+		return "", "Its tags name no component."
 	}
-	return names[0], "Their tags are named after the project."
+	return names[0], "Its tags are named after the project."
 }
 
 func (h History) lastTagged(family Series) (last int64) {

@@ -6,6 +6,7 @@ package series
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -47,7 +48,10 @@ func Find(h History) Releases {
 		return releases
 	}
 	depths := h.Graph.Depths()
-	releases.Main = h.arrange(releases.Main, depths)
+	tags := len(releases.Main)
+	if releases.Main = h.arrange(releases.Main, depths); len(releases.Main) < tags {
+		releases.Reason += fmt.Sprintf(" Tags that only name a release again are listed with it: %d.", tags-len(releases.Main))
+	}
 	for _, name := range slices.Sorted(maps.Keys(families)) {
 		releases.Components = append(releases.Components, h.arrange(families[name], depths))
 	}

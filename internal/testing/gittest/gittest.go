@@ -106,3 +106,18 @@ func (r *Repo) run(input string, args ...string) string {
 	}
 	return strings.TrimSpace(string(output))
 }
+
+// Pad adds empty commits to a branch, all at once.
+func (r *Repo) Pad(branch string, count int) {
+	r.t.Helper()
+	var script strings.Builder
+	from := "from " + r.tip(branch)[0] + "\n"
+	for i := range count {
+		r.clock = r.clock.Add(time.Hour)
+		message := fmt.Sprint("Filler ", i)
+		fmt.Fprintf(&script, "commit refs/heads/%s\ncommitter Ana Lima <ana@example.org> %d +0000\ndata %d\n%s\n%s",
+			branch, r.clock.Unix(), len(message), message, from)
+		from = ""
+	}
+	r.run(script.String(), "fast-import", "--quiet")
+}
