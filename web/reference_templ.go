@@ -16,7 +16,7 @@ import (
 )
 
 func curlCommand(url string) string {
-	return "curl '" + strings.ReplaceAll(url, "'", "%27") + "'"
+	return "curl -L '" + strings.ReplaceAll(url, "'", "%27") + "'"
 }
 
 // Reference documents the API, from the same operations that serve it.

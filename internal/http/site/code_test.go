@@ -15,7 +15,7 @@ func TestCodeOfTheSample(t *testing.T) {
 	c.open(c.open(samplePull(sample.Conventional)).says(".line-counts", "+").link("main", "See the diff")).says(".added", flag)
 	c.open(samplePull(sample.Rename)+"/files").says(".diff", "pressure.go", "renamed from")
 	c.open("/search?q=added:"+flag).says(".matches .added", flag).says(".matches .place", ".go").says(".matches mark", "eviction")
-	c.open(samplePull(sample.Rename)).says("main", "Related changes", "#436")
+	c.open(samplePull(sample.Conventional)).says("main", "Related changes", "#436", "Later changed")
 }
 
 func TestAForgesLinkToAFileOpensItsHistory(t *testing.T) {

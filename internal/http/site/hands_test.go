@@ -110,11 +110,11 @@ func suggestWithinTheQuery(b *tab) {
 	b.holds(`!document.getElementById("suggestions").innerText.includes("outsider")`)
 
 	b.visit(skiff)
-	b.press("/job sig:node release:v1.1.")
-	b.shows("#suggestions", "release:v1.1.")
-	b.isAt("/search?q=job+sig:node+release:v1.1.&repo=" + sample.Name)
+	b.press("/job sig:node release:v1.2.")
+	b.shows("#suggestions", "release:v1.2.")
 	promised := evaluate[string](b, `document.querySelector("#suggestions .muted").innerText`)
 	b.press(kb.ArrowDown + kb.Enter)
+	b.shows(".active-filters", "release:v1.2.0")
 	b.until(`parseInt(document.querySelector("h1").innerText)`, strings.Fields(promised)[0])
 }
 

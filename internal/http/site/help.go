@@ -67,7 +67,7 @@ func textForms(someNumber string) []web.HelpForm {
 			Help: "All must match, in any case. Identifiers are found whole or by their parts. " +
 				"When too little matches, the search is widened and says so.",
 		},
-		{Name: "Phrase", Examples: unlinked(`"unit test"`), Help: "These words, in this order."},
+		{Name: "Phrase", Examples: unlinked(`"the lock"`), Help: "These words, in this order."},
 		{Name: "Either", Examples: unlinked("leak OR race", "fix (leak OR race)"), Help: "One side or the other. Brackets group."},
 		{Name: "Without", Examples: unlinked("test -flaky", "test NOT flaky"), Help: "Leaves out what has the word."},
 		{Name: "Prefix", Examples: unlinked("config*"), Help: "Any word that starts so."},

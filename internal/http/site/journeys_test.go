@@ -72,6 +72,7 @@ func acceptSuggestions(b *tab) {
 
 	b.visit("/")
 	b.press("/before notifying watch")
+	b.isAt("/search?q=before+notifying+watch")
 	b.click(`#suggestions [data-path$="/197"]`)
 	b.isAt(samplePull(sample.Deadlock))
 }

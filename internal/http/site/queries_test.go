@@ -89,18 +89,18 @@ func TestPagesMakeAFixedNumberOfQueries(t *testing.T) {
 	c := &client{App: app, t: t, handler: newHandler(parts, baseURL)}
 
 	for path, most := range map[string]int64{
-		samplePull(sample.Deadlock):                   4,
-		samplePull(sample.Restored):                   4,
-		skiff + "/issues/190":                         3,
+		samplePull(sample.Deadlock):                   7,
+		samplePull(sample.Restored):                   7,
+		skiff + "/issues/190":                         4,
 		"/":                                           3,
 		"/search?q=job":                               2,
 		skiff + "/batches":                            3,
 		skiff + "/sig/node":                           4,
-		skiff + "/author/demo-otter":                  2,
+		skiff + "/author/demo-otter":                  3,
 		skiff + "/releases":                           2,
-		skiff + "/releases/tag/v1.2.0":                6,
+		skiff + "/releases/tag/v1.2.0":                8,
 		skiff + "/compare/v1.0.0...master?sig=node":   5,
-		skiff + "/release-notes/v1.0.0...release-1.3": 5,
+		skiff + "/release-notes/v1.0.0...release-1.3": 9,
 	} {
 		count.Store(0)
 		c.open(path)

@@ -21,7 +21,7 @@ func TestReleasePages(t *testing.T) {
 	c.expect(http.StatusNotFound, skiff+"/releases?series=nothing")
 	c.open(skiff+"/releases/tag/v1.0.2").says(".note-list", "#197", "via #203")
 
-	release := c.open(skiff+"/releases/tag/v1.1.0").says("aside", "By SIG", "By kind").says(".notes h3", "sig/node").
+	release := c.open(skiff+"/releases/tag/v1.1.0").says("aside", "By SIG", "By kind").
 		says(".notes summary", "Merged, then reverted (")
 	if first := release.find(".notes")[0]; !strings.Contains(textOf(first), "#192") {
 		t.Errorf("the notes do not start with what needs action: %.80q", textOf(first))

@@ -18,7 +18,7 @@ func TestFacetsEditTheVisibleQuery(t *testing.T) {
 	c := startSample(t)
 	results := c.open("/search?q=job").says("mark", "job")
 	for _, facet := range results.find("aside .counts a") {
-		count := strings.Fields(textOf(facet))[1]
+		count := textOf(facet.LastChild)
 		if narrowed := c.open(attribute(facet, "href") + "&strict=true"); !strings.HasPrefix(narrowed.text("h1"), count+" change") {
 			t.Errorf("%q leads to %q", textOf(facet), narrowed.text("h1"))
 		}
@@ -153,9 +153,11 @@ func TestABatchLeadsToItsNeighbours(t *testing.T) {
 	merge(2, "1, 2")
 	merge(1, "1, 2")
 	merge(3, "3")
+	merge(4, "4, 5")
 	c.Ingest(repo.Dir, "acme/rocket")
 	first := c.open("/acme/rocket/batch/1-2").says(".rows .row-title", "Step 2 Step 1").omits("main", "Previous batch")
-	c.open(first.link("main", "Next batch")).says("main", "tested on its own").omits("main", "together").links("main", "← Previous", first.path)
+	c.open(first.link("main", "Next batch")).says("h1", "#4, #5").links("main", "← Previous", first.path)
+	c.open("/acme/rocket/pull/3").omits("main", "batch")
 }
 
 func TestSIGAndAuthorPages(t *testing.T) {

@@ -1,6 +1,7 @@
 package site_test
 
 import (
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"io"
@@ -98,7 +99,8 @@ func TestEveryExampleOfTheAPIWorks(t *testing.T) {
 		t.Errorf("%d examples for %d endpoints", len(examples), len(api.Reference()))
 	}
 	for _, example := range examples {
-		c.open(strings.TrimPrefix(strings.Trim(strings.TrimPrefix(textOf(example), "curl "), "'"), baseURL))
+		address := strings.Split(textOf(example), "'")[1]
+		c.open(cmp.Or(c.get(address).Header().Get("Location"), address))
 	}
 }
 
