@@ -144,8 +144,10 @@ func TestContainmentAgreesWithGit(t *testing.T) {
 				t.Fatal(err)
 			}
 			var got []int
-			for _, id := range between.Pulls().IDs {
-				got = append(got, records[id].Number)
+			for _, id := range between.IDs {
+				if number := records[id].Number; number != 0 {
+					got = append(got, number)
+				}
 			}
 			slices.Sort(got)
 			same(t, older+".."+newer, got, h.merged(older+".."+newer))

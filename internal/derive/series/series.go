@@ -90,12 +90,19 @@ func (h History) orderByGraph(bySpelling Series, depths []int32) Series {
 	if len(bySpelling) < 2 {
 		return bySpelling
 	}
-	earliest := h.Graph.Earliest(bySpelling.Nodes())
-	rank := make(map[*Version]int32, len(bySpelling))
+	// Tags on one commit do not contain each other, so the search starts from the parents.
+	var parents []lineage.Node
+	var children []int
 	for i, version := range bySpelling {
-		rank[version] = earliest[version.Node]
-		if bySpelling[rank[version]].Node == version.Node {
-			rank[version] = int32(i) // A tag on the same commit does not contain it.
+		for _, parent := range h.Graph.Parents(version.Node) {
+			parents, children = append(parents, parent), append(children, i)
+		}
+	}
+	earliest := h.Graph.Earliest(parents)
+	rank := make(map[*Version]int, len(bySpelling))
+	for i, version := range bySpelling {
+		if rank[version] = i; earliest[version.Node] >= 0 {
+			rank[version] = min(i, children[earliest[version.Node]])
 		}
 	}
 	ordered := slices.Clone(bySpelling)
