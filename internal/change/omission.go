@@ -13,7 +13,7 @@ var (
 	lockNames = []string{"go.sum", "go.work.sum", "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml",
 		"packages.lock.json", "Package.resolved", ".terraform.lock.hcl"}
 	lockEndings      = []string{".lock", ".lockfile"}
-	generatedStarts  = []string{"zz_generated", "generated.", "generated_"}
+	generatedStarts  = []string{"zz_generated", "generated."}
 	generatedEndings = []string{".pb.go", ".pb.gw.go", ".pb.cc", ".pb.h", "_pb2.py", "_pb2_grpc.py", ".y.go", ".l.go",
 		"_generated.go", ".generated.go", ".gen.go", "bindata.go", "_vfsdata.go", ".g.dart", ".designer.cs",
 		".min.js", ".min.css", ".js.map", ".css.map"}
