@@ -18,12 +18,6 @@ type batchRow struct {
 
 const selectBatches = `SELECT position, members, merged_at FROM batches WHERE repo_id = $1 `
 
-// Batches is superseded by BatchesBefore.
-func (r *Reader) Batches(ctx context.Context, repo change.Repo, _ string, limit int) (change.Page[change.MergedBatch], error) {
-	items, err := r.BatchesBefore(ctx, repo, repo.Counts.Batches, limit)
-	return change.Page[change.MergedBatch]{Total: repo.Counts.Batches, Items: items}, err
-}
-
 // BatchesBefore lists the batches that merged before a position, newest first. The oldest has the position 0.
 func (r *Reader) BatchesBefore(ctx context.Context, repo change.Repo, position, limit int) ([]change.MergedBatch, error) {
 	rows, err := queryAll(ctx, r.pool, pgx.RowToStructByPos[batchRow],
