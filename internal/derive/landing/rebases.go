@@ -12,6 +12,7 @@ import (
 const (
 	// A fast-forward leaves no trace of where it began. It is taken to hold one author's commits with no longer gap.
 	fastForwardGapSeconds = 24 * 3600
+	clockSlackSeconds     = 7 * 24 * 3600
 	maxFastForward        = 100
 	// lookAhead is how many later pull requests must all have far lower numbers to show that one was opened too late.
 	lookAhead = 30
@@ -59,8 +60,8 @@ func (d *Division) onBranchOf(head *change.PullHead, candidates []lineage.Node) 
 	base, known := d.Graph.Find(head.Base)
 	best := lineage.None
 	for _, node := range candidates {
-		// What was pushed to the request after the commit landed did not become it.
-		if d.Time(node) < head.Time || known && !d.Graph.Contains(node, base) {
+		// What was pushed to the request long after the commit landed did not become it.
+		if d.Time(node) < head.Time-clockSlackSeconds || known && !d.Graph.Contains(node, base) {
 			continue
 		}
 		if known && d.Placements[node].Tip == d.Placements[base].Tip {
@@ -110,9 +111,10 @@ func (d *Division) numberRebases(rebases []rebase) {
 		return d.numbered[r.head.Number] != nil || d.Owner[r.commits[0]] != nil ||
 			known && named != d.Graph.SHA(r.commits[0]) || !known && d.openedLater(r)
 	})
-	// Of requests that end in one commit, the last to be pushed to is the one that was merged.
+	// Of requests that end in one commit, the last to be pushed to before it landed is the one that was merged.
 	slices.SortStableFunc(rebases, func(a, b rebase) int {
 		return cmp.Or(cmp.Compare(a.commits[0], b.commits[0]), compareBools(d.merged[b.head.Number] != "", d.merged[a.head.Number] != ""),
+			compareBools(a.head.Time > d.Time(a.commits[0]), b.head.Time > d.Time(b.commits[0])),
 			compareBools(b.whole, a.whole), cmp.Compare(b.head.Time, a.head.Time))
 	})
 	superseded := d.supersededEnds(rebases)
