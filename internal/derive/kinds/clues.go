@@ -27,10 +27,10 @@ var byOpening = invert(map[string]string{
 
 // byWord holds the words that tell a kind anywhere in a title, and outweigh its verb.
 var byWord = invert(map[string]string{
-	Cleanup: "lint linter linters linting clippy gofmt unused nit nits " +
+	Cleanup: "lint golint linter linters linting clippy gofmt unused nit nits " +
 		"refactor refactoring cleanup redundant unneeded",
 	Documentation: "doc docs documentation docstring godoc comment comments readme typo typos spelling",
-	Test:          "test tests flaky flake flakes flakiness benchmark benchmarks",
+	Test:          "test tests e2e flaky flake flakes flakiness benchmark benchmarks",
 })
 
 var (
@@ -52,6 +52,10 @@ func FindClue(title string, paths []string) Clue {
 	case roles == prose:
 		return Clue{Documentation, "only documentation changed"}
 	case roles&tests != 0 && roles&(source|manifest) == 0:
+		// Some projects call the repair of a test a bug fix, so it is measured apart.
+		if slices.ContainsFunc(words, func(word string) bool { return byOpening[word] == Bug }) {
+			return Clue{Test, "it mends tests, and only they changed"}
+		}
 		return Clue{Test, "only tests changed"}
 	case roles&automation != 0 && roles&(source|manifest) == 0:
 		return Clue{Cleanup, "only build and automation files changed"}

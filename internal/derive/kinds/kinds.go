@@ -120,6 +120,7 @@ func ReadCategory(text string) Mark {
 
 // IsUpkeep reports whether changes of a kind make no difference to users.
 func IsUpkeep(kind string) bool {
-	return kind == Cleanup || kind == Test || kind == Dependency || kind == Documentation || kind == "flake" ||
-		kind == "failing-test"
+	return kind == Cleanup || kind == Dependency || kind == Documentation || isAboutTests(kind)
 }
+
+func isAboutTests(kind string) bool { return kind == Test || kind == "flake" || kind == "failing-test" }

@@ -38,7 +38,9 @@ func (m *Model) Try(title string, paths, stated []string) {
 // Agrees reports whether an inferred kind is among the stated ones. Most conventions have one mark for all upkeep,
 // such as "chore:" or 🌱, so a stated cleanup agrees with tests, documentation and dependencies too.
 func Agrees(kind string, stated []string) bool {
-	return slices.Contains(stated, kind) || IsUpkeep(kind) && slices.Contains(stated, Cleanup)
+	return slices.ContainsFunc(stated, func(other string) bool {
+		return other == kind || other == Cleanup && IsUpkeep(kind) || kind == Test && isAboutTests(other)
+	})
 }
 
 // Infer gives a change's clue, unless this repository has shown it to be unreliable.
