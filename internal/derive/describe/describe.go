@@ -17,7 +17,7 @@ import (
 )
 
 // Version rises when the same input would give other records, by a rule of this package or of one that it uses.
-const Version = 9
+const Version = 10
 
 // Subject is a change to describe.
 type Subject struct {
@@ -31,7 +31,13 @@ type Subject struct {
 func (s *Subject) isBackport() bool { return len(s.Picked) > 0 || s.HasLink(change.BackportOf) }
 
 func (s *Subject) work() people.Work {
-	return people.Work{Record: s.Record, Own: s.Own, Backport: s.isBackport()}
+	work := people.Work{Record: s.Record, Own: s.Own, Backport: s.isBackport()}
+	// A merge with no pull request that brings nothing of its own, such as a branch merged back, is its maker's work.
+	bringsEdits := slices.ContainsFunc(s.Own, func(commit *change.Commit) bool { return len(commit.Parents) < 2 })
+	if !bringsEdits && s.Number == 0 && s.Author == "" && s.Landing != nil {
+		work.Own = []*change.Commit{s.Landing}
+	}
+	return work
 }
 
 // Describe fills in the subjects, which must be fresh and include all that they pick and revert.

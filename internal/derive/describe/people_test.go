@@ -94,6 +94,15 @@ func TestALoginIsNotShownWithAnothersName(t *testing.T) {
 	wantAuthor(t, colleague, "/Cyrus Chaudhry/")
 }
 
+func TestAMergeThatBringsNothingIsItsMakers(t *testing.T) {
+	p := &project{}
+	numbered, plain := p.merge("Merge it back"), p.merge("Merge it back")
+	plain.Number, plain.Landing.AuthorName, numbered.Landing.AuthorName = 0, "Ana", "Whoever pressed the button"
+	p.describe(t)
+	wantAuthor(t, plain, "/Ana/")
+	wantAuthor(t, numbered, "//")
+}
+
 func TestBotsAndCoAuthors(t *testing.T) {
 	p := &project{}
 	mended, robot := p.from("acme", helper, ana, ana), p.from("acme-pick-robot", ana)

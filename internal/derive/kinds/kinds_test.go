@@ -74,6 +74,7 @@ func TestAClueThatIsOftenWrongHereIsDropped(t *testing.T) {
 
 func FuzzTitle(f *testing.F) {
 	f.Add("[1.9] ⚠️ :bug: fix(a,b)!: Bump x: y", "a/b_test.go")
+	f.Add("Fix it", "")
 	f.Fuzz(func(t *testing.T, title, path string) {
 		read := kinds.ReadTitle(title, []string{path})
 		kinds.FindClue(title, []string{path})

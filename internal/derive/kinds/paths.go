@@ -35,13 +35,13 @@ var roleByName = map[string]role{
 }
 
 func roleOf(name string) role {
-	base := path.Base(name)
+	folders, base := path.Split(name)
 	if known := roleByName[base]; known != 0 {
 		return known
 	}
 	extension := path.Ext(base)
 	stem := strings.TrimSuffix(base, extension)
-	for folder := range strings.SplitSeq(name[:len(name)-len(base)], "/") {
+	for folder := range strings.SplitSeq(folders, "/") {
 		if known := roleByFolder[folder]; known != 0 && (known != tests || base != "README.md") {
 			return known
 		}

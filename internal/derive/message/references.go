@@ -118,7 +118,7 @@ func addressReference(text string, at int) (Reference, bool) {
 		reference.Pull = section != "/issues/" && section != "/work_items/"
 		reference.Deep = strings.Trim(tail, "/") != ""
 		name, rest := cutWhile(repo, isPathByte)
-		isNested := isGitLab && rest == "" && strings.Contains(name, "/") && isProjectPath(name)
+		isNested := isGitLab && rest == "" && strings.Contains(name, "/") && !strings.Contains(name, "//")
 		return reference, ok && (change.ValidRepoName(repo) || isNested)
 	}
 	return reference, false
