@@ -24,11 +24,7 @@ import (
 	"github.com/mergedex/mergedex/internal/testing/pgtest"
 )
 
-const (
-	enrichedRepo = "acme/rocket"
-	// byNewAuthor counts 1 and the first commit, whose author's login was inferred from the merges.
-	byNewAuthor = 2
-)
+const enrichedRepo = "acme/rocket"
 
 // enrichment is a repository with the title-only merges 1 and 2, ingested, and a GitHub that knows more of them.
 type enrichment struct {
@@ -106,11 +102,11 @@ func TestEnrichFillsInATitleOnlyMerge(t *testing.T) {
 	e := newEnrichment(t)
 	e.wantFound("gyroscope", 0)
 	want := e.pull(enrichedRepo, 1).Summary
-	e.wantUpdated(byNewAuthor)
+	e.wantUpdated(1)
 
 	want.Author, want.AuthorName, want.Milestone = "bo", "Bo Example", "v1.2"
 	want.AuthorSource, want.KindSource, want.KindEvidence = change.AuthorFromGitHub, change.KindFromLabel, ""
-	want.BodySource, want.CoAuthors = change.InGitHub, []change.Person{{Name: "Ana Lima"}} // She wrote its commit.
+	want.BodySource, want.CoAuthors = change.InGitHub, []change.Person{{Login: "ana", Name: "Ana Lima"}} // She wrote its commit.
 	want.Note = &change.Note{Text: "Steadier flight.", Source: change.InGitHub}
 	want.Labels, want.Kinds, want.Areas = []string{"sig/storage", "kind/bug", "area/guidance", "lgtm"}, []string{"bug"}, []string{"guidance"}
 	want.SIGs = []change.SIG{{Name: "storage", Source: change.Labelled, Evidence: "sig/storage"}}
@@ -127,7 +123,7 @@ func TestEnrichFillsInATitleOnlyMerge(t *testing.T) {
 func TestEnrichDerivesNothingWithoutNews(t *testing.T) {
 	t.Parallel()
 	e := newEnrichment(t)
-	e.wantUpdated(byNewAuthor)
+	e.wantUpdated(1)
 	before := e.Index.Status().Revision
 	// A comment moves only the time.
 	e.hub.Put(enrichedRepo, change.GitHubPull{Number: 2, Title: "Rename a field"})
@@ -138,9 +134,9 @@ func TestEnrichDerivesNothingWithoutNews(t *testing.T) {
 func TestEnrichFollowsLaterEdits(t *testing.T) {
 	t.Parallel()
 	e := newEnrichment(t)
-	e.wantUpdated(byNewAuthor)
+	e.wantUpdated(1)
 	e.hub.Put(enrichedRepo, change.GitHubPull{Number: 1, Title: "Tidy the loop", Body: "The compass drifted."})
-	e.wantUpdated(byNewAuthor)
+	e.wantUpdated(1)
 	e.wantFound("compass sig:node", 1)
 	e.wantFound("gyroscope OR sig:storage", 0)
 }
@@ -165,11 +161,10 @@ func TestEnrichmentOutlastsLaterIngests(t *testing.T) {
 	t.Parallel()
 	e := newEnrichment(t)
 	e.hub.Put(enrichedRepo, change.GitHubPull{Number: 3, Title: "Not in git yet", Body: "The altimeter stuck."})
-	e.wantUpdated(byNewAuthor)
+	e.wantUpdated(1)
 	want := e.pull(enrichedRepo, 1)
 	e.git.Pull("master", 3, "Not in git yet", gittest.Files{"README": "1"})
 	e.Ingest(e.git.Dir, enrichedRepo)
-	want.CoAuthors[0].Login = "ana" // One more merge of hers settles that.
 	if diff := cmp.Diff(want, e.pull(enrichedRepo, 1)); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
 	}
@@ -194,7 +189,7 @@ func TestEnrichResumesAfterAnInterruption(t *testing.T) {
 		t.Fatalf("got %v, want a cancellation", err)
 	}
 	before := len(e.hub.Requests())
-	e.wantUpdated(byNewAuthor + 1)
+	e.wantUpdated(2)
 	e.wantFound("gyroscope OR altimeter", 2)
 	if made := len(e.hub.Requests()) - before; made != 2 {
 		t.Errorf("resuming took %d requests, want the last page and a look for changes", made)
@@ -220,7 +215,7 @@ func TestEnrichShowsWhatCameBeforeAFailure(t *testing.T) {
 func TestEnrichKeepsTheTokenNowhere(t *testing.T) {
 	t.Parallel()
 	e := newEnrichment(t)
-	e.wantUpdated(byNewAuthor)
+	e.wantUpdated(1)
 	e.hub.Script(githubtest.Refuse(http.StatusUnauthorized, "", "Bad credentials: "+githubtest.Token))
 	_, refusal := e.enrich(enrichedRepo)
 	fmt.Fprintln(&e.output, refusal)
