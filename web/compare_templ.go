@@ -430,7 +430,7 @@ func narrowingForm(f *Frame, p ComparePage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = filterToggle().Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = filterToggle("Filters").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

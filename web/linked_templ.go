@@ -342,7 +342,7 @@ func refList(f *Frame, from *change.Summary, all []change.Ref) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = maybeLink(Link{Label: f.refLabel(ref), Href: f.refPath(from, ref)}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = maybeLink(Link{Label: f.refLabel(ref), Href: f.recordedRefPath(from, ref)}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -176,6 +176,15 @@ func (f *Frame) refPath(from *change.Summary, ref change.Ref) string {
 	return upstream.IssueURL(ref.Number)
 }
 
+// recordedRefPath is for a reference that a record holds. Its issue has a page here even when its forge is unknown.
+func (f *Frame) recordedRefPath(from *change.Summary, ref change.Ref) string {
+	path := f.refPath(from, ref)
+	if path == "" && !ref.MergeRequest && change.ValidRepoName(ref.Repo) {
+		return IssuePath(ref.Repo, ref.Number)
+	}
+	return path
+}
+
 // markdown renders text written in a change, with its references linked.
 func (f *Frame) markdown(record *change.Summary, text string) string {
 	return markdown.Render(text, markdown.Links{

@@ -110,3 +110,15 @@ func (p NotesPage) dependencies() (main, further []change.DependencyChange) {
 	}
 	return main, further
 }
+
+// sameText joins neighbours with one note, as when a changelog's line names several pull requests.
+func sameText(entries []notes.Entry) [][]notes.Entry {
+	var runs [][]notes.Entry
+	for start, end := 0, 1; start < len(entries); start, end = end, end+1 {
+		for end < len(entries) && !entries[end].FromTitle && entries[end].Text == entries[start].Text {
+			end++
+		}
+		runs = append(runs, entries[start:end])
+	}
+	return runs
+}

@@ -318,7 +318,7 @@ func releaseLine(repo *change.Repo, line ReleaseLine, open, component bool) temp
 			return templ_7745c5c3_Err
 		}
 		if !component && maintained(repo, line.Name) {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "<span class=\"flag good\" title=\"Its branch moved lately, or it is the newest\">Active</span>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "<span class=\"flag good\" title=\"Its branch moved lately, or it is the newest\">Active branch</span>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

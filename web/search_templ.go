@@ -201,7 +201,7 @@ func Search(f *Frame, p SearchPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = filterToggle().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = filterToggle("Sort and filter").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

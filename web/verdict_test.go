@@ -100,3 +100,10 @@ func TestCitationCannotBecomeMarkup(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestABatchOfOneWasNotTestedTogether(t *testing.T) {
+	if one, two := BatchSummary(change.Batch{1}), BatchSummary(change.Batch{1, 2}); strings.Contains(one, "together") ||
+		!strings.Contains(two, "together") {
+		t.Errorf("%q and %q", one, two)
+	}
+}

@@ -52,7 +52,9 @@ func examples(everything catalog.Activity) []web.Link {
 	add("path", slices.DeleteFunc(slices.Clone(everything.Folders), func(folder search.FacetValue) bool {
 		return path.Dir(folder.Value) == "."
 	}))
-	add("author", everything.Authors)
+	add("author", slices.DeleteFunc(slices.Clone(everything.Authors), func(author search.FacetValue) bool {
+		return strings.HasSuffix(author.Value, "[bot]")
+	}))
 	add("kind", everything.Kinds)
 	links := make([]web.Link, len(queries))
 	for i, q := range queries {

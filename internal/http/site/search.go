@@ -12,10 +12,11 @@ import (
 )
 
 const (
-	titleLength   = 120
-	fewestCharted = 6 // Fewer results show their dates better as a list.
-	mostNextSteps = 6
-	mostVersions  = 400 // In the release filter, lines included.
+	titleLength      = 120
+	fewestCharted    = 6 // Fewer results show their dates better as a list.
+	mostNextSteps    = 6
+	mostVersionLists = 3
+	mostVersions     = 400 // In the release filter, lines included.
 )
 
 func (s *site) search(v *visit) error {
@@ -109,9 +110,14 @@ func (v *visit) filters(result search.Result, address web.SearchAddress) []web.C
 	if len(v.Repos) > 1 && address.Repo == "" {
 		repos = list("Repository", "repo")
 	}
+	// The releases of many repositories would bury the other filters. They appear once a repository is chosen.
+	versions := v.versionLists(catalog.FacetValues(result, "version"), href)
+	if len(versions) > mostVersionLists {
+		versions = nil
+	}
 	return slices.Concat(
 		[]web.CountList{repos, list("SIG", "sig"), list("Kind", "kind")},
-		v.versionLists(catalog.FacetValues(result, "version"), href),
+		versions,
 		[]web.CountList{list("Author", "author"), list("Area", "area"), list("Branch", "branch"), list("Year", "year")},
 	)
 }
