@@ -22,7 +22,7 @@ type Line struct {
 	Name       string `json:"name"` // "1.9"
 	Branch     string `json:"branch"`
 	Latest     string `json:"latest,omitzero"`     // Its newest version.
-	Maintained bool   `json:"maintained,omitzero"` // Its branch moved lately, or it is the newest.
+	Maintained bool   `json:"maintained,omitzero"` // Its branch moved lately, or it has the newest version.
 }
 
 // Shipment is the first stable version to hold a change, a copy of it or a backport.

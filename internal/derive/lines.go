@@ -34,12 +34,13 @@ func (d *Draft) findLines(versions series.Series) []change.Line {
 	}
 	d.addTaggedBranches(latest, branches)
 	var lines []change.Line
-	for i, name := range slices.SortedFunc(maps.Keys(branches), func(a, b string) int { return change.CompareVersions(b, a) }) {
+	for _, name := range slices.SortedFunc(maps.Keys(branches), func(a, b string) int { return change.CompareVersions(b, a) }) {
 		line := change.Line{Name: name, Branch: branches[name]}
 		if version := latest[name]; version != nil {
 			line.Latest = version.Tag
 		}
-		line.Maintained = i == 0 || newest-d.Time(d.Graph.Branch(line.Branch)) <= maintainedSeconds
+		line.Maintained = len(versions) > 0 && name == versions[len(versions)-1].Line ||
+			newest-d.Time(d.Graph.Branch(line.Branch)) <= maintainedSeconds
 		lines = append(lines, line)
 	}
 	return lines

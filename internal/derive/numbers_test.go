@@ -114,6 +114,16 @@ func TestMergedInHistoryLosesItsNumbers(t *testing.T) {
 	same(t, "the importer's commits", subjects(pulls[50]), []string{"Another root", "Move it to a folder"})
 }
 
+func TestSyncedMergesLoseTheirNumbers(t *testing.T) {
+	s := newStory()
+	marked := s.pull("master", 70, "bo/there", fmt.Sprintf("Copied\n\nMonorepo-commit: %040x", 0xabc))
+	unmarked, own := s.pull("master", 9000, "bo/there", "Copied too"), s.pull("master", 30, "ana/here", "Our own")
+	for number := range 30 {
+		s.Heads = append(s.Heads, change.PullHead{Number: number + 1, Time: 1 << 30})
+	}
+	same(t, "imported", []bool{s.recordOf(marked).Imported, s.recordOf(unmarked).Imported, s.recordOf(own).Imported}, []bool{true, true, false})
+}
+
 func TestNumbersThatBeginAgain(t *testing.T) {
 	series := func(s *story, from, to int) (last string) {
 		for number := from; number <= to; number++ {

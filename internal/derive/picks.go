@@ -134,11 +134,12 @@ func (d *Draft) sourceAt(node lineage.Node, evidence change.Evidence, all *index
 	return source{all.byUnit[d.Owner[node]], node, evidence}
 }
 
-// mayBeOriginal decides the direction where the evidence has none. A branch that has a change already cannot backport it.
+// mayBeOriginal decides the direction where the evidence has none. A branch that has a change already cannot backport it,
+// and the merge that brings a branch back is not the original of what it brings.
 func (d *Draft) mayBeOriginal(original, r *record) bool {
 	return original != nil && original.unit != nil && original.Branch != r.Branch && original.Branch != "" &&
 		(original.Branch == d.facts.DefaultBranch || compareAge(original, r) < 0) &&
-		!d.Graph.Contains(r.node(), original.node())
+		!d.Graph.Contains(r.node(), original.node()) && (!original.unit.Relays || !d.Graph.Contains(original.node(), r.node()))
 }
 
 func (d *Draft) unstatedPicks(r *record, sources []source, a *alike) (picks []edge) {

@@ -53,6 +53,20 @@ func TestFirstReleaseInAnySeries(t *testing.T) {
 	}
 }
 
+func TestTheNextLinesPrereleaseStaysAfterThisLine(t *testing.T) {
+	s := tagged("v1.1.0-alpha.0")
+	s.release("1.0")
+	same(t, "first release", s.pulls()[1].FirstRelease, "v1.0.0")
+}
+
+func TestRenumberedLinesOnBranches(t *testing.T) {
+	s := tagged("")
+	s.release("12.0")
+	s.commit("master", "Later (#2)")
+	s.release("0.17")
+	same(t, "first release", s.pulls()[1].FirstRelease, "v12.0.0")
+}
+
 func TestBuildMetadataIsNotTheReleaseBefore(t *testing.T) {
 	derived, _ := tagged("v2.0.0", "v2.1.0", "v2.1.0+trial").derive()
 	release := derived.Releases[0]

@@ -98,13 +98,15 @@ func (h *randomHistory) merged(revisions string) (numbers []int) {
 	return numbers
 }
 
-// isEarliest asks git whether a tag contains a commit, and contains no other such tag of its kind.
+// isEarliest asks git whether a tag contains a commit, and contains no stable tag that does too.
 func (h *randomHistory) isEarliest(tag, sha string, stableOnly bool) bool {
 	holders := slices.DeleteFunc(strings.Fields(h.Git("tag", "--contains", sha)), func(tag string) bool { return stableOnly && semver.Prerelease(tag) != "" })
 	if len(holders) == 0 || !slices.Contains(holders, tag) {
 		return len(holders) == 0 && tag == ""
 	}
-	return !slices.ContainsFunc(strings.Fields(h.Git("tag", "--merged", tag, "--no-contains", tag)), func(inner string) bool { return slices.Contains(holders, inner) })
+	return !slices.ContainsFunc(strings.Fields(h.Git("tag", "--merged", tag, "--no-contains", tag)), func(inner string) bool {
+		return slices.Contains(holders, inner) && semver.Prerelease(inner) == ""
+	})
 }
 
 func eachSeed(t *testing.T, test func(t *testing.T, h *randomHistory)) {

@@ -3,6 +3,7 @@ package landing
 import (
 	"slices"
 
+	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/derive/lineage"
 )
 
@@ -11,6 +12,8 @@ const (
 	window = 9
 	// maxGap is how far a series may jump and still be the same one.
 	maxGap = 100
+	// enoughHeads is how many pull refs show that a clone has them all, and not one that someone fetched to try.
+	enoughHeads = 20
 	// Past a restart, at least one in reusedPart of the numbers below the old series' highest is used again.
 	reusedPart = 5
 )
@@ -25,7 +28,7 @@ func (d *Division) markImported(node lineage.Node) {
 }
 
 // markImports finds the commits that were made in another repository. Such a history is either merged in, with a root
-// of its own, or it is the start of this one, and then the numbers begin again where it ends.
+// of its own, or copied here merge by merge, or it is the start of this one, and then the numbers begin again where it ends.
 func (d *Division) markImports(claims []*claim) {
 	var trunk []*claim
 	for _, c := range claims {
@@ -34,11 +37,31 @@ func (d *Division) markImports(claims []*claim) {
 		}
 	}
 	d.markMergedIn(claims, trunk)
-	if !d.Forge.SharesNumbers() && d.Forge.PullSign() == "#" {
+	d.markSynced(claims)
+	trunk = slices.DeleteFunc(trunk, func(c *claim) bool { return d.isImported(c.node) })
+	if d.Forge == change.Gerrit {
 		return // Gerrit numbers a whole site, so its numbers follow no order here.
 	}
 	if restart := findRestart(trunk); restart > 0 && !d.refsConfirm(trunk[:restart]) {
 		for node := range trunk[restart-1].node + 1 {
+			d.markImported(node)
+		}
+	}
+}
+
+// markSynced finds the merges that say they were copied, and those whose numbers the forge had not nearly reached even later.
+func (d *Division) markSynced(claims []*claim) {
+	var highest int
+	var latest int64
+	for _, head := range d.heads {
+		highest, latest = max(highest, head.Number), max(latest, head.Time)
+	}
+	for _, c := range claims {
+		unreached := len(d.heads) >= enoughHeads && d.Forge != change.Gerrit && d.inSeries(c) && int(c.Number) > 2*highest+maxGap && d.Time(c.node) < latest
+		if !c.is(synced) && !unreached || d.mergesHead(c) {
+			continue
+		}
+		for node := d.Graph.Brought(c.node).Start; node <= c.node; node++ {
 			d.markImported(node)
 		}
 	}

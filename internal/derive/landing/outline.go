@@ -44,6 +44,7 @@ const (
 	rollup
 	member
 	picked // It says that it was picked from another commit.
+	synced // It says that it was copied from another repository.
 )
 
 var forges = []change.Forge{"", change.GitHub, change.GitLab, change.Gitea, change.Gerrit, change.Azure, change.Bitbucket}
@@ -83,7 +84,7 @@ func newClaim(index int32, commit *change.Commit, s *change.Statement) Claim {
 	} else {
 		claim.Likeness = uint32(change.Digest(s.Author, s.HeadBranch))
 	}
-	for i, holds := range [...]bool{s.Squash, s.Rollup, s.Member, len(message.PickedCommits(commit.Message)) > 0} {
+	for i, holds := range [...]bool{s.Squash, s.Rollup, s.Member, len(message.PickedCommits(commit.Message)) > 0, message.IsSynced(commit.Message)} {
 		if holds {
 			claim.Flags |= 1 << i
 		}

@@ -17,3 +17,12 @@ func CountWords(text string) (count int) {
 	}
 	return count
 }
+
+// IsSynced knows the last line, such as "Monorepo-commit: HASH", with which a robot marks what it copies out of another repository.
+func IsSynced(text string) bool {
+	text = strings.TrimRight(text, " \r\n")
+	key, hash, _ := strings.Cut(text[strings.LastIndexByte(text, '\n')+1:], "-commit: ")
+	return len(hash) >= fullHashLength && IsCommitHash(hash) && !strings.Contains(key, " ")
+}
+
+const fullHashLength = 40

@@ -81,11 +81,30 @@ func (h History) families() map[string]Series {
 
 func (h History) arrange(versions Series, depths []int32) Series {
 	slices.SortFunc(versions, func(a, b *Version) int { return a.Compare(b.Version) })
-	return h.orderByGraph(h.foldShadows(foldRepeats(versions)), depths)
+	return h.orderByGraph(h.orderMajors(h.foldShadows(foldRepeats(versions))), depths)
+}
+
+// orderMajors puts major numbers in the order in which they left the default branch, for a project that has renumbered.
+func (h History) orderMajors(versions Series) Series {
+	starts := map[uint64]lineage.Node{}
+	for _, version := range versions.Stable() {
+		if start, known := starts[version.Numbers[0]]; !known || h.Graph.Trunk(version.Node) < start {
+			starts[version.Numbers[0]] = h.Graph.Trunk(version.Node)
+		}
+	}
+	start := func(version *Version) lineage.Node {
+		if node, known := starts[version.Numbers[0]]; known {
+			return node
+		}
+		return h.Graph.End() // It has only prereleases so far.
+	}
+	slices.SortStableFunc(versions, func(a, b *Version) int { return cmp.Compare(start(a), start(b)) })
+	return versions
 }
 
 // orderByGraph moves each version after all that it contains. Those that spelling put too late come just before
-// the first version to contain them, deepest last.
+// the first version to contain them, deepest last. A prerelease stays after lower numbers, as projects tag the next
+// line's first one where they cut a branch.
 func (h History) orderByGraph(bySpelling Series, depths []int32) Series {
 	if len(bySpelling) < 2 {
 		return bySpelling
@@ -101,8 +120,9 @@ func (h History) orderByGraph(bySpelling Series, depths []int32) Series {
 	earliest := h.Graph.Earliest(parents)
 	rank := make(map[*Version]int, len(bySpelling))
 	for i, version := range bySpelling {
-		if rank[version] = i; earliest[version.Node] >= 0 {
-			rank[version] = min(i, children[earliest[version.Node]])
+		rank[version] = i
+		if at := earliest[version.Node]; at >= 0 && (!version.Prerelease() || slices.Equal(version.Numbers, bySpelling[children[at]].Numbers)) {
+			rank[version] = min(i, children[at])
 		}
 	}
 	ordered := slices.Clone(bySpelling)

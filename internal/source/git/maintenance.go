@@ -38,11 +38,24 @@ func (r *Repository) maintenanceBranches(ctx context.Context, read, others []cha
 		if err != nil {
 			return nil, err
 		}
-		for _, name := range tagHolders(firstParents, lines, others, tagged) {
+		// Once a line is merged back and deleted, what still holds its tags is some topic branch, and not worth reading.
+		isTopic := func(branch, tag string) bool {
+			return strings.ContainsAny(branch, "-_/") && !change.NamesLine(branch, "") && !r.isUnmerged(ctx, tag, lines)
+		}
+		for _, name := range tagHolders(firstParents, lines, others, tagged, isTopic) {
 			chosen[name] = true
 		}
 	}
 	return slices.Sorted(maps.Keys(chosen)), nil
+}
+
+func (r *Repository) isUnmerged(ctx context.Context, sha string, branches []change.Tip) bool {
+	revisions := []string{sha}
+	for _, branch := range branches {
+		revisions = append(revisions, "^"+branch.SHA)
+	}
+	listed, err := r.output(ctx, revisions, "rev-list", "--max-count=1", "--stdin")
+	return listed != "" || err != nil
 }
 
 func namesTaggedLine(branch string, versions []change.Version) bool {
@@ -65,22 +78,24 @@ func (r *Repository) firstParents(ctx context.Context, tips []change.Tip) (map[s
 	return parents, err
 }
 
-func tagHolders(firstParents map[string]string, read, others []change.Tip, tagged map[string]bool) (names []string) {
+func tagHolders(firstParents map[string]string, read, others []change.Tip, tagged map[string]bool,
+	isTopic func(branch, tag string) bool,
+) (names []string) {
 	take := func(sha string) {
 		for parent, ok := firstParents[sha]; ok; parent, ok = firstParents[sha] {
 			delete(firstParents, sha)
 			sha = parent
 		}
 	}
-	// afterTag counts the commits since the branch's newest tag, or is -1 if that is on a line that is read.
-	afterTag := func(branch change.Tip) int {
-		for count, sha := 0, branch.SHA; ; count++ {
+	// newestTag gives the branch's, and counts the commits since. It gives none that is on a line which is read.
+	newestTag := func(branch change.Tip) (sha string, since int) {
+		for sha = branch.SHA; ; since++ {
 			parent, unread := firstParents[sha]
 			switch {
 			case !unread:
-				return -1
+				return "", -1
 			case tagged[sha]:
-				return count
+				return sha, since
 			}
 			sha = parent
 		}
@@ -90,12 +105,12 @@ func tagHolders(firstParents map[string]string, read, others []change.Tip, tagge
 	}
 	distances := map[string]int{}
 	for _, branch := range others {
-		distances[branch.Name] = afterTag(branch)
+		_, distances[branch.Name] = newestTag(branch)
 	}
 	for _, branch := range slices.SortedFunc(slices.Values(others), func(a, b change.Tip) int {
 		return cmp.Or(cmp.Compare(distances[a.Name], distances[b.Name]), cmp.Compare(len(a.Name), len(b.Name)), cmp.Compare(a.Name, b.Name))
 	}) {
-		if distances[branch.Name] >= 0 && afterTag(branch) >= 0 {
+		if tag, _ := newestTag(branch); tag != "" && !isTopic(branch.Name, tag) {
 			names = append(names, branch.Name)
 			take(branch.SHA)
 		}
