@@ -127,7 +127,7 @@ func TestDiffsGoWithTheirCommits(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer conn.Close(t.Context())
+	defer func() { _ = conn.Close(t.Context()) }()
 	stored := func() (count int) {
 		if err := conn.QueryRow(t.Context(), `SELECT count(*) FROM diffs`).Scan(&count); err != nil {
 			t.Fatal(err)
