@@ -263,3 +263,15 @@ func TestDependenciesStartFromWhatTheOlderReleaseHas(t *testing.T) {
 	got := must(c.Notes(t.Context(), changes, catalog.NotesRequest{})).Dependencies
 	equal(t, "dependencies", fmt.Sprint(len(got), " ", got[0].From, " ", got[0].To), "1 v1.1.0 v1.2.0")
 }
+
+func TestAnAdvisoryIsFixedWhereverItsOriginalShipped(t *testing.T) {
+	t.Parallel()
+	git := twoLines(t)
+	merge(git, "release-1.0", 12, "di", "Automated cherry pick of #4\n\nThis is CVE-2099-0001.")
+	git.Git("tag", "v1.0.2", "release-1.0")
+	merge(git, "master", 13, "ana", "docs: explain why CVE-2099-0002 does not apply")
+	git.Git("tag", "v1.3.0", "master")
+	c, repo := ingest(t, git)
+	equal(t, "versions", must(c.Advisory(t.Context(), repo, "CVE-2099-0001")).Resolution.Tags(), []string{"v1.0.2", "v1.1.1", "v1.2.0"})
+	equal(t, "a document", must(c.Advisory(t.Context(), repo, "CVE-2099-0002")).Resolution.State, catalog.FixNotFound)
+}

@@ -15,16 +15,16 @@ import (
 // mostNewcomers bounds the searches for one part. A range with more spans years, and there the mark would say little.
 const mostNewcomers = 500
 
-// markFirstTimers marks those whose oldest change on any branch is in the notes. One search rules out everyone who had
+// markFirstTimers marks the authors whose oldest change on any branch is in the notes. One search rules out everyone who had
 // a change before the notes' oldest, and each of the rest takes one more. With no index yet, nobody is marked.
 func (c *Catalog) markFirstTimers(ctx context.Context, written *notes.Notes) error {
 	entries := written.Entries()
 	if written.From == "" || len(entries) == 0 || !c.Searcher.Status().Ready {
 		return nil
 	}
-	listed := map[change.ID]bool{}
+	listed, authors := map[change.ID]bool{}, map[string]bool{}
 	for _, entry := range entries {
-		listed[entry.Pull.ID()] = true
+		listed[entry.Pull.ID()], authors[entry.Pull.AuthorKey()] = true, true
 	}
 	oldest := slices.MinFunc(entries, func(a, b *notes.Entry) int { return a.Pull.MergedAt.Compare(b.Pull.MergedAt) })
 	earlier, err := c.Searcher.Search(ctx, search.Request{
@@ -40,8 +40,9 @@ func (c *Catalog) markFirstTimers(ctx context.Context, written *notes.Notes) err
 	}
 	var newcomers []*notes.Contributor
 	for i, contributor := range written.Contributors {
-		// Their earlier changes may be known by the name alone.
-		if !veterans[strings.ToLower(contributor.Login)] && !veterans[strings.ToLower(contributor.Name)] {
+		// Earlier changes may be known by the name alone. A co-author is often an author under another name.
+		veteran := veterans[strings.ToLower(contributor.Login)] || veterans[strings.ToLower(contributor.Name)]
+		if !veteran && authors[contributor.Key()] {
 			newcomers = append(newcomers, &written.Contributors[i])
 		}
 	}

@@ -18,6 +18,7 @@ const (
 	FixMerged       FixState = "merged"   // The history has no versions that could tell more.
 	FixRestored     FixState = "restored" // It was reverted before a release, and another change brought it back.
 	FixReverted     FixState = "reverted"
+	FixNotFound     FixState = "not-found" // Changes name the advisory, but none of them can be its fix.
 )
 
 // Resolution is where one repository's fixes for an issue or an advisory shipped.

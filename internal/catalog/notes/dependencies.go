@@ -71,7 +71,7 @@ func netDependencies(oldestFirst []Dependency) []Dependency {
 		case b.Main() && !a.Main():
 			return 1
 		}
-		return cmp.Or(cmp.Compare(a.Module, b.Module), cmp.Compare(a.Manifest, b.Manifest))
+		return cmp.Or(cmp.Compare(a.Module, b.Module), len(a.Manifest)-len(b.Manifest), cmp.Compare(a.Manifest, b.Manifest))
 	})
 	return net
 }

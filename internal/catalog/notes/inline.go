@@ -154,8 +154,9 @@ func codeSpan(code string) string {
 
 // cleanTitle reads a title as forges do: as plain text with code spans.
 func cleanTitle(title string) string {
+	const mostRuns = 100 // Bounds the search for pairs.
 	var out line
-	runs := backticks.FindAllStringIndex(title, mostCodeSpans)
+	runs := backticks.FindAllStringIndex(title, mostRuns)
 	written := 0
 	for i, opening := range runs {
 		for _, closing := range runs[i+1:] {
@@ -170,5 +171,3 @@ func cleanTitle(title string) string {
 	return out.String()
 }
 
-// mostCodeSpans bounds the search for pairs of backticks.
-const mostCodeSpans = 100

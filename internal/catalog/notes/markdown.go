@@ -3,16 +3,9 @@ package notes
 import (
 	"cmp"
 	"fmt"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/mergedex/mergedex/internal/change"
-)
-
-var (
-	startsWithBlock = regexp.MustCompile("^(?:- |\\d+\\. |```+\n)")
-	plainLogin      = regexp.MustCompile(`^[A-Za-z0-9](?:[A-Za-z0-9.-]|_[A-Za-z0-9])*$`)
 )
 
 // markdown is a document of blocks, which blank lines part.
@@ -108,32 +101,17 @@ func (m *markdown) section(section Section) {
 	}
 }
 
-// BySIG reports whether headings for the groups would help a reader, and not outnumber the changes.
-func (s *Section) BySIG() bool {
-	const fewestChanges, fewestInGroup = 10, 2
-	return len(s.Groups) > 1 && s.Len() >= max(fewestChanges, fewestInGroup*len(s.Groups))
-}
-
-// InOneList is the section's entries, whatever their SIG.
-func (s *Section) InOneList() []Entry {
-	var entries []Entry
-	for _, group := range s.Groups {
-		entries = append(entries, group.Entries...)
-	}
-	if len(s.Groups) > 1 {
-		slices.SortStableFunc(entries, func(a, b Entry) int { return byArea(&a, &b) })
-	}
-	return entries
-}
-
-// writeDependencies leaves out what only another manifest needs, and only indirectly.
+// writeDependencies gives each step once, and leaves out what only another manifest needs, and only indirectly.
 func (n *Notes) writeDependencies(out *markdown, folded func(string, func())) {
 	var main, further []string
+	listed := map[change.DependencyChange]bool{}
 	for _, dependency := range n.Dependencies {
-		if dependency.Main() {
-			main = append(main, dependency.markdown())
-		} else if !dependency.Indirect || !strings.Contains(dependency.Manifest, "/") {
-			further = append(further, dependency.markdown())
+		step := change.DependencyChange{Module: dependency.Module, From: dependency.From, To: dependency.To}
+		switch {
+		case dependency.Main():
+			main, listed[step] = append(main, dependency.markdown()), true
+		case !listed[step] && (!dependency.Indirect || !strings.Contains(dependency.Manifest, "/")):
+			further, listed[step] = append(further, dependency.markdown()), true
 		}
 	}
 	if len(main)+len(further) > 0 {
@@ -173,51 +151,6 @@ func (n *Notes) writeContributors(out *markdown) {
 		out.block("## Contributors")
 		out.block("Thanks to " + strings.Join(names, ", ") + ".")
 	}
-}
-
-// Markdown is the entry's text with its credit, fit to be one item of a list.
-func (e *Entry) Markdown() string {
-	text := e.Text
-	if startsWithBlock.MatchString(text) {
-		// A list or a block of code needs a line to hang from.
-		text = titleText(&e.Pull) + "\n" + text
-	}
-	// Each paragraph is one line, so the credit ends the first, where it cannot fall into a list or into code.
-	first, rest, more := strings.Cut(text, "\n")
-	if first += " (" + e.credit() + ")"; more {
-		return first + "\n" + rest
-	}
-	return first
-}
-
-func (e *Entry) credit() string {
-	parts := []string{link(e.Pull.Upstream, e.Pull.Name())}
-	if e.Pull.Bot {
-		parts = append(parts, plain(e.Pull.AuthorKey()))
-	} else {
-		parts = append(parts, mention(change.Person{Login: e.Pull.Author, Name: e.Pull.AuthorName}))
-	}
-	for _, carrier := range e.Carriers {
-		parts = append(parts, "via "+link(e.Pull.Upstream, carrier))
-	}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
-}
-
-func mention(person change.Person) string {
-	if plainLogin.MatchString(person.Login) {
-		return "@" + person.Login
-	}
-	return plain(cmp.Or(person.Login, person.Name))
-}
-
-func link(upstream change.Upstream, name change.Name) string {
-	address := upstream.PullURL(name.Number)
-	if name.Number == 0 {
-		address = upstream.CommitURL(name.Commit)
-	}
-	var out line
-	out.link(address, func() { out.raw(name.Label(upstream.Forge)) })
-	return out.String()
 }
 
 func quantity(count int, noun string) string {

@@ -102,14 +102,6 @@ func (n *Notes) Entries() []*Entry {
 	return entries
 }
 
-// Len counts the section's changes.
-func (s *Section) Len() (total int) {
-	for _, group := range s.Groups {
-		total += len(group.Entries)
-	}
-	return total
-}
-
 var unfitForFileName = regexp.MustCompile(`[^A-Za-z0-9._-]+`)
 
 // FileName names a download of the notes, such as rocket-v1.2.0-notes.md. It needs no quoting in a header.

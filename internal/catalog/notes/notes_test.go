@@ -65,6 +65,8 @@ func TestChangelog(t *testing.T) {
 	bump.Dependencies = []change.DependencyChange{
 		{Manifest: "go.mod", Module: "example.org/net", From: "v1.0.0", To: "v1.1.0"},
 		{Manifest: "tools/go.mod", Module: "example.org/lint", To: "v2.0.0"},
+		{Manifest: "tools/go.mod", Module: "example.org/net", From: "v1.0.0", To: "v1.1.0"},
+		{Manifest: "tools/go.mod", Module: "example.org/deep", To: "v1.0.0", Indirect: true},
 	}
 	pushed := &change.Summary{Commit: "0123456789abcdef", AuthorName: "Bo", Title: "feat(pump)!: drop the valve", Breaking: true}
 	written := fill(
@@ -159,7 +161,7 @@ func TestWhatIsFolded(t *testing.T) {
 		"a bot's bump is security only if its title names the advisory": {
 			[]*change.Summary{
 				with(titled(5, "Check the length", "bug"), cites), with(titled(6, "Explain scans", "documentation"), cites),
-				with(titled(7, "Bump net", "dependency"), cites), with(titled(8, "Bump for cve-2099-1", "dependency"), cites),
+				with(titled(7, "Bump net", "dependency"), cites), with(titled(8, "Bump for CVE-2099-0001", "dependency"), cites),
 			},
 			[]string{"Security: 5 8", "*Documentation: 6", "*Dependency updates: 7"},
 		},

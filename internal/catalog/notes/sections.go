@@ -3,10 +3,10 @@ package notes
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/derive/kinds"
+	"github.com/mergedex/mergedex/internal/derive/message"
 )
 
 // The sections that are not named after a kind.
@@ -86,9 +86,7 @@ func (s *Section) suitPlace(first, curated bool) {
 
 func kindOf(entry *Entry, all []Section) string {
 	pull := &entry.Pull
-	namesAdvisory := slices.ContainsFunc(pull.Advisories, func(id string) bool {
-		return strings.Contains(strings.ToUpper(entry.Text+pull.Title), strings.ToUpper(id))
-	})
+	namesAdvisory := len(message.Advisories(entry.Text+" "+pull.Title)) > 0
 	switch {
 	case pull.Breaking:
 		return KindBreaking
@@ -128,3 +126,30 @@ func (s *Section) add(entry *Entry) {
 	}
 	s.Groups[at].Entries = append(s.Groups[at].Entries, *entry)
 }
+
+// Len counts the section's changes.
+func (s *Section) Len() (total int) {
+	for _, group := range s.Groups {
+		total += len(group.Entries)
+	}
+	return total
+}
+
+// BySIG reports whether headings for the groups would help a reader, and not outnumber the changes.
+func (s *Section) BySIG() bool {
+	const fewestChanges, fewestInGroup = 10, 2
+	return len(s.Groups) > 1 && s.Len() >= max(fewestChanges, fewestInGroup*len(s.Groups))
+}
+
+// InOneList is the section's entries, whatever their SIG.
+func (s *Section) InOneList() []Entry {
+	var entries []Entry
+	for _, group := range s.Groups {
+		entries = append(entries, group.Entries...)
+	}
+	if len(s.Groups) > 1 {
+		slices.SortStableFunc(entries, func(a, b Entry) int { return byArea(&a, &b) })
+	}
+	return entries
+}
+

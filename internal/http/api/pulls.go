@@ -28,12 +28,12 @@ func (h *handlers) routePulls(r *registry) {
 	getInRepo(r, operation{
 		id: "get-pull", path: "/pulls/{number}", example: "/pulls/{pull}",
 		summary:     "Get a pull request",
-		description: "The whole record: description, note, SIGs with their evidence, backports, reverts, releases, paths and commits.",
+		description: "The whole record: description, note, backports, reverts, releases, paths and commits.",
 	}, h.getPull)
 	getInRepo(r, operation{
 		id: "get-pull-by-commit", path: "/commits/{sha}", example: "/commits/{commit}",
 		summary:     "Get the change that brought a commit",
-		description: "Any commit that was read: a merge, a copy of it, one of a pull request's own, or one that landed with none.",
+		description: "Any commit that was read: a merge, a copy, a pull request's own, or one that came with none.",
 	}, h.getPullByCommit)
 	getInRepo(r, operation{
 		id: "get-pull-by-entry", path: "/entries/{hash}", example: "/entries/{entry}",

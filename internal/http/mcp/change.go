@@ -125,6 +125,7 @@ func verdict(resolution catalog.Resolution) string {
 		catalog.FixUnreleased:   "the fix is merged, and in no release yet",
 		catalog.FixMerged:       "the fix is merged; its release is not recorded",
 		catalog.FixRestored:     "the fix was reverted, then restored",
+		catalog.FixNotFound:     "no fix is recorded; these changes only mention it",
 		catalog.FixReverted:     "the fix was reverted",
 	}[resolution.State]
 	if resolution.LaterReverted {

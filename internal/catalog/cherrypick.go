@@ -1,0 +1,56 @@
+package catalog
+
+import (
+"context"
+"regexp"
+"slices"
+"strings"
+
+	"github.com/mergedex/mergedex/internal/change"
+)
+
+// offerPicks gives each cell with no backport the command that makes one.
+func (c *Catalog) offerPicks(ctx context.Context, row *BackportRow) error {
+	var picks string
+	for i, cell := range row.Cells {
+		if cell.Presence != change.NoBackportFound || row.Change.Reverted || row.Change.Commit == "" {
+			continue
+		}
+		if picks == "" {
+			record, err := c.Reader.Pull(ctx, row.Change.ID())
+			if err != nil {
+				return err
+			}
+			picks = commitsToPick(&record)
+		}
+		row.Cells[i].Command = "git switch " + shellWord(cell.Line.Branch) + " && git cherry-pick -x " + picks
+	}
+	return nil
+}
+
+// commitsToPick names a merge as a whole. A rebase has no merge, and that of a batch holds other changes too.
+func commitsToPick(record *change.Record) string {
+	const hashDigits = 12
+	own := make([]string, len(record.Commits))
+	for i, commit := range record.Commits {
+		own[i] = commit.SHA[:hashDigits]
+	}
+	landing := record.Commit[:hashDigits]
+	if slices.Contains(own, landing) || record.SharesCommit && len(own) > 0 {
+		return strings.Join(own, " ")
+	}
+	if len(own) == 0 {
+		return landing
+	}
+	return "-m 1 " + landing
+}
+
+var plainWord = regexp.MustCompile(`^\w[\w./-]*$`)
+
+// shellWord keeps a branch's name from being read as shell syntax or as an option.
+func shellWord(name string) string {
+	if plainWord.MatchString(name) {
+		return name
+	}
+	return "-- '" + strings.ReplaceAll(name, "'", `'\''`) + "'"
+}
