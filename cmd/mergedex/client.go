@@ -67,7 +67,9 @@ func (f *clientFlags) ask(ctx context.Context, line *kong.Context, work func(*cl
 }
 
 func hasFlag(line *kong.Context, name string) bool {
-	return slices.ContainsFunc(line.Path, func(step *kong.Path) bool { return step.Flag != nil && step.Flag.Name == name })
+	return slices.ContainsFunc(line.Path, func(step *kong.Path) bool {
+		return step.Flag != nil && step.Flag.Name == name
+	})
 }
 
 func printJSON(out io.Writer, document []byte) error {

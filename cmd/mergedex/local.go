@@ -77,7 +77,8 @@ func (f *storageFlags) askStorage(ctx context.Context, work func(*client.Client)
 		})
 		local := client.InProcess(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if !needsNoIndex.MatchString(r.URL.Path) && catchUp() != nil {
-				problem.Write(w, problem.New(http.StatusInternalServerError, "cannot update the index: "+catchUp().Error()))
+				problem.Write(w, problem.New(http.StatusInternalServerError,
+					"cannot update the index: "+catchUp().Error()))
 				return
 			}
 			handler.ServeHTTP(w, r)

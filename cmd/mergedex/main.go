@@ -44,7 +44,8 @@ func run(args []string) int {
 	context.AfterFunc(ctx, stop)
 
 	parser := kong.Must(&commands{}, kong.Name("mergedex"), kong.Description("A searchable merge history."),
-		kong.DefaultEnvars("MERGEDEX"), kong.BindTo(ctx, (*context.Context)(nil)), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+		kong.DefaultEnvars("MERGEDEX"), kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
 	command, err := parser.Parse(wordsLast(parser.Model, args))
 	if err != nil {
 		complain(fmt.Errorf("%w\nRun `mergedex --help` for the commands and their flags", err))

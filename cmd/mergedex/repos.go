@@ -31,8 +31,9 @@ func (c *reposListCommand) Run(ctx context.Context) error {
 		table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 		fmt.Fprintln(table, "REPOSITORY\tPULLS\tCOMMITS\tRELEASES\tLAST SYNC\tSOURCE\tLAST ERROR")
 		for _, repo := range repos {
-			fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%s\t%s\t%s\n", repo.Name, repo.Counts.Pulls, repo.Counts.Commits, repo.Counts.Releases,
-				repo.SyncedAt.Format(time.RFC3339), terminal.Safe(cmp.Or(repo.Source, "text dumps")), terminal.Safe(cmp.Or(repo.LastError, "-")))
+			fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%s\t%s\t%s\n", repo.Name,
+				repo.Counts.Pulls, repo.Counts.Commits, repo.Counts.Releases, repo.SyncedAt.Format(time.RFC3339),
+				terminal.Safe(cmp.Or(repo.Source, "text dumps")), terminal.Safe(cmp.Or(repo.LastError, "-")))
 		}
 		return table.Flush()
 	})

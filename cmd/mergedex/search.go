@@ -34,7 +34,9 @@ func wordsLast(model *kong.Application, args []string) []string {
 		return args
 	}
 	takesValue := func(arg string) bool {
-		return slices.ContainsFunc(model.Children[at].Flags, func(f *kong.Flag) bool { return arg == "--"+f.Name && !f.IsBool() })
+		return slices.ContainsFunc(model.Children[at].Flags, func(f *kong.Flag) bool {
+			return arg == "--"+f.Name && !f.IsBool()
+		})
 	}
 	flags, words := []string{"search"}, []string{"--"}
 	for i := 1; i < len(args); i++ {
@@ -93,7 +95,8 @@ func (c *searchCommand) search(ctx context.Context, server *client.Client, strea
 
 func (c *searchCommand) request() client.SearchRequest {
 	request := client.SearchRequest{
-		Query: strings.Join(c.Query, " "), Limit: c.Limit, Facets: c.Facets, Strict: c.Strict, Commits: c.Commits || !c.JSON,
+		Query: strings.Join(c.Query, " "), Limit: c.Limit, Facets: c.Facets, Strict: c.Strict,
+		Commits: c.Commits || !c.JSON,
 	}
 	if c.Repo != "" {
 		// It goes first, where a stray quote or a trailing NOT in the query cannot take hold of it.
@@ -126,14 +129,16 @@ func remarks(found wire.SearchResult) []string {
 	case found.Total == 0:
 		lines = append(lines, "No change matches.")
 	case len(found.Items) < found.Total:
-		lines = append(lines, fmt.Sprintf("Showing %d of %d. Use --limit or --all for more.", len(found.Items), found.Total))
+		lines = append(lines, fmt.Sprintf("Showing %d of %d. Use --limit or --all for more.", len(found.Items),
+			found.Total))
 	}
 	if found.Relaxed {
 		widened := "The search was widened"
 		if found.Corrected != nil {
 			widened += fmt.Sprintf(" to %q", *found.Corrected)
 		}
-		lines = append(lines, fmt.Sprintf("%s; --strict keeps to the words as typed, which match %d.", widened, found.Exact))
+		lines = append(lines, fmt.Sprintf("%s; --strict keeps to the words as typed, which match %d.", widened,
+			found.Exact))
 	}
 	for _, hint := range found.Hints {
 		if hint.Query != nil {

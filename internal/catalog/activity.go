@@ -42,7 +42,9 @@ func (c *Catalog) activity(ctx context.Context, text string, commits bool) (Acti
 		Facets: []string{"sig", "kind", "author", "folder", "release", "month"}, FacetLimit: allFacetValues,
 	})
 	releases := FacetValues(result, "release")
-	slices.SortStableFunc(releases, func(a, b search.FacetValue) int { return change.CompareVersions(b.Value, a.Value) })
+	slices.SortStableFunc(releases, func(a, b search.FacetValue) int {
+		return change.CompareVersions(b.Value, a.Value)
+	})
 	return Activity{
 		Found: Found{Query: text, Total: result.Total, Hits: result.Hits},
 		SIGs:  FacetValues(result, "sig"), Kinds: FacetValues(result, "kind"), Authors: FacetValues(result, "author"),
@@ -138,7 +140,9 @@ func (c *Catalog) Author(ctx context.Context, repo change.Repo, key string, comm
 		// The rest are other people's changes, which this one helped with.
 		if strings.EqualFold(hit.Author, key) || strings.EqualFold(hit.AuthorName, key) {
 			known := author.Person
-			author.Person = change.Person{Login: cmp.Or(hit.Author, known.Login), Name: cmp.Or(hit.AuthorName, known.Name)}
+			author.Person = change.Person{
+				Login: cmp.Or(hit.Author, known.Login), Name: cmp.Or(hit.AuthorName, known.Name),
+			}
 			author.Bot = hit.Bot
 		}
 	}

@@ -21,7 +21,8 @@ type Advisory struct {
 // Advisory lists the changes newest first. A revert, a document or a test that names it is listed, but is no fix.
 func (c *Catalog) Advisory(ctx context.Context, repo change.Repo, id string) (Advisory, error) {
 	advisory := Advisory{ID: id, Query: within(repo, query.Term("advisory", id))}
-	err := c.Searcher.Export(ctx, search.Request{Query: advisory.Query, Commits: true}, func(found change.Summary) error {
+	request := search.Request{Query: advisory.Query, Commits: true}
+	err := c.Searcher.Export(ctx, request, func(found change.Summary) error {
 		advisory.ID = spelling(found.Advisories, advisory.ID)
 		advisory.Changes = append(advisory.Changes, found)
 		return nil
@@ -48,7 +49,9 @@ func onlyMentions(found change.Summary) bool {
 
 // withOriginals adds what each backport of one change picks. An id is often given out after the fix has merged,
 // so only the backports name it, while the original knows every line.
-func (c *Catalog) withOriginals(ctx context.Context, repo change.Repo, fixes []change.Summary) ([]change.Summary, error) {
+func (c *Catalog) withOriginals(
+	ctx context.Context, repo change.Repo, fixes []change.Summary,
+) ([]change.Summary, error) {
 	known := map[change.ID]bool{}
 	for i := range fixes {
 		known[fixes[i].ID()] = true

@@ -32,7 +32,8 @@ func (c *Catalog) arrivals(
 	listable := func(s *change.Summary) bool { return s != nil && (!pullsOnly || s.Type() == change.TypePull) }
 	for _, effect := range effects {
 		arrival := notes.Arrival{
-			Original: byID[effect.Original.ID(repo.Name)], Undone: effect.Undone, Undoes: effect.Undoes, Restores: effect.Restores,
+			Original: byID[effect.Original.ID(repo.Name)], Undone: effect.Undone, Undoes: effect.Undoes,
+			Restores: effect.Restores,
 		}
 		for _, name := range effect.Carriers {
 			if carrier := byID[name.ID(repo.Name)]; carrier != nil {

@@ -103,7 +103,8 @@ func (c *Catalog) backportRows(
 	}
 	text := within(repo, query.Term("base", repo.DefaultBranch), parsed.Sorted(query.NewestFirst).String())
 	var ids []change.ID
-	err = c.Searcher.Export(ctx, search.Request{Query: text, Commits: !request.PullsOnly}, func(found change.Summary) error {
+	newest := search.Request{Query: text, Commits: !request.PullsOnly}
+	err = c.Searcher.Export(ctx, newest, func(found change.Summary) error {
 		if len(rows) == recentChanges {
 			return errEnough
 		}
@@ -143,4 +144,3 @@ func (r *BackportRow) urgency() int {
 	}
 	return 0
 }
-

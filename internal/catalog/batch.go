@@ -35,7 +35,9 @@ func (c *Catalog) Batches(ctx context.Context, repo change.Repo, paging Paging) 
 
 // MergeOrder lists a batch's members as they merged. Those with no known time follow, as listed.
 func MergeOrder(batch change.MergedBatch) []int {
-	dated := slices.DeleteFunc(slices.Clone(batch.Pulls), func(pull change.Summary) bool { return pull.MergedAt.IsZero() })
+	dated := slices.DeleteFunc(slices.Clone(batch.Pulls), func(pull change.Summary) bool {
+		return pull.MergedAt.IsZero()
+	})
 	slices.SortStableFunc(dated, func(a, b change.Summary) int { return a.MergedAt.Compare(b.MergedAt) })
 	var order []int
 	add := func(number int) {

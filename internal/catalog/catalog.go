@@ -71,5 +71,7 @@ func within(repo change.Repo, terms ...string) string {
 
 // Pulls leaves out the commits that came with no pull request.
 func Pulls(changes []change.Summary) []change.Summary {
-	return slices.DeleteFunc(slices.Clone(changes), func(s change.Summary) bool { return s.Type() == change.TypeCommit })
+	return slices.DeleteFunc(slices.Clone(changes), func(s change.Summary) bool {
+		return s.Type() == change.TypeCommit
+	})
 }

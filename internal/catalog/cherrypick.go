@@ -1,10 +1,10 @@
 package catalog
 
 import (
-"context"
-"regexp"
-"slices"
-"strings"
+	"context"
+	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/mergedex/mergedex/internal/change"
 )

@@ -13,7 +13,8 @@ import (
 // recordsAtOnce bounds the memory that counting a large release takes.
 const recordsAtOnce = 2000
 
-// ReleaseFigures counts what a release brought. As in its notes, a change and its backports count once, as the original.
+// ReleaseFigures counts what a release brought. As in its notes, a change and its backports count
+// once, as the original.
 type ReleaseFigures struct {
 	Total, ActionRequired, Reverts int
 	Backports                      int                 // How many came as one.
@@ -68,6 +69,8 @@ func (t tally) counts() []search.FacetValue {
 	for value, count := range t {
 		counts = append(counts, search.FacetValue{Value: value, Count: count})
 	}
-	slices.SortFunc(counts, func(a, b search.FacetValue) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Value, b.Value)) })
+	slices.SortFunc(counts, func(a, b search.FacetValue) int {
+		return cmp.Or(b.Count-a.Count, cmp.Compare(a.Value, b.Value))
+	})
 	return counts
 }

@@ -15,8 +15,8 @@ import (
 // mostNewcomers bounds the searches for one part. A range with more spans years, and there the mark would say little.
 const mostNewcomers = 500
 
-// markFirstTimers marks the authors whose oldest change on any branch is in the notes. One search rules out everyone who had
-// a change before the notes' oldest, and each of the rest takes one more. With no index yet, nobody is marked.
+// markFirstTimers marks the authors whose oldest change on any branch is in the notes. One search rules out everyone
+// who had a change before the notes' oldest, and each of the rest takes one more. With no index yet, nobody is marked.
 func (c *Catalog) markFirstTimers(ctx context.Context, written *notes.Notes) error {
 	entries := written.Entries()
 	if written.From == "" || len(entries) == 0 || !c.Searcher.Status().Ready {
@@ -50,7 +50,8 @@ func (c *Catalog) markFirstTimers(ctx context.Context, written *notes.Notes) err
 		return nil
 	}
 	for _, newcomer := range newcomers {
-		theirs := within(written.Repo, query.Term("author", newcomer.Key()), query.Term("sort", string(query.OldestFirst)))
+		theirs := within(written.Repo, query.Term("author", newcomer.Key()),
+			query.Term("sort", string(query.OldestFirst)))
 		found, err := c.find(ctx, theirs, true, 1)
 		if unlessInvalid(err) != nil {
 			return err

@@ -15,9 +15,10 @@ import (
 
 const (
 	// Notes hold the records of a whole part in memory, so only a few are written at once.
-	mostNotesAtOnce  = 4
-	longestNotesWait = 5 * time.Second
-	longestNotesPart = 15 * time.Second
+	mostNotesAtOnce   = 4
+	longestNotesWait  = 5 * time.Second
+	longestStreamWait = 2 * time.Minute // Once a part has gone out, a refusal would break the document.
+	longestNotesPart  = 15 * time.Second
 )
 
 // NotesRequest chooses what the notes of a range hold.
@@ -34,9 +35,10 @@ func (c *Catalog) Notes(ctx context.Context, changes *compare.Range, request Not
 		return nil, err
 	}
 	if request.Part = cmp.Or(request.Part, 1); request.Part < 1 || request.Part > len(parts) {
-		return nil, change.Problemf(change.NotFound, "these notes have no part %d; the last is %d", request.Part, len(parts))
+		return nil, change.Problemf(change.NotFound, "these notes have no part %d; the last is %d", request.Part,
+			len(parts))
 	}
-	return c.writePart(ctx, changes, request, parts)
+	return c.writePart(ctx, changes, request, parts, longestNotesWait)
 }
 
 // EachNotesPart writes every part in turn. It holds one part at a time, and no slot while each takes it.
@@ -47,11 +49,13 @@ func (c *Catalog) EachNotesPart(
 	if err != nil {
 		return err
 	}
+	wait := longestNotesWait
 	for request.Part = 1; request.Part <= len(parts); request.Part++ {
-		written, err := c.writePart(ctx, changes, request, parts)
+		written, err := c.writePart(ctx, changes, request, parts, wait)
 		if err != nil {
 			return err
 		}
+		wait = longestStreamWait
 		if err := each(written); err != nil {
 			return err
 		}
@@ -85,9 +89,9 @@ func (c *Catalog) notesParts(ctx context.Context, changes *compare.Range, text s
 }
 
 func (c *Catalog) writePart(
-	ctx context.Context, changes *compare.Range, request NotesRequest, parts [][]compare.Effect,
+	ctx context.Context, changes *compare.Range, request NotesRequest, parts [][]compare.Effect, wait time.Duration,
 ) (*notes.Notes, error) {
-	if err := c.awaitNotesSlot(ctx); err != nil {
+	if err := c.awaitNotesSlot(ctx, wait); err != nil {
 		return nil, err
 	}
 	defer c.notesAtOnce.Release(1)
@@ -132,8 +136,8 @@ func (c *Catalog) startDependencies(ctx context.Context, changes *compare.Range,
 	return err
 }
 
-func (c *Catalog) awaitNotesSlot(ctx context.Context) error {
-	waiting, cancel := context.WithTimeout(ctx, longestNotesWait)
+func (c *Catalog) awaitNotesSlot(ctx context.Context, wait time.Duration) error {
+	waiting, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
 	if c.notesAtOnce.Acquire(waiting, 1) == nil {
 		return nil
@@ -141,5 +145,6 @@ func (c *Catalog) awaitNotesSlot(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return change.Problemf(change.Unavailable, "too many release notes are being written at once; try again in a moment")
+	return change.Problemf(change.Unavailable,
+		"too many release notes are being written at once; try again in a moment")
 }

@@ -26,7 +26,9 @@ func (c *Catalog) LatestRelease(ctx context.Context, repo change.Repo) (change.R
 	if err != nil {
 		return change.Release{}, err
 	}
-	at := slices.IndexFunc(releases, func(release change.Release) bool { return !release.Prerelease && !release.Component })
+	at := slices.IndexFunc(releases, func(release change.Release) bool {
+		return !release.Prerelease && !release.Component
+	})
 	if at < 0 {
 		return change.Release{}, change.Problemf(change.NotFound, "%s has no stable release", repo.Name)
 	}

@@ -57,6 +57,8 @@ func joinContributors(lists ...[]Contributor) []Contributor {
 		sum.Login, sum.Name = cmp.Or(sum.Login, one.Login), cmp.Or(sum.Name, one.Name)
 		sum.Changes, sum.FirstTime = sum.Changes+one.Changes, sum.FirstTime || one.FirstTime
 	}
-	slices.SortFunc(joined, func(a, b Contributor) int { return cmp.Compare(strings.ToLower(a.Key()), strings.ToLower(b.Key())) })
+	slices.SortFunc(joined, func(a, b Contributor) int {
+		return cmp.Compare(strings.ToLower(a.Key()), strings.ToLower(b.Key()))
+	})
 	return joined
 }

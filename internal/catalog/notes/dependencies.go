@@ -53,7 +53,8 @@ type moduleKey struct{ manifest, module string }
 
 func keyOf(d change.DependencyChange) moduleKey { return moduleKey{d.Manifest, d.Module} }
 
-// netDependencies joins the steps of each module, and leaves out one that ends where it began. The main ones come first.
+// netDependencies joins the steps of each module, and leaves out one that ends where it began. The
+// main ones come first.
 func netDependencies(oldestFirst []Dependency) []Dependency {
 	steps, by := make([]change.DependencyChange, len(oldestFirst)), map[moduleKey][]change.Name{}
 	for i, step := range oldestFirst {
@@ -71,7 +72,8 @@ func netDependencies(oldestFirst []Dependency) []Dependency {
 		case b.Main() && !a.Main():
 			return 1
 		}
-		return cmp.Or(cmp.Compare(a.Module, b.Module), len(a.Manifest)-len(b.Manifest), cmp.Compare(a.Manifest, b.Manifest))
+		return cmp.Or(cmp.Compare(a.Module, b.Module), len(a.Manifest)-len(b.Manifest),
+			cmp.Compare(a.Manifest, b.Manifest))
 	})
 	return net
 }

@@ -1,10 +1,10 @@
 package notes
 
 import (
-"cmp"
-"regexp"
-"slices"
-"strings"
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/mergedex/mergedex/internal/change"
 )
@@ -58,4 +58,3 @@ func link(upstream change.Upstream, name change.Name) string {
 	out.link(address, func() { out.raw(name.Label(upstream.Forge)) })
 	return out.String()
 }
-

@@ -170,4 +170,3 @@ func cleanTitle(title string) string {
 	out.text(title[written:])
 	return out.String()
 }
-

@@ -121,7 +121,8 @@ func (n *Notes) writeDependencies(out *markdown, folded func(string, func())) {
 		out.block(strings.Join(main, "\n"))
 	}
 	if len(further) > 0 {
-		folded(fmt.Sprintf("%d indirect or in other manifests", len(further)), func() { out.block(strings.Join(further, "\n")) })
+		folded(fmt.Sprintf("%d indirect or in other manifests", len(further)),
+			func() { out.block(strings.Join(further, "\n")) })
 	}
 }
 

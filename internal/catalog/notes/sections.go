@@ -96,7 +96,8 @@ func kindOf(entry *Entry, all []Section) string {
 		return kinds.Dependency
 	}
 	kind := ""
-	if at := slices.IndexFunc(all, func(section Section) bool { return slices.Contains(pull.Kinds, section.Kind) }); at >= 0 {
+	at := slices.IndexFunc(all, func(section Section) bool { return slices.Contains(pull.Kinds, section.Kind) })
+	if at >= 0 {
 		kind = all[at].Kind
 	}
 	switch {
@@ -152,4 +153,3 @@ func (s *Section) InOneList() []Entry {
 	}
 	return entries
 }
-

@@ -84,8 +84,11 @@ func (c *Client) Notes(ctx context.Context, request NotesRequest, read func(io.R
 	if request.Format == "markdown" {
 		mediaType = "text/markdown"
 	}
-	params := url.Values{"format": {request.Format}, "q": {request.Query}, "commits": {strconv.FormatBool(request.Commits)}}
-	return c.get(ctx, repoPath(request.Repo)+"/release-notes/"+wire.EscapeRef(request.Range.String()), params, mediaType, read)
+	params := url.Values{
+		"format": {request.Format}, "q": {request.Query}, "commits": {strconv.FormatBool(request.Commits)},
+	}
+	return c.get(ctx, repoPath(request.Repo)+"/release-notes/"+wire.EscapeRef(request.Range.String()), params,
+		mediaType, read)
 }
 
 func repoPath(repo string) string { return "/repos/" + wire.EscapeRef(repo) }

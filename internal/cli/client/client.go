@@ -52,8 +52,10 @@ func New(server string) (*Client, error) {
 	public := *base
 	public.User = nil
 	// Only the start of an answer has a time limit, since long notes are streamed.
-	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, ResponseHeaderTimeout: timeout,
-		DialContext: (&net.Dialer{Timeout: timeout}).DialContext}
+	transport := &http.Transport{
+		Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true,
+		DialContext: (&net.Dialer{Timeout: timeout}).DialContext, ResponseHeaderTimeout: timeout,
+	}
 	return &Client{base: base, place: public.String(), http: &http.Client{Transport: transport}}, nil
 }
 
@@ -97,7 +99,9 @@ func getJSON[T any](ctx context.Context, c *Client, path string, query url.Value
 	return answer, nil
 }
 
-func (c *Client) get(ctx context.Context, path string, query url.Values, mediaType string, read func(io.Reader) error) error {
+func (c *Client) get(
+	ctx context.Context, path string, query url.Values, mediaType string, read func(io.Reader) error,
+) error {
 	address := c.base.String() + wire.Prefix + path + "?" + query.Encode()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, http.NoBody)
 	if err != nil {
@@ -117,7 +121,8 @@ func (c *Client) get(ctx context.Context, path string, query url.Values, mediaTy
 	}
 	refusal := &ProblemError{}
 	if strings.HasPrefix(contentType, wire.ProblemMediaType) {
-		if json.NewDecoder(io.LimitReader(body, maxAnswerBytes)).Decode(&refusal.Problem) == nil && refusal.Detail != "" {
+		err := json.NewDecoder(io.LimitReader(body, maxAnswerBytes)).Decode(&refusal.Problem)
+		if err == nil && refusal.Detail != "" {
 			return refusal
 		}
 	}

@@ -38,7 +38,8 @@ func ParseTarget(text string) (Target, error) {
 		target.Commit = name
 	}
 	if target.Number == 0 && target.Commit == "" || target.Repo != "" && !change.ValidRepoName(target.Repo) {
-		return Target{}, fmt.Errorf("%q is not a number, OWNER/NAME#NUMBER, a commit's hash or a pull request's URL", text)
+		return Target{}, fmt.Errorf(
+			"%q is not a number, OWNER/NAME#NUMBER, a commit's hash or a pull request's URL", text)
 	}
 	return target, nil
 }
@@ -62,13 +63,15 @@ func (c *Client) RepoOf(ctx context.Context, target Target) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	switch having := wire.Map(found.Value.Facets["repo"], func(repo wire.Count) string { return repo.Value }); len(having) {
+	having := wire.Map(found.Value.Facets["repo"], func(repo wire.Count) string { return repo.Value })
+	switch len(having) {
 	case 0:
 		return "", fmt.Errorf("no repository on %s has %s", c.Address(), name)
 	case 1:
 		return having[0], nil
 	default:
-		return "", fmt.Errorf("several repositories have %s; choose one with --repo: %s", name, strings.Join(having, ", "))
+		return "", fmt.Errorf("several repositories have %s; choose one with --repo: %s", name,
+			strings.Join(having, ", "))
 	}
 }
 
@@ -88,5 +91,6 @@ func (c *Client) only(repos []string) (string, error) {
 	case 1:
 		return repos[0], nil
 	}
-	return "", fmt.Errorf("%s has several repositories; choose one with --repo: %s", c.Address(), strings.Join(repos, ", "))
+	return "", fmt.Errorf("%s has several repositories; choose one with --repo: %s", c.Address(),
+		strings.Join(repos, ", "))
 }

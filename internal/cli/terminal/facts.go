@@ -97,7 +97,9 @@ func sourced(source string, evidence *string) string {
 
 // links shows the evidence of those that nobody stated.
 func links(pull wire.Summary, linkType change.LinkType) string {
-	chosen := slices.DeleteFunc(slices.Clone(pull.Links), func(link wire.Link) bool { return link.Type != string(linkType) })
+	chosen := slices.DeleteFunc(slices.Clone(pull.Links), func(link wire.Link) bool {
+		return link.Type != string(linkType)
+	})
 	return list(chosen, func(link wire.Link) string {
 		text := label(link.Name)
 		if link.Branch != nil && *link.Branch != wire.Value(pull.Branch) {

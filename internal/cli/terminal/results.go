@@ -18,7 +18,8 @@ const (
 	widestShipped = 24
 )
 
-// Results is a table of changes, each with the changed lines that match. It names their repositories only if they differ.
+// Results is a table of changes, each with the changed lines that match. It names their repositories
+// only if they differ.
 func Results(hits []wire.Hit, maxWidth int) string {
 	if len(hits) == 0 {
 		return ""
@@ -51,7 +52,9 @@ func Results(hits []wire.Hit, maxWidth int) string {
 // Facets lists the counts of the named facets, one facet on each line.
 func Facets(names []string, facets map[string][]wire.Count) string {
 	rows := wire.Map(names, func(name string) []string {
-		values := list(facets[strings.ToLower(name)], func(c wire.Count) string { return c.Value + " " + strconv.Itoa(c.Count) })
+		values := list(facets[strings.ToLower(name)], func(c wire.Count) string {
+			return c.Value + " " + strconv.Itoa(c.Count)
+		})
 		return []string{name + ":", values}
 	})
 	return Table(rows, 0)

@@ -29,7 +29,8 @@ func Width(w io.Writer) int {
 	return columns
 }
 
-// Table aligns rows of equal length, and makes every cell safe. Unless maxWidth is zero, it cuts the last column to fit.
+// Table aligns rows of equal length, and makes every cell safe. Unless maxWidth is zero, it cuts the
+// last column to fit.
 func Table(rows [][]string, maxWidth int) string {
 	if len(rows) == 0 {
 		return ""

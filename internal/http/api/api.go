@@ -38,7 +38,8 @@ func New(config Config) http.Handler {
 	router := chi.NewRouter()
 	router.Use(allowAnyOrigin, readOnly, cleanURL)
 	router.NotFound(func(w http.ResponseWriter, _ *http.Request) {
-		refuse(w, http.StatusNotFound, "the API has no such path; "+h.root.Path(wire.Prefix)+"/openapi.json lists them all")
+		refuse(w, http.StatusNotFound,
+			"the API has no such path; "+h.root.Path(wire.Prefix)+"/openapi.json lists them all")
 	})
 	spec := describe(router, h)
 	router.Get(wire.Prefix+"/openapi.json", serveOpenAPI(spec.OpenAPI()))

@@ -26,15 +26,21 @@ func (h *handlers) routeBackports(r *registry) {
 	}, h.listBackports)
 }
 
-func (h *handlers) listBackports(ctx context.Context, repo change.Repo, in *backportsParams) (wire.BackportTable, error) {
+func (h *handlers) listBackports(
+	ctx context.Context, repo change.Repo, in *backportsParams,
+) (wire.BackportTable, error) {
 	table, err := h.Backports(ctx, repo, catalog.BackportsRequest{
 		Query: in.Query, PullsOnly: !in.Commits, Paging: in.paging(),
 		Lines: strings.FieldsFunc(in.Lines, func(r rune) bool { return r == ',' || r == ' ' }),
 	})
 	rows := newList(table.Page.Page, func(row catalog.BackportRow) wire.BackportRow {
-		return wire.BackportRow{Summary: h.root.Summary(row.Change), Gap: row.Gap, Lines: wire.Map(row.Cells, newLineStatus)}
+		return wire.BackportRow{
+			Summary: h.root.Summary(row.Change), Gap: row.Gap, Lines: wire.Map(row.Cells, newLineStatus),
+		}
 	})
-	return wire.BackportTable{List: rows, Lines: wire.Map(table.Lines, wire.NewLine), Gaps: table.Gaps, Older: table.Older}, err
+	return wire.BackportTable{
+		List: rows, Lines: wire.Map(table.Lines, wire.NewLine), Gaps: table.Gaps, Older: table.Older,
+	}, err
 }
 
 func newLineStatus(cell catalog.BackportCell) wire.LineStatus {

@@ -31,7 +31,9 @@ func (h *handlers) routeBatches(r *registry) {
 	}, h.getBatch)
 }
 
-func (h *handlers) listBatches(ctx context.Context, repo change.Repo, in *batchListParams) (wire.List[wire.Batch], error) {
+func (h *handlers) listBatches(
+	ctx context.Context, repo change.Repo, in *batchListParams,
+) (wire.List[wire.Batch], error) {
 	page, err := h.Batches(ctx, repo, in.paging())
 	return newList(page.Page, func(batch change.MergedBatch) wire.Batch { return h.root.Batch(repo.Name, batch) }), err
 }

@@ -25,8 +25,8 @@ type commitListParams struct {
 }
 
 func (h *handlers) routeCode(r *registry) {
-	const diffs = "Each file with its status, old path, counts and hunks. Only counts are kept for vendored, generated, " +
-		"binary, lock and very large files. It is a 404 if the code was not read."
+	const diffs = "Each file with its status, old path, counts and hunks. Only counts are kept for vendored, " +
+		"generated, binary, lock and very large files. It is a 404 if the code was not read."
 	const related = "Other fixes of the same issue, and follow-ups to the same lines, each with its reason."
 	getInRepo(r, operation{
 		id: "get-pull-diff", path: "/pulls/{number}/diff", example: "/pulls/{pull-with-code}/diff",
@@ -71,7 +71,9 @@ func (h *handlers) related(
 		return list, err
 	}
 	related, err := h.Code.Related(ctx, repo, &record)
-	related = slices.DeleteFunc(related, func(r code.Related) bool { return !types.Commits && r.Type() == change.TypeCommit })
+	related = slices.DeleteFunc(related, func(r code.Related) bool {
+		return !types.Commits && r.Type() == change.TypeCommit
+	})
 	list.Total, list.Items = len(related), wire.Map(related, func(r code.Related) wire.Related {
 		return wire.Related{Summary: h.root.Summary(r.Summary), Reason: r.Reason}
 	})

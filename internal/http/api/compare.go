@@ -38,7 +38,9 @@ func (h *handlers) compare(ctx context.Context, in *compareParams) (wire.Compari
 	page, err := h.List(ctx, changes, in.paging())
 	list := newList(page.Page, func(listed change.Summary) wire.Change {
 		had := changes.Had[listed.ID()]
-		return wire.Change{Summary: h.root.Summary(listed), AlreadyHad: wire.Known(had.Number), HadAs: wire.KnownName(had)}
+		return wire.Change{
+			Summary: h.root.Summary(listed), AlreadyHad: wire.Known(had.Number), HadAs: wire.KnownName(had),
+		}
 	})
 	return wire.Comparison{List: list, Repo: changes.Repo.Name, From: changes.From, To: changes.To}, err
 }

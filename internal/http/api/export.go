@@ -54,7 +54,8 @@ func (h *handlers) export(w http.ResponseWriter, r *http.Request, in *exportPara
 		format = csvFormat(h.origin)
 	}
 	file := &stream{
-		w: w, mediaType: format.mediaType, fileName: "mergedex." + in.Format, download: true, brokenTail: format.brokenTail,
+		w: w, mediaType: format.mediaType, fileName: "mergedex." + in.Format, download: true,
+		brokenTail: format.brokenTail,
 	}
 	return h.send(r, file, func(out io.Writer) error {
 		if _, err := io.WriteString(out, format.head); err != nil {

@@ -51,7 +51,9 @@ func (h *handlers) listSIGs(ctx context.Context, repo change.Repo, in *repoListP
 	if err != nil {
 		return wire.List[wire.Group]{}, err
 	}
-	sigs := wire.Map(counts, func(sig search.FacetValue) wire.Group { return h.newGroup(repo, "sig", sig.Value, sig.Count) })
+	sigs := wire.Map(counts, func(sig search.FacetValue) wire.Group {
+		return h.newGroup(repo, "sig", sig.Value, sig.Count)
+	})
 	return pageOf(sigs, in.PageParams, func(sig wire.Group) string { return sig.Name })
 }
 

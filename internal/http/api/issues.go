@@ -30,8 +30,8 @@ func (h *handlers) routeIssues(r *registry) {
 	getInRepo(r, operation{
 		id: "get-advisory", path: "/advisories/{id}", example: "/advisories/{advisory}?commits=true",
 		summary: "Get the changes that name an advisory",
-		description: "With the first fixed version of each release line, whether the fix was a pull request or a commit. " +
-			"Security fixes often land with no pull request, so ask for commits.",
+		description: "With the first fixed version of each release line, whether the fix was a pull request " +
+			"or a commit. Security fixes often land with no pull request, so ask for commits.",
 	}, h.getAdvisory)
 }
 

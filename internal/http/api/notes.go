@@ -53,7 +53,9 @@ func (h *handlers) releaseNotes(w http.ResponseWriter, r *http.Request, in *note
 	request := catalog.NotesRequest{Query: in.Query, PullsOnly: in.Format != "markdown" && !in.commits(in.Query)}
 	parts := func(each func(*notes.Notes) error) error { return h.EachNotesPart(r.Context(), changes, request, each) }
 
-	file := &stream{w: w, download: in.Download, brokenTail: "\nerror: these notes failed part-way and are incomplete\n"}
+	file := &stream{
+		w: w, download: in.Download, brokenTail: "\nerror: these notes failed part-way and are incomplete\n",
+	}
 	name := notes.Notes{Repo: changes.Repo, From: changes.From, To: changes.To}
 	write := h.writeNotesJSON
 	file.mediaType, file.fileName = jsonMediaType, name.FileName("json")
@@ -137,7 +139,8 @@ func (h *handlers) newRelnote(entry *notes.Entry) wire.Relnote {
 	note := wire.Relnote{
 		Commit: pull.Commit, Text: entry.Text, Markdown: entry.Markdown(), Author: pull.Author,
 		PRURL: cmp.Or(pull.PullURL(pull.Number), h.origin+h.root.Path(pull.Path())), PRNumber: pull.Number,
-		SIGs: wire.Map(pull.SIGs, func(sig change.SIG) string { return sig.Name }), Kinds: pull.Kinds, Areas: pull.Areas,
+		SIGs:  wire.Map(pull.SIGs, func(sig change.SIG) string { return sig.Name }),
+		Kinds: pull.Kinds, Areas: pull.Areas,
 		Feature: slices.Contains(pull.Kinds, "feature"), ActionRequired: entry.ActionRequired,
 	}
 	if site := pull.SiteURL(); site != "" && pull.Author != "" {

@@ -43,7 +43,9 @@ func get[In, Out any](r *registry, op operation, handle func(context.Context, *I
 type inRepo interface{ fullName() string }
 
 // getInRepo is get for an operation on an ingested repository. Its paths are relative to that.
-func getInRepo[In inRepo, Out any](r *registry, op operation, handle func(context.Context, change.Repo, *In) (Out, error)) {
+func getInRepo[In inRepo, Out any](
+	r *registry, op operation, handle func(context.Context, change.Repo, *In) (Out, error),
+) {
 	op.path, op.example = repoPath+op.path, repoPath+op.example
 	get(r, op, func(ctx context.Context, in *In) (out Out, err error) {
 		repo, err := r.handlers.Reader.Repo(ctx, (*in).fullName())
@@ -55,7 +57,9 @@ func getInRepo[In inRepo, Out any](r *registry, op operation, handle func(contex
 }
 
 // getRaw registers an operation that writes its own answer. It may return an error only before it has written.
-func getRaw[In any](r *registry, op operation, content formats, handle func(http.ResponseWriter, *http.Request, *In) error) {
+func getRaw[In any](
+	r *registry, op operation, content formats, handle func(http.ResponseWriter, *http.Request, *In) error,
+) {
 	register(r, op, content, func(_ context.Context, in *In) (*huma.StreamResponse, error) {
 		return &huma.StreamResponse{Body: func(ctx huma.Context) {
 			request, w := humachi.Unwrap(ctx)
@@ -66,23 +70,28 @@ func getRaw[In any](r *registry, op operation, content formats, handle func(http
 	})
 }
 
-func register[In, Out any](r *registry, op operation, content formats, handle func(context.Context, *In) (*Out, error)) {
+func register[In, Out any](
+	r *registry, op operation, content formats, handle func(context.Context, *In) (*Out, error),
+) {
 	huma.Register(r.API, huma.Operation{
 		Method: http.MethodGet, Path: op.path, OperationID: op.id, Summary: op.summary, Description: op.description,
 		Responses: map[string]*huma.Response{
 			"200": {Content: content},
 			"default": {
-				Description: "A problem: 400 for a bad request, 404 for an unknown name, 429 or 503 with Retry-After when busy.",
-				Content:     formats{wire.ProblemMediaType: mediaOf[wire.Problem](r)},
+				Description: "A problem: 400 for a bad request, 404 for an unknown name, " +
+					"429 or 503 with Retry-After when busy.",
+				Content: formats{wire.ProblemMediaType: mediaOf[wire.Problem](r)},
 			},
 		},
 	}, handle)
 
 	endpoint := reference.Endpoint{
-		Path: wire.Prefix + op.path, Summary: op.summary, Description: op.description, Example: wire.Prefix + op.example,
+		Path: wire.Prefix + op.path, Summary: op.summary, Description: op.description,
+		Example: wire.Prefix + op.example,
 	}
 	for _, param := range r.OpenAPI().Paths[op.path].Get.Parameters {
-		endpoint.Params = append(endpoint.Params, reference.Param{Name: param.Name, In: param.In, Description: param.Description})
+		endpoint.Params = append(endpoint.Params,
+			reference.Param{Name: param.Name, In: param.In, Description: param.Description})
 	}
 	r.endpoints = append(r.endpoints, endpoint)
 }

@@ -68,7 +68,9 @@ func parseNumber(text string) (int, error) {
 }
 
 func newList[From, To any](page change.Page[From], convert func(From) To) wire.List[To] {
-	return wire.List[To]{Total: page.Total, Items: wire.Map(page.Items, convert), NextCursor: wire.Known(page.NextCursor)}
+	return wire.List[To]{
+		Total: page.Total, Items: wire.Map(page.Items, convert), NextCursor: wire.Known(page.NextCursor),
+	}
 }
 
 // pageOf pages a short list that is held whole. The cursor names the last item given,
@@ -79,7 +81,8 @@ func pageOf[T any](items []T, in PageParams, key func(T) string) (wire.List[T], 
 	if in.Cursor != "" {
 		start = 1 + slices.IndexFunc(items, func(item T) bool { return cursorOf(item) == in.Cursor })
 		if start == 0 {
-			return wire.List[T]{}, change.Problemf(change.Invalid, "the cursor is not from this list, or its item is gone; start again without it")
+			return wire.List[T]{}, change.Problemf(change.Invalid,
+				"the cursor is not from this list, or its item is gone; start again without it")
 		}
 	}
 	end := min(start+in.Limit, len(items))

@@ -38,7 +38,9 @@ func (h *handlers) routeReleases(r *registry) {
 	}, h.getRelease)
 }
 
-func (h *handlers) listReleases(ctx context.Context, repo change.Repo, in *repoListParams) (wire.List[wire.Release], error) {
+func (h *handlers) listReleases(
+	ctx context.Context, repo change.Repo, in *repoListParams,
+) (wire.List[wire.Release], error) {
 	releases, err := h.Reader.Releases(ctx, repo)
 	if err != nil {
 		return wire.List[wire.Release]{}, err

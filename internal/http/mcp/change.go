@@ -84,11 +84,12 @@ func (t *tools) issue(ctx context.Context, repo change.Repo, number int) (string
 		return "", err
 	}
 	if len(issue.FixedBy) == 0 {
-		return fmt.Sprintf("No recorded change is %s or claims to fix it. Changes that mention it: %d; search for mentions:%[1]s.",
+		return fmt.Sprintf("No recorded change is %s or claims to fix it. mentions:%[1]s finds %d that refer to it.",
 			issue.Ref, len(issue.MentionedBy)), nil
 	}
 	page := fmt.Sprintf("/%s/issues/%d", repo.Name, number)
-	return t.fixes("Issue "+issue.Ref.String()+" "+t.link(page, repo.IssueURL(number)), issue.FixedBy, issue.Resolutions...), nil
+	return t.fixes("Issue "+issue.Ref.String()+" "+t.link(page, repo.IssueURL(number)), issue.FixedBy,
+		issue.Resolutions...), nil
 }
 
 func (t *tools) advisory(ctx context.Context, repoName, id string) (string, error) {

@@ -48,15 +48,16 @@ type tools struct {
 func Handler(config Config) http.Handler {
 	server := newServer(config)
 	handler := func(anyHost bool) http.Handler {
-		return sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, &sdk.StreamableHTTPOptions{
-			Stateless: true, JSONResponse: true, PropagateRequestCancellation: true, DisableLocalhostProtection: anyHost,
-		})
+		options := &sdk.StreamableHTTPOptions{Stateless: true, JSONResponse: true, PropagateRequestCancellation: true}
+		options.DisableLocalhostProtection = anyHost
+		return sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, options)
 	}
 	// Against DNS rebinding the SDK refuses other names on a loopback address, where a proxy sends the public one.
 	guarded, public := handler(false), handler(true)
 	base, err := url.Parse(config.BaseURL)
 	return http.NewCrossOriginProtection().Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if asked := (url.URL{Host: r.Host}); err == nil && strings.EqualFold(asked.Hostname(), base.Hostname()) {
+		asked := url.URL{Host: r.Host}
+		if err == nil && strings.EqualFold(asked.Hostname(), base.Hostname()) {
 			public.ServeHTTP(w, r)
 			return
 		}
@@ -87,12 +88,14 @@ func newServer(config Config) *sdk.Server {
 }
 
 // add registers a tool that answers in text, which costs a model fewer tokens than JSON.
-func add[In any](server *sdk.Server, t *tools, name, description string, answer func(context.Context, In) (string, error)) {
+func add[In any](
+	server *sdk.Server, t *tools, name, description string, answer func(context.Context, In) (string, error),
+) {
 	tool := &sdk.Tool{
 		Name: name, Description: description,
 		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, OpenWorldHint: new(false)},
 	}
-	sdk.AddTool(server, tool, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
+	handle := func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
 		var text string
 		var err error
 		if t.ready != nil {
@@ -107,5 +110,6 @@ func add[In any](server *sdk.Server, t *tools, name, description string, answer 
 			return nil, nil, errors.New(problem.Explain(ctx, t.log, err).Sentence())
 		}
 		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}}, nil, nil
-	})
+	}
+	sdk.AddTool(server, tool, handle)
 }

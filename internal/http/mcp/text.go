@@ -27,7 +27,10 @@ func (t *tools) writeChange(out *strings.Builder, lead string, summary *change.S
 	writeLine(out, lead+terminal.FullLabel(record), shorten(summary.Title, longestTitle))
 	facts := []string{cmp.Or(summary.AuthorKey(), "author not recorded")}
 	if !summary.MergedAt.IsZero() {
-		facts = append(facts, "merged "+summary.MergedAt.UTC().Format(time.DateOnly)+" into "+cmp.Or(summary.Branch, "?"))
+		facts = append(facts, "merged "+summary.MergedAt.UTC().Format(time.DateOnly))
+	}
+	if summary.Branch != "" {
+		facts = append(facts, "on "+summary.Branch)
 	}
 	if summary.Reverted {
 		facts = append(facts, "REVERTED")

@@ -15,7 +15,8 @@ import (
 const (
 	// RetryAfter is the seconds that a client is told to wait after a 503.
 	RetryAfter = "2"
-	// StatusClientGone is nginx's status for a request that its client gave up on. It keeps those out of the 5xx counts.
+	// StatusClientGone is nginx's status for a request that its client gave up on. It keeps those out of
+	// the 5xx counts.
 	StatusClientGone = 499
 )
 

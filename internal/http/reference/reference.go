@@ -43,10 +43,11 @@ func WithExamples(endpoints []Endpoint, known catalog.Specimen) []Endpoint {
 	}
 	values["{owner}/{name}"] = known.Repo
 
+	lacking := func(name string) bool { return values[name] == "" }
 	endpoints = slices.Clone(endpoints)
 	for i := range endpoints {
 		example := &endpoints[i].Example
-		if slices.ContainsFunc(blank.FindAllString(*example, -1), func(name string) bool { return values[name] == "" }) {
+		if slices.ContainsFunc(blank.FindAllString(*example, -1), lacking) {
 			*example = ""
 		}
 		*example = blank.ReplaceAllStringFunc(*example, func(name string) string { return values[name] })

@@ -68,9 +68,12 @@ func (r Root) Diff(of *change.Summary, diff change.Diff) Diff {
 
 func newFileDiff(file change.FileDiff) FileDiff {
 	converted := FileDiff{
-		Path: file.Path, OldPath: Known(file.OldPath), Status: string(file.Status), Omitted: Known(string(file.Omitted)),
+		Path: file.Path, OldPath: Known(file.OldPath), Status: string(file.Status),
+		Omitted: Known(string(file.Omitted)),
 		Hunks: Map(file.Hunks, func(h change.Hunk) Hunk {
-			return Hunk{OldStart: h.OldStart, NewStart: h.NewStart, Heading: Known(h.Heading), Lines: NeverNull(h.Lines)}
+			return Hunk{
+				OldStart: h.OldStart, NewStart: h.NewStart, Heading: Known(h.Heading), Lines: NeverNull(h.Lines),
+			}
 		}),
 	}
 	if file.Omitted != change.Missing {

@@ -23,7 +23,8 @@ func (r Root) Summary(s change.Summary) Summary {
 		Repo: s.Repo, Type: string(s.Type()), Number: Known(s.Number), NumberSource: Known(string(s.NumberSource)),
 		Entry: Known(s.Entry), Imported: s.Imported, FormerNumber: Known(s.FormerNumber),
 		URL: r.Path(s.Path()), UpstreamURL: Known(upstreamURL(&s)), Title: Known(s.Title),
-		MergedAt: KnownTime(s.MergedAt), Commit: Known(s.Commit), Branch: Known(s.Branch), HeadBranch: Known(s.HeadBranch),
+		MergedAt: KnownTime(s.MergedAt), Commit: Known(s.Commit),
+		Branch: Known(s.Branch), HeadBranch: Known(s.HeadBranch),
 
 		Author: Known(s.Author), AuthorName: Known(s.AuthorName), AuthorSource: Known(string(s.AuthorSource)),
 		Bot: s.Bot, CoAuthors: Map(s.CoAuthors, newPerson), OriginalAuthors: NeverNull(s.OriginalAuthors),
@@ -32,7 +33,8 @@ func (r Root) Summary(s change.Summary) Summary {
 		Kinds: NeverNull(s.Kinds), KindSource: Known(string(s.KindSource)), KindEvidence: Known(s.KindEvidence),
 		Breaking: s.Breaking, Advisories: NeverNull(s.Advisories),
 		SIGs: Map(s.SIGs, newSIG), Areas: NeverNull(s.Areas), Priority: Known(s.Priority),
-		Assignees: NeverNull(s.Assignees), CC: NeverNull(s.CC), Labels: NeverNull(s.Labels), Milestone: Known(s.Milestone),
+		Assignees: NeverNull(s.Assignees), CC: NeverNull(s.CC),
+		Labels: NeverNull(s.Labels), Milestone: Known(s.Milestone),
 		Fixes: Map(s.Fixes, change.Ref.String), Mentions: Map(s.Mentions, change.Ref.String),
 		Stats: (*DiffStats)(s.Stats), Dependencies: Map(s.Dependencies, newDependency),
 
@@ -41,7 +43,8 @@ func (r Root) Summary(s change.Summary) Summary {
 		RestoredBy: numbersOf(s.Restorers), Restorers: Map(s.Restorers, NewName),
 
 		FirstRelease: Known(s.FirstRelease), ShippedIn: Map(s.ShippedIn, newShipment),
-		ComponentReleases: NeverNull(s.ComponentReleases), MissingFrom: NeverNull(s.MissingFrom), Unreleased: s.Unreleased,
+		ComponentReleases: NeverNull(s.ComponentReleases), MissingFrom: NeverNull(s.MissingFrom),
+		Unreleased: s.Unreleased,
 	}
 	if len(s.Batch) > 0 {
 		summary.Batch = new(newBatchRef(s.Batch))
@@ -128,7 +131,9 @@ func newShipment(s change.Shipment) Shipment {
 }
 
 func newDependency(d change.DependencyChange) Dependency {
-	return Dependency{Manifest: d.Manifest, Module: d.Module, From: Known(d.From), To: Known(d.To), Indirect: d.Indirect}
+	return Dependency{
+		Manifest: d.Manifest, Module: d.Module, From: Known(d.From), To: Known(d.To), Indirect: d.Indirect,
+	}
 }
 
 func newPerson(person change.Person) Person {

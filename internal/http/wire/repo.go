@@ -43,7 +43,8 @@ func (r Root) Repo(repo change.Repo) Repo {
 		mainSeries = &traits.MainSeries // An empty prefix is a series too.
 	}
 	return Repo{
-		Name: repo.Name, URL: r.Path("/" + repo.Name), UpstreamURL: Known(repo.WebURL), Forge: Known(string(repo.Forge)),
+		Name: repo.Name, URL: r.Path("/" + repo.Name), UpstreamURL: Known(repo.WebURL),
+		Forge:         Known(string(repo.Forge)),
 		DefaultBranch: Known(repo.DefaultBranch), Sample: repo.Sample,
 		Counts: RepoCounts{
 			Pulls: counts.Pulls, Changes: max(counts.Changes, counts.Pulls),
