@@ -92,3 +92,21 @@ func byArea(a, b *Entry) int {
 	}
 	return cmp.Or(areas, cmp.Compare(a.order, b.order))
 }
+
+// Joined gathers the entries that have the same note, as when one line of a changelog names several changes.
+func Joined(entries []Entry) [][]*Entry {
+	var joined [][]*Entry
+	at := map[string]int{}
+	for i := range entries {
+		entry := &entries[i]
+		if index, known := at[entry.Text]; known && !entry.FromTitle {
+			joined[index] = append(joined[index], entry)
+			continue
+		}
+		if !entry.FromTitle {
+			at[entry.Text] = len(joined)
+		}
+		joined = append(joined, []*Entry{entry})
+	}
+	return joined
+}

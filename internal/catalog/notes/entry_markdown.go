@@ -15,15 +15,22 @@ var (
 )
 
 // Markdown is the entry's text with its credit, fit to be one item of a list.
-func (e *Entry) Markdown() string {
-	text := e.Text
+func (e *Entry) Markdown() string { return withCredits([]*Entry{e}) }
+
+func withCredits(alike []*Entry) string {
+	credits := make([]string, len(alike))
+	for i, entry := range alike {
+		credits[i] = entry.credit()
+	}
+	text := alike[0].Text
 	if startsWithBlock.MatchString(text) {
 		// A list or a block of code needs a line to hang from.
-		text = titleText(&e.Pull) + "\n" + text
+		text = titleText(&alike[0].Pull) + "\n" + text
 	}
 	// Each paragraph is one line, so the credit ends the first, where it cannot fall into a list or into code.
 	first, rest, more := strings.Cut(text, "\n")
-	if first += " (" + e.credit() + ")"; more {
+	first += " (" + strings.Join(credits, "; ") + ")"
+	if more {
 		return first + "\n" + rest
 	}
 	return first

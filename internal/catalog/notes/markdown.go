@@ -26,9 +26,9 @@ func (m *markdown) fold(summary string, content func()) {
 }
 
 func (m *markdown) entries(entries []Entry) {
-	items := make([]string, len(entries))
-	for i := range entries {
-		items[i] = listItem("- ", entries[i].Markdown())
+	var items []string
+	for _, alike := range Joined(entries) {
+		items = append(items, listItem("- ", withCredits(alike)))
 	}
 	m.block(strings.Join(items, "\n"))
 }

@@ -183,6 +183,13 @@ func TestEntriesLoseTheirMarksAndGatherByArea(t *testing.T) {
 	equal(t, texts, []string{"api: a field", "Testing: run it twice", "UI: a button", "ui: a link", "the lid"})
 }
 
+func TestChangesWithOneNoteShareALine(t *testing.T) {
+	got := write(noted(1, "Same."), noted(2, "Other."), noted(3, "Same."), titled(4, "Tidy"), titled(5, "Tidy")).Markdown()
+	if !strings.Contains(got, "- Same. (#1, @ana; #3, @ana)\n- Other.") || strings.Count(got, "- Tidy") != 2 {
+		t.Error(got)
+	}
+}
+
 func TestSIGsGetHeadingsOnlyInLongSections(t *testing.T) {
 	var fixes []*change.Summary
 	for i := range 10 {
