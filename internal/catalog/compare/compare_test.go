@@ -156,7 +156,7 @@ func TestAnotherTokenLoadsTheGraphAgain(t *testing.T) {
 func TestUnknownRefSuggestsNearOnes(t *testing.T) {
 	comparer, _, sync, _ := twoLines(t)
 	repo := sync()
-	for ref, want := range map[string]string{"v1.0.9": "v1.0.1", "relase/1.0": "release/1.0", "mastr": "master", "zzz": ""} {
+	for ref, want := range map[string]string{"v1.0.9": "v1.0.1", "v1.0": "v1.0.0", "relase/1.0": "release/1.0", "mastr": "master", "zzz": ""} {
 		_, err := comparer.Range(t.Context(), repo, ref, "master")
 		problem, ok := errors.AsType[*change.Problem](err)
 		if !ok || problem.Kind != change.NotFound || append(problem.Suggestions, "")[0] != want {

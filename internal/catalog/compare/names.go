@@ -85,8 +85,17 @@ func nearest(name string, names []string) []string {
 		return cmp.Or(cmp.Compare(a.distance-a.prefix, b.distance-b.prefix), cmp.Compare(b.prefix, a.prefix))
 	})
 	var near []string
-	for _, found := range candidates[:min(len(candidates), maxSuggestions)] {
+	for _, found := range candidates {
 		near = append(near, found.name)
 	}
-	return near
+	// v1.9 most likely means v1.9.0.
+	if version, ok := change.ParseVersion(name); ok {
+		if at := slices.IndexFunc(near, func(tag string) bool {
+			other, _ := change.ParseVersion(tag)
+			return other.Family() == version.Family() && other.ComparePlace(version) == 0
+		}); at > 0 {
+			near = slices.Concat(near[at:at+1], near[:at], near[at+1:])
+		}
+	}
+	return near[:min(len(near), maxSuggestions)]
 }
