@@ -148,7 +148,8 @@ func TestWhatIsFolded(t *testing.T) {
 		want    []string
 	}{
 		"with no notes, a guessed kind places a title": {
-			[]*change.Summary{guessed, titled(4, "Paint it")}, []string{"Bug fixes: 2", "Further changes: 4"},
+			[]*change.Summary{guessed, titled(4, "Merge tag lists"), titled(5, "Merge branch '1.x'")},
+			[]string{"Bug fixes: 2", "Further changes: 4", "*Maintenance: 5"},
 		},
 		"beside notes, only a stated kind does": {
 			[]*change.Summary{noted(1, "Mends", "bug"), guessed, needsNone, titled(4, "fix: leak", "bug")},

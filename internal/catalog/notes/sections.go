@@ -2,6 +2,7 @@ package notes
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 
 	"github.com/mergedex/mergedex/internal/change"
@@ -84,6 +85,9 @@ func (s *Section) suitPlace(first, curated bool) {
 	}
 }
 
+// mergesBranch matches the title of a merge that only brings one branch up to date with another.
+var mergesBranch = regexp.MustCompile(`(?i)^merge (?:(?:remote-tracking branch|branch|tag) '|back )`)
+
 func kindOf(entry *Entry, all []Section) string {
 	pull := &entry.Pull
 	namesAdvisory := len(message.Advisories(entry.Text+" "+pull.Title)) > 0
@@ -104,6 +108,8 @@ func kindOf(entry *Entry, all []Section) string {
 	// A bot's description quotes the advisories of whatever it bumps, and documents cite them in passing.
 	case len(pull.Advisories) > 0 && !pull.Bot && (kind == "" || kind == kinds.Bug || kind == kinds.Dependency):
 		return kinds.Security
+	case entry.FromTitle && mergesBranch.MatchString(pull.Title):
+		return kinds.Cleanup
 	case kind == "" && pull.Bot && entry.FromTitle && !pull.HasLink(change.BackportOf):
 		return kinds.Cleanup
 	}
