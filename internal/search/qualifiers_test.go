@@ -93,13 +93,13 @@ func TestRangeFollowsTheCommitGraph(t *testing.T) {
 	}
 }
 
-func TestEveryExampleRunsOnTheSample(t *testing.T) {
+func TestEveryExampleFindsSomethingInTheSample(t *testing.T) {
 	app := apptest.Start(t)
 	app.IngestSample()
 	for _, qualifier := range query.Qualifiers() {
 		for _, example := range qualifier.Examples {
-			if _, err := app.Searcher.Search(t.Context(), search.Request{Query: example}); err != nil {
-				t.Errorf("%q: %v", example, err)
+			if run(t, app, search.Request{Query: example, Strict: true}).Total == 0 {
+				t.Errorf("%q finds nothing", example)
 			}
 		}
 	}

@@ -6,8 +6,10 @@ import (
 	"unicode/utf8"
 )
 
-// messageWords is the fewest plain words that are taken for a program's message.
-const messageWords = 3
+const (
+	messageWords     = 3 // The fewest plain words that are taken for a program's message.
+	sureMessageWords = 6 // So many need no other sign.
+)
 
 // complaints mark a message that has no telling punctuation, such as: secret "db" not found.
 var complaints = strings.Fields("cannot can't couldn't error exists failed forbidden found invalid unable unknown")
@@ -24,6 +26,7 @@ func readPasted(parsed And) And {
 		}
 	}
 	isMessage := plain >= messageWords
+	complains = complains || plain >= sureMessageWords
 	read := slices.Clone(parsed)
 	for i, node := range parsed {
 		isText := false

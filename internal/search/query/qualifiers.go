@@ -29,20 +29,20 @@ const (
 )
 
 var qualifiers = []Qualifier{
-	{Name: "repo", Takes: "OWNER/NAME", Help: "In that repository.", Examples: []string{"repo:example/rocket"}},
+	{Name: "repo", Takes: "OWNER/NAME", Help: "In that repository.", Examples: []string{"repo:example/skiff"}},
 	{
-		Name: "author", Takes: "a login, or a name in quotes", Examples: []string{"author:ana"},
+		Name: "author", Takes: "a login, or a name in quotes", Examples: []string{"author:demo-otter"},
 		Help: "Written by that person, alone or with others. A backport also counts for whoever wrote the original.",
 	},
-	{Name: "assignee", Takes: "a login", Help: "Assigned to that person.", Examples: []string{"assignee:ana"}},
+	{Name: "assignee", Takes: "a login", Help: "Assigned to that person.", Examples: []string{"assignee:demo-otter"}},
 	{
 		Name: "sig", Takes: aName, Help: "Belongs to that SIG, whether stated or worked out.",
 		Examples: []string{"sig:node", "sig:node,storage", "-sig:testing"},
 	},
 	{Name: "stated-sig", Takes: aName, Help: "The message or a label names that SIG.", Examples: []string{"stated-sig:node"}},
 	{Name: "kind", Takes: aName, Help: "Of that kind.", Examples: []string{"kind:bug"}},
-	{Name: "area", Takes: aName, Help: "In that area.", Examples: []string{"area:kubeadm"}},
-	{Name: "priority", Takes: aName, Help: "Of that priority.", Examples: []string{"priority:important-soon"}},
+	{Name: "area", Takes: aName, Help: "In that area.", Examples: []string{"area:agent"}},
+	{Name: "priority", Takes: aName, Help: "Of that priority.", Examples: []string{"priority:critical-urgent"}},
 	{
 		Name: "label", Takes: aName, Examples: []string{"label:sig/node", "is:pr is:merged label:kind/bug"},
 		Help: "Has that label. label:sig/node equals sig:node, and likewise for kind, area and priority.",
@@ -53,30 +53,30 @@ var qualifiers = []Qualifier{
 		Name: "absent-from", Takes: "a branch", Examples: []string{"kind:bug absent-from:release-1.2"},
 		Help: "On the default branch, with no merge, copy or backport found on that branch.",
 	},
-	{Name: "pr", Takes: aRef, Help: "That pull request.", Examples: []string{"pr:120,121"}, accepts: isRef},
+	{Name: "pr", Takes: aRef, Help: "That pull request.", Examples: []string{"pr:197,203"}, accepts: isRef},
 	{
-		Name: "fixes", Takes: aRef, Examples: []string{"fixes:120"}, accepts: isRef,
+		Name: "fixes", Takes: aRef, Examples: []string{"fixes:190"}, accepts: isRef,
 		Help: "Says that it fixes that issue. A bare number is in the change's own repository.",
 	},
 	{
-		Name: "mentions", Takes: aRef, Examples: []string{"mentions:120"}, accepts: isRef,
+		Name: "mentions", Takes: aRef, Examples: []string{"mentions:155"}, accepts: isRef,
 		Help: "Refers to that issue or pull request without claiming to fix it.",
 	},
 	{
 		Name: "advisory", Takes: "a CVE or GHSA id", Help: "Names that security advisory.",
-		Examples: []string{"advisory:CVE-2026-1234"}, accepts: IsAdvisory,
+		Examples: []string{"advisory:CVE-2099-0042"}, accepts: IsAdvisory,
 	},
 	{
 		Name: "batch", Takes: "a member's number, OWNER/NAME#NUMBER or a batch id such as 120-121",
-		Help: "Tested in a batch with that pull request.", Examples: []string{"batch:120"}, accepts: isBatch,
+		Help: "Tested in a batch with that pull request.", Examples: []string{"batch:197"}, accepts: isBatch,
 	},
 	{Name: "commit", Takes: "a hash of 7 or more digits", Help: "Brought that commit, or was merged by it.", accepts: IsHash},
-	{Name: "backport-of", Takes: aRef, Help: "A backport of that pull request.", Examples: []string{"backport-of:120"}, accepts: isRef},
-	{Name: "revert-of", Takes: aRef, Help: "Reverts that pull request.", Examples: []string{"revert-of:120"}, accepts: isRef},
+	{Name: "backport-of", Takes: aRef, Help: "A backport of that pull request.", Examples: []string{"backport-of:197"}, accepts: isRef},
+	{Name: "revert-of", Takes: aRef, Help: "Reverts that pull request.", Examples: []string{"revert-of:181"}, accepts: isRef},
 	{
 		Name: "merged", Help: "Merged in that period, in UTC.", accepts: isPeriod,
 		Takes:    "a date such as 2018, 2018-01 or 2018-01-24, perhaps after >, >=, < or <=, or a range A..B, A..* or *..B",
-		Examples: []string{"merged:2018-01", "merged:>=2018-01-24", "merged:2017-06..2018"},
+		Examples: []string{"merged:2024-03", "merged:>=2024-03-24", "merged:2024-06..2025"},
 	},
 	{
 		Name: "release", Takes: "a version such as v1.9.2 or a line such as 1.9", accepts: isVersion,
@@ -87,23 +87,23 @@ var qualifiers = []Qualifier{
 		Help: "In TO and not in FROM, as on the compare page.", Examples: []string{"range:v1.1.0..v1.2.0"},
 	},
 	{
-		Name: "path", Takes: "a file, a folder or a glob", Examples: []string{"path:pkg", "path:README.md", "path:*.go"},
+		Name: "path", Takes: "a file, a folder or a glob", Examples: []string{"path:pkg", "path:pressure.go", "path:*.go"},
 		Help: "Changed that file, or anything under that folder, also under an earlier name. A bare name is a file in any folder.",
 	},
 	{
-		Name: "diff", Takes: codeText, Examples: []string{"diff:timeout"}, accepts: hasWord,
+		Name: "diff", Takes: codeText, Examples: []string{"diff:evictionThreshold"}, accepts: hasWord,
 		Help: "A line that it added or removed has that text.",
 	},
 	{
-		Name: "added", Takes: codeText, Examples: []string{"added:timeout"}, accepts: hasWord,
+		Name: "added", Takes: codeText, Examples: []string{"added:skiff_queue_depth", `added:"volume is still in use"`}, accepts: hasWord,
 		Help: "It raised the number of places that have that text. Moving a line does not.",
 	},
 	{
-		Name: "removed", Takes: codeText, Examples: []string{"removed:timeout"}, accepts: hasWord,
+		Name: "removed", Takes: codeText, Examples: []string{"removed:descibed is:commit"}, accepts: hasWord,
 		Help: "It lowered the number of places that have that text.",
 	},
 	{
-		Name: "dep", Takes: "MODULE or MODULE@VERSION", Examples: []string{"dep:golang.org/x/net"}, accepts: isDependency,
+		Name: "dep", Takes: "MODULE or MODULE@VERSION", Examples: []string{"dep:example.org/netkit", "dep:example.org/netkit@v0.33.0"}, accepts: isDependency,
 		Help: "Changed that dependency's version, or first brought it to that version or later.",
 	},
 	{
