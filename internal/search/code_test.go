@@ -64,9 +64,10 @@ func TestCode(t *testing.T) {
 		`diff:"the call"`: nil, "diff:openValve -added:openValve": {5, 4}, "added:openValve path:main.go": {3},
 		"added:openValve,openValveLater sort:merged-asc": {1, 2, 3}, "plumber": {2}, "plumber in:title": nil,
 		"reorder in:code": nil, "flowRate sort:merged-asc": {3, 4},
-		// A long diff has common words by chance, unless one line has them in a row or code is asked for.
-		"gasket torque pr:6,7": {7}, "gasket pr:6": {6}, "gasket torque in:code pr:6": {6}, "tank ran dry pr:6": {6},
+		// A diff has common words by chance, unless one line has them in a row or code is asked for.
+		"gasket torque pr:6,7": nil, "plumber degrees": {2}, "gasket pr:6": {6}, "gasket torque in:code pr:6": {6}, "tank ran dry pr:6": {6},
 	})
+	expectNumbers(t, app, false, map[string][]int{"gasket torque pr:6,7": {7}})
 	for text, want := range map[string]int{
 		"openValve": 2, "--max-pressure": 2, "min_flow_rate": 3,
 		`valve "inlet-7" is stuck at 40 degrees, call the plumber`: 2,

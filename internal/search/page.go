@@ -61,6 +61,7 @@ func newPage(request Request) (p *page, err error) {
 	if p.facets, err = facetsNamed(request.Facets); err != nil {
 		return nil, err
 	}
+	p.question.byRepo = slices.ContainsFunc(p.facets, func(f facet) bool { return f.name == "repo" })
 	p.from, err = parseCursor(request.Cursor, p.question.typed.Order())
 	return p, err
 }

@@ -12,10 +12,11 @@ import (
 
 // question is a request's query, as typed and as it is answered.
 type question struct {
-	text  string
-	typed query.And
-	scope string    // Empty if there is none, or the text overrules it.
-	whole query.And // What was typed, then the scope, then is:pr unless commits are wanted.
+	text   string
+	typed  query.And
+	scope  string    // Empty if there is none, or the text overrules it.
+	byRepo bool      // The results are to be counted by repository.
+	whole  query.And // What was typed, then the scope, then is:pr unless commits are wanted.
 }
 
 func newQuestion(request Request) (*question, error) {
@@ -61,7 +62,7 @@ func (s *Searcher) match(ctx context.Context, q *question, strict bool, use func
 	if err != nil {
 		return err
 	}
-	request := match.Request{Query: q.whole, Vocabulary: s.index.Vocabulary(), Listed: listed, Strict: strict}
+	request := match.Request{Query: q.whole, Vocabulary: s.index.Vocabulary(), Listed: listed, Strict: strict, EveryRepo: q.byRepo}
 	if isPunctuation(q.text) {
 		nothing := query.Filter{Name: "pr"} // No value can be met.
 		request.Query = append(slices.Clone(q.whole), nothing)

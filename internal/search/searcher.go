@@ -67,11 +67,6 @@ func (s *Searcher) exact(ctx context.Context, request Request, use func(*questio
 	})
 }
 
-// Each is Export for a bare query.
-func (s *Searcher) Each(ctx context.Context, text string, each func(change.Summary) error) error {
-	return s.Export(ctx, Request{Query: text}, each)
-}
-
 // Export streams every exact match. Only finding them counts against the time limit, so a slow reader holds no one up.
 func (s *Searcher) Export(ctx context.Context, request Request, each func(change.Summary) error) error {
 	var ids []change.ID

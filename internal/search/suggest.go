@@ -17,11 +17,6 @@ const (
 	maxChangeSuggestions    = 6
 )
 
-// Suggest is Complete for a bare query.
-func (s *Searcher) Suggest(ctx context.Context, text string) ([]Suggestion, error) {
-	return s.Complete(ctx, Request{Query: text})
-}
-
 // Complete suggests how the last term of the request's query could go on. Half a query is often not valid,
 // and is no error here.
 func (s *Searcher) Complete(ctx context.Context, request Request) (suggestions []Suggestion, err error) {

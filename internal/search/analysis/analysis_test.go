@@ -12,7 +12,7 @@ import (
 func shown(text string) string {
 	var out strings.Builder
 	for _, token := range Split(nil, text) {
-		out.WriteString([]string{" ", ".", "-", " _", "_", "/", "/"}[token.Joint] + NewTerm(token.Text).Word)
+		out.WriteString([]string{" ", ".", "-", " --", " _", "_", "/", "/"}[token.Joint] + NewTerm(token.Text).Word)
 	}
 	return strings.TrimSpace(out.String())
 }
@@ -23,7 +23,7 @@ func TestSplit(t *testing.T) {
 		"HTTPServer getPodIPs":       "httpserver/http/server getpodips/get/pod/ips",
 		"k8s E2E v1beta IPv6 etcd3":  "k8s e2e v1beta ipv6/ipv/6 etcd3/etcd/3",
 		"E2ETest ipv4Addr":           "e2etest/e2e/test ipv4addr/ipv/4/addr",
-		"--cgroup-parent max_surge":  "cgroup-parent max_surge",
+		"--cgroup-parent max_surge":  "--cgroup-parent max_surge",
 		"v1.9.1 1.9 v1.Pod v2":       "1.9.1 1.9 v1.pod v2",
 		"doesn't x'y 'quoted'":       "doesnt x.y quoted",
 		"Café cafe\u0301 Straße ﬁle": "cafe cafe strasse file",

@@ -16,6 +16,7 @@ const (
 	Spaced      Joint = iota // A word after a space.
 	Attached                 // A word after punctuation alone, as in spec.replicas.
 	Hyphenated               // A word after a word and one hyphen, as in kube-proxy.
+	Dashed                   // The first word of a flag, after its two dashes.
 	Prefixed                 // The first word of an identifier that starts with an underscore.
 	Underscored              // A later word of an identifier, as in max_surge.
 	FirstPart                // The first part of the word before it.
@@ -56,6 +57,10 @@ func SplitFirst(tokens []Token, text string, count int) []Token {
 		}
 		if !isWordRune(r) {
 			afterWord := len(tokens) > 0 && tokens[len(tokens)-1].End == at
+			if !afterWord && strings.HasPrefix(text[at:], "--") {
+				at, joint = at+2, Dashed
+				continue
+			}
 			at, joint = at+size, joint.after(r, afterWord)
 			continue
 		}

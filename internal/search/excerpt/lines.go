@@ -92,8 +92,11 @@ func (f *lineFinder) find(d index.Doc) ([]Line, error) {
 
 func (f *lineFinder) wordsOnlyInCode(d index.Doc) (targets []target) {
 	introduces := f.Introducers != nil && f.Introducers.Test(d)
+	if f.Fields&index.InCode == 0 {
+		return nil
+	}
 	for term, c := range f.Concepts {
-		if c.Filler || !c.Set.Test(d) || c.InMessage.Test(d) && !introduces {
+		if c.Filler || c.InMessage.Test(d) && !introduces {
 			continue
 		}
 		for i := range c.Forms {

@@ -2,6 +2,7 @@ package excerpt
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/mergedex/mergedex/internal/search/analysis"
@@ -38,6 +39,10 @@ func (m *Marker) bestQuotation(r *index.Record, title quotation) (best quotation
 			repeatsTitle := len(titleCodes) <= end && slices.Equal(next.codes[:len(titleCodes)], titleCodes)
 			if repeatsTitle && (f == index.Commits || len(titleCodes) == end) {
 				next.skip = len(titleCodes)
+				// A squash's subject ends in its number.
+				if next.skip < end && next.codes[next.skip]&index.SameWord == m.numberOf(r) {
+					next.skip++
+				}
 			}
 			if next.skip == end {
 				continue
@@ -110,4 +115,8 @@ func (m *Marker) locate(text string, p quotation) (string, []Mark) {
 		marks[i] = Mark{m.tokens[each.start].Start - from, m.tokens[each.end-1].End - from}
 	}
 	return text[from:], marks
+}
+
+func (m *Marker) numberOf(r *index.Record) index.Code {
+	return m.lexicon.Code(analysis.NewTerm(strconv.Itoa(r.Number)))
 }

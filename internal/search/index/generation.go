@@ -11,7 +11,7 @@ import (
 )
 
 // format must rise with any change to analysis, columns or what is stored. The index is then rebuilt.
-const format = 3
+const format = 4
 
 const checkpointKey = "checkpoint"
 

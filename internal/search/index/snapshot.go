@@ -3,6 +3,7 @@ package index
 import (
 	"fmt"
 	"iter"
+	"strings"
 	"sync"
 
 	"github.com/bits-and-blooms/bitset"
@@ -20,9 +21,10 @@ type Snapshot struct {
 	size     int
 	users    sync.WaitGroup
 
-	common sync.Map // Decoded postings of frequent stems: Code to *Postings.
-	totals [columnCount]func() []int32
-	counts sync.Pool // Of *[]Counts, one for each record.
+	common       sync.Map // Decoded postings of frequent stems: Code to *Postings.
+	commonValues sync.Map // Likewise the sets of frequent values.
+	totals       [columnCount]func() []int32
+	counts       sync.Pool // Of *[]Counts, one for each record.
 }
 
 func newSnapshot(t table, view engine.View, position change.Position) *Snapshot {
@@ -90,9 +92,24 @@ func (s *Snapshot) addTo(set *bitset.BitSet, docs []uint32) {
 
 // With finds the records that have a value, given in lower case.
 func (s *Snapshot) With(column Column, value string) *bitset.BitSet {
+	type key struct {
+		column Column
+		value  string
+	}
+	docs := s.columns[column].docsWith(value)
+	common := len(docs) > s.size/commonShare
+	if common {
+		if kept, found := s.commonValues.Load(key{column, value}); found {
+			set, _ := kept.(*bitset.BitSet)
+			return set.Clone()
+		}
+	}
 	set := s.None()
-	s.addTo(set, s.columns[column].docsWith(value))
+	s.addTo(set, docs)
 	set.InPlaceIntersection(s.live)
+	if common {
+		s.commonValues.Store(key{column, strings.Clone(value)}, set.Clone())
+	}
 	return set
 }
 
@@ -152,7 +169,7 @@ func (s *Snapshot) Count(which Column, among *bitset.BitSet) []Count {
 	return column.counts(tallies)
 }
 
-// A stem in at least one record of this many stays decoded for the life of the snapshot.
+// A stem or a value in at least one record of this many stays decoded for the life of the snapshot.
 const commonShare = 256
 
 // Postings reads the records that have a code's stem. They are shared.

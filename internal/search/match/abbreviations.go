@@ -21,7 +21,7 @@ func (e *evaluation) otherNames(typed []term) []form {
 		other := e.allCoded(names)
 		f := form{pattern: single(spell(other, anyForm)...), weight: otherNameWeight}
 		if len(other) == 1 && len(other[0].Word) <= ambiguousLetters && len(other[0].Word) < len(name.Word) {
-			f.long = e.namePattern(name, typed)
+			f.long = e.longPattern(name, typed)
 			f.pattern.words[0][0][0].refused = attached // As in main.rs.
 		}
 		forms = append(forms, f)
@@ -32,8 +32,8 @@ func (e *evaluation) otherNames(typed []term) []form {
 	return forms
 }
 
-// namePattern matches a name of the vocabulary as one word, as it was typed, or as the vocabulary spaces it.
-func (e *evaluation) namePattern(name term, typed []term) Pattern {
+// longPattern matches a name of the vocabulary as one word, as it was typed, or as the vocabulary spaces it.
+func (e *evaluation) longPattern(name term, typed []term) Pattern {
 	spellings := []spelling{{anyForm(name)}, spell(typed, anyForm)}
 	if spaced := e.request.Vocabulary.Spelling(name.Term); len(spaced) > len(typed) {
 		spellings = append(spellings, spell(e.allCoded(spaced), anyForm))

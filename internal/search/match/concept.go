@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/mergedex/mergedex/internal/change"
+	"github.com/mergedex/mergedex/internal/search/analysis"
 	"github.com/mergedex/mergedex/internal/search/index"
 	"github.com/mergedex/mergedex/internal/search/query"
 )
@@ -18,9 +19,10 @@ type Concept struct {
 	Pieces []Piece
 
 	words       []word
+	likely      Set // Set, and the short diffs that have it, which count once the search is widened.
 	star        bool
 	quoted      bool    // A name in a pasted message.
-	records     int     // How many have it anywhere, in any repository.
+	records     int     // How many have it anywhere, in the repositories searched.
 	rarity      float32 // Inverse document frequency.
 	codeRarity  float32 // The same, counting every diff.
 	topical     float32 // Below one for a word that is seldom in a title, such as "rather".
@@ -44,12 +46,12 @@ type Form struct {
 // Rarity alone would make "rather" or "accident" the most telling word of a sentence.
 const (
 	topicalShare = 0.3
-	leastTopical = 0.5
+	leastTopical = 0.6
 	topicalPrior = 4 // Imagined records of the usual share, which steady the estimate for a rare word.
 	fillerWeight = 0.4
 )
 
-// rareInCode is the most diffs that may have a plain word for it to match a long one.
+// rareInCode is the most diffs that may have a plain word for them to match it.
 const rareInCode = 20
 
 // Weight is how much it tells that a message has the concept.
@@ -68,6 +70,8 @@ func (c *Concept) AsTyped() Pattern { return literalPattern(c.words) }
 
 // isCompound reports an identifier, a flag, a path or a phrase.
 func (c *Concept) isCompound() bool { return len(c.words) > 1 || c.words[0].parts != nil }
+
+func (c *Concept) isFlag() bool { return c.words[0].joint == analysis.Dashed }
 
 func (e *evaluation) newConcept(words []word, forms []form) *Concept {
 	c := &Concept{words: words}
@@ -88,20 +92,34 @@ func (e *evaluation) addForms(c *Concept, forms []form) {
 	c.InMessage = e.None()
 	titles, messages := float32(topicalPrior*topicalShare), float32(topicalPrior)
 	for _, f := range c.Forms {
-		titles, messages = titles+float32(f.Postings.Titles), messages+float32(f.Postings.Messages)
+		titled, having := e.titlesAndMessages(f)
+		titles, messages = titles+float32(titled), messages+float32(having)
 		e.addRecords(f.Postings, c.InMessage, inCode)
 	}
 	anywhere := c.InMessage.Union(inCode)
-	c.records, c.codeRarity = int(anywhere.Count()), e.rarityOf(anywhere)
+	c.records, c.codeRarity = int(anywhere.IntersectionCardinality(e.Searched)), e.rarityOf(anywhere)
 	c.topical = leastTopical + (1-leastTopical)*min(1, titles/messages/topicalShare)
 
-	// A long diff holds any few common words by chance, so it matches only a word that is telling by itself.
+	// A diff holds any few common words by chance, so it matches only a word that is telling by itself.
 	telling := e.lone || c.isCompound() || e.Fields == index.InCode || inCode.Count() <= rareInCode
+	c.Set, c.likely = anywhere, anywhere
 	if !telling {
-		inCode.InPlaceIntersection(e.SmallDiffs())
+		c.Set, c.likely = c.InMessage, c.InMessage.Union(inCode.Intersection(e.SmallDiffs()))
 	}
-	c.Set = c.InMessage.Union(inCode)
-	c.rarity = e.rarityOf(c.Set)
+	c.rarity = e.rarityOf(c.likely)
+}
+
+// titlesAndMessages counts a scanned form in the repositories searched, since others are read only now and then.
+func (e *evaluation) titlesAndMessages(f Form) (titles, messages int) {
+	if f.Pattern.isOneStem() {
+		return f.Postings.Titles, f.Postings.Messages
+	}
+	for _, p := range f.Postings.List {
+		if e.Searched.Test(p.Doc()) {
+			titles, messages = titles+min(1, p.Counts.In(index.Title)), messages+min(1, int(p.Counts&index.InMessage))
+		}
+	}
+	return titles, messages
 }
 
 // addRecords adds the records that have a term in the fields searched.

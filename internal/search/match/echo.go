@@ -14,6 +14,7 @@ type Echo struct {
 	Passage, Line int     // The line starts at that token of the passage.
 	Words         int     // How many of the query's words it repeats.
 	Worth         float32 // Their weights.
+	Complete      bool    // It repeats them all.
 	New           bool    // It was added, and no line as good was removed.
 }
 
@@ -50,8 +51,9 @@ func (e *evaluation) findEchoes() {
 		if best.Words == 0 {
 			continue
 		}
+		best.Complete = complete && best.Words == len(s.typed)
 		e.Echoes = append(e.Echoes, best)
-		if complete && best.Words == len(s.typed) {
+		if best.Complete {
 			e.Exact.Set(d)
 		}
 	}

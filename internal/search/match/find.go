@@ -28,9 +28,11 @@ func (e *evaluation) postingsOfAtom(a atom) *index.Postings {
 // find gives the records that hold a pattern. One word in any form is read from its postings. Anything else
 // is sought in the texts that have all of its stems; in diffs, only if inCode says so.
 func (e *evaluation) find(p Pattern, inCode bool) *index.Postings {
-	first, oneAtom := p.words[0][0][0], len(p.words) == 1 && len(p.words[0]) == 1 && len(p.words[0][0]) == 1
-	if oneAtom && first.mask != index.SameWord && first.refused == 0 {
-		return e.postingsOfAtom(first)
+	if p.isOneStem() {
+		return e.postingsOf(p.words[0][0][0].code)
+	}
+	if first := p.words[0][0][0]; p.isOneAtom() && first.prefix != nil {
+		return first.prefix.postings
 	}
 	messages, diffs := e.candidates(p, (*index.Postings).InMessage), e.None()
 	if inCode && e.Fields&index.InCode != 0 {
@@ -58,7 +60,7 @@ func (e *evaluation) find(p Pattern, inCode bool) *index.Postings {
 // candidates are the records that have the pattern's stems, in any order, in their message or in their code.
 func (e *evaluation) candidates(p Pattern, having func(*index.Postings) Set) Set {
 	unknown := func(a atom) bool { return a.prefix == nil && !a.code.IsKnown() }
-	all := e.All()
+	all := e.read
 	for _, word := range p.words {
 		some := e.None()
 		for _, written := range word {

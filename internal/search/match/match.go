@@ -27,6 +27,8 @@ type Request struct {
 	// Listed answers the qualifiers that the index cannot, such as range:, by their query.Term.
 	Listed map[string][]change.ID
 	Strict bool // Never widen.
+	// EveryRepo makes Without exact for a repo: qualifier too. Otherwise the texts of other repositories are not read.
+	EveryRepo bool
 }
 
 // Matches is the records that meet a query, and what ranking and excerpts need to know of how they do.
@@ -41,6 +43,7 @@ type Matches struct {
 	Concepts  []*Concept   // What the query asks for rather than excludes, in its order.
 	DiffTexts []DiffText   // Likewise, for diff:, added: and removed:.
 	Echoes    []Echo
+	Coverage  float32 // If words were dropped: the share of their weight that the best record has.
 
 	// For a lone identifier, flag or version:
 	Introducers Set // The change that first brought it into each repository's code.
@@ -61,6 +64,7 @@ type evaluation struct {
 	request *Request
 	err     error
 
+	read     Set  // The records whose texts may be read.
 	required Set  // The records that meet the phrases, exclusions and ORs, which widening never drops.
 	lone     bool // The query has just one word or phrase.
 
@@ -126,17 +130,21 @@ func (e *evaluation) stopped() bool {
 }
 
 func (e *evaluation) matchQualifiers() {
-	e.filters, e.Searched = make([]Set, len(e.query)), e.All()
-	for i, node := range e.query {
-		filter, ok := node.(query.Filter)
-		if !ok {
-			continue
-		}
-		e.filters[i] = e.filter(filter, false)
-		if filter.Name == "repo" {
-			e.Searched.InPlaceIntersection(e.filters[i])
+	e.filters = make([]Set, len(e.query))
+	match := func(repos bool) {
+		for i, node := range e.query {
+			if filter, ok := node.(query.Filter); ok && (filter.Name == "repo") == repos {
+				e.filters[i] = e.filter(filter, false)
+			}
 		}
 	}
+	match(true)
+	e.Searched = e.qualified(e.All())
+	e.read = e.Searched
+	if e.request.EveryRepo {
+		e.read = e.All()
+	}
+	match(false)
 }
 
 // Without gives what would be found without one qualifier, named by its place in the query.

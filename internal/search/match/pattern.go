@@ -12,6 +12,7 @@ const (
 	spaced      joints = 1 << analysis.Spaced
 	attached    joints = 1 << analysis.Attached
 	hyphenated  joints = 1 << analysis.Hyphenated
+	dashed      joints = 1 << analysis.Dashed
 	prefixed    joints = 1 << analysis.Prefixed
 	underscored joints = 1 << analysis.Underscored
 )
@@ -56,6 +57,15 @@ type Pattern struct {
 // single is the pattern of one word with one spelling.
 func single(atoms ...atom) Pattern { return Pattern{words: [][]spelling{{atoms}}} }
 
+func (p *Pattern) isOneAtom() bool {
+	return len(p.words) == 1 && len(p.words[0]) == 1 && len(p.words[0][0]) == 1
+}
+
+// isOneStem reports a pattern that a stem's postings answer, with no text read.
+func (p *Pattern) isOneStem() bool {
+	return p.isOneAtom() && p.words[0][0][0].mask == index.SameStem && p.words[0][0][0].refused == 0
+}
+
 // phrasePattern takes every word as it is written.
 func phrasePattern(words []word) Pattern {
 	p := Pattern{words: make([][]spelling, len(words))}
@@ -68,11 +78,14 @@ func phrasePattern(words []word) Pattern {
 	return p
 }
 
-// literalPattern also wants punctuation, and no space, between the words.
+// literalPattern also wants punctuation, and no space, between the words, and the dashes of a one-word flag.
 func literalPattern(words []word) Pattern {
 	atoms := spell(termsOf(words), exactForm)
 	for i := 1; i < len(atoms); i++ {
 		atoms[i].refused = ^(attached | hyphenated | prefixed | underscored)
+	}
+	if len(words) == 1 && words[0].joint == analysis.Dashed {
+		atoms[0].refused = ^dashed
 	}
 	return single(atoms...)
 }
@@ -83,12 +96,31 @@ func identifierPattern(words []word) Pattern {
 	for i, w := range words {
 		allowed := joints(1) << w.joint
 		if allowed != prefixed && allowed != underscored {
-			allowed = spaced | attached | hyphenated
+			allowed = spaced | attached | hyphenated | dashed
 		}
 		atoms[i].refused = ^allowed
 	}
 	p := single(atoms...)
 	p.refusedAfter = underscored
+	return p
+}
+
+// namePattern is identifierPattern with the very punctuation that was typed, for a flag, a setting or an identifier.
+func namePattern(words []word) Pattern {
+	p := identifierPattern(words)
+	atoms := p.words[0][0]
+	for i, w := range words {
+		switch {
+		case w.joint == analysis.Hyphenated:
+			// --batch-limit is another flag than --experimental-batch-limit.
+			atoms[i].refused, p.refusedAfter = ^hyphenated, p.refusedAfter|hyphenated
+			atoms[0].refused |= hyphenated
+		case w.joint == analysis.Attached && i > 0:
+			atoms[i].refused = ^attached
+		case w.joint == analysis.Dashed && len(words) == 1:
+			atoms[i].refused, p.refusedAfter = ^dashed, p.refusedAfter|hyphenated
+		}
+	}
 	return p
 }
 

@@ -100,7 +100,8 @@ func (e *evaluation) finish(c *Concept) {
 		return
 	}
 	forms := e.formsOf(c.words, true)
-	if len(e.postingsOfForm(forms[0]).List) > commonerBy*c.records {
+	finished := e.postingsOfForm(forms[0])
+	if int(finished.InMessage().Union(finished.InCode()).IntersectionCardinality(e.Searched)) > commonerBy*c.records {
 		e.addForms(c, weighed(forms, respeltWeight))
 	}
 }

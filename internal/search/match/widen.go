@@ -20,19 +20,32 @@ const (
 // What stands in for a word that a record lacks, as a share of its weight.
 const (
 	piecesWorth  = 0.7 // All the pieces of a path or an identifier, apart.
-	relatedWorth = 0.7 // delete for remove.
+	relatedWorth = 0.8 // delete for remove.
 )
 
 // enough reports whether a search that finds these records needs no widening. Qualifiers other than repo: count only
 // when they leave nothing: otherwise a click on a facet could widen the search, and show more than the facet promised.
 func (e *evaluation) enough(found Set, wanted int) bool {
-	return int(found.IntersectionCardinality(e.Searched)) >= wanted && e.qualified(found).Any()
+	convincing := found.Intersection(e.Searched)
+	if !e.lone && e.Fields != index.InCode && wanted > 1 {
+		// Words that are scattered over a diff say little about whether the record in mind is among them.
+		for _, c := range e.words {
+			if !c.Filler {
+				convincing.InPlaceIntersection(c.InMessage)
+			}
+		}
+	}
+	return int(convincing.Count()) >= wanted && e.qualified(found).Any()
 }
 
 // widen respells the words and, if that is not enough, asks for fewer of them. Its answer includes the exact matches.
 func (e *evaluation) widen() Set {
 	// The more words there are, the likelier it is that the record in mind lacks one.
-	wanted := min(max(1, enoughPerWord*(len(e.words)-2)), enoughResults)
+	words := len(e.words)
+	if words > 1 && slices.ContainsFunc(e.words, (*Concept).isCompound) {
+		words++
+	}
+	wanted := min(max(1, enoughPerWord*(words-2)), enoughResults)
 	spelt := max(wanted, enoughSpelt)
 	switch {
 	case len(e.words) == 1 && e.words[0].isCompound():
@@ -75,6 +88,7 @@ func (e *evaluation) mostOfTheWords() Set {
 				best = has
 			}
 		}
+		e.Coverage = max(e.Coverage, best/max(total, 1e-9))
 		least := min(shareOfQuery*total, shareOfBest*best)
 		for d, has := range covered {
 			if has >= least && least > 0 {
@@ -110,11 +124,11 @@ func (e *evaluation) cover(at int, covered []float32) float32 {
 	} else if c.records == 0 {
 		return 0
 	}
-	for d := range c.Set.EachSet() {
+	for d := range c.likely.EachSet() {
 		covered[d] += worth
 	}
 	for _, piece := range c.Pieces {
-		for d := range piece.Set.Difference(c.Set).EachSet() {
+		for d := range piece.likely.Difference(c.likely).EachSet() {
 			covered[d] += piece.Worth
 		}
 	}
@@ -143,7 +157,7 @@ func (e *evaluation) relatedTo(at int) *Concept {
 }
 
 // maxConceptPieces bounds the work for a pasted line with no spaces.
-const maxConceptPieces = 12
+const maxConceptPieces = 20
 
 // piecesOf breaks up a path, a flag or an identifier. Text with no spaces between its words is taken in pairs.
 func (e *evaluation) piecesOf(c *Concept) []*Concept {

@@ -19,6 +19,7 @@ type ranking struct {
 	strongest []float32 // Likewise, for the concept at hand. All zero between concepts.
 	// A field's length weakens a word in it by the factor base + slope × length.
 	base, slope [len(fieldTuning)]float32
+	priors      *priors // Nil if they do not apply.
 }
 
 var scratch = sync.Pool{New: func() any { return new([]float32) }}
@@ -35,10 +36,12 @@ func ByRelevance(m *match.Matches, count int) []index.Doc {
 	for _, c := range m.Concepts {
 		r.score(c, c.Weight(), m.Found)
 		for _, piece := range c.Pieces {
-			r.score(piece.Concept, piece.Worth, m.Found.Difference(c.Set))
+			r.score(piece.Concept, piece.Worth, m.Found.Difference(c.InMessage))
 		}
 	}
 	r.scoreEchoes()
+	r.findPriors()
+	r.weighRecords()
 
 	closer := newCloseReading(m)
 	var ranked []index.Doc
@@ -50,7 +53,7 @@ func ByRelevance(m *match.Matches, count int) []index.Doc {
 		tier := rest.Intersection(first)
 		rest.InPlaceDifference(tier)
 		for _, d := range r.best(tier, secondLook) {
-			r.scores[d] += closer.bonus(d)
+			r.scores[d] += closer.bonus(d) * r.prior(d)
 		}
 		r.demoteBackports(tier)
 		ranked = append(ranked, r.best(tier, count-len(ranked))...)
@@ -93,33 +96,6 @@ func (r *ranking) strength(d index.Doc, counts index.Counts, codeShare float32) 
 		sum += codeShare * inField(index.Added, count)
 	}
 	return sum
-}
-
-// scoreEchoes favours the change that wrote the line behind a pasted message over those that only moved it.
-func (r *ranking) scoreEchoes() {
-	var first *match.Echo
-	for i := range r.Echoes {
-		echo := &r.Echoes[i]
-		if !echo.New || !r.Found.Test(echo.Doc) {
-			continue
-		}
-		if first == nil || echo.Worth > first.Worth ||
-			echo.Worth == first.Worth && r.Record(echo.Doc).Compare(&r.Record(first.Doc).Key) > 0 {
-			first = echo
-		}
-	}
-	for i := range r.Echoes {
-		echo := &r.Echoes[i]
-		length := min(1, float32(echo.Words)/fullEchoWords)
-		bonus := echoBonus * echo.Worth * length * length
-		switch {
-		case echo == first:
-			bonus *= firstEcho
-		case !echo.New:
-			bonus *= oldEchoWeight
-		}
-		r.scores[echo.Doc] += bonus
-	}
 }
 
 // demoteBackports puts each backport below the best of its originals that is also among the records.

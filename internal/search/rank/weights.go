@@ -16,11 +16,11 @@ var fieldTuning = [index.Added + 1]struct {
 	index.Commits: {1, 0.8, 0.6},
 	index.Names:   {1.5, 0.5, 0.6},
 	index.Paths:   {0.3, 0.7, 0.3},
-	index.Added:   {0.2, 0.9, 0},
+	index.Added:   {0.15, 0.75, 0},
 }
 
 const (
-	saturation    = 1.5 // BM25's k1.
+	saturation    = 1.2 // BM25's k1.
 	removedWeight = 0.5 // Of a removed line, beside an added one.
 )
 
@@ -29,14 +29,24 @@ const (
 	secondLook     = 40
 	closenessBonus = 0.3
 	sameFormBonus  = 0.3
-	titleBonus     = 0.1 // For a title that is all query.
+	titleBonus     = 0.2 // For a title that is all query.
 	backportWeight = 0.9
 )
 
 // A line of code that echoes the query adds a share of the weights of the words that it repeats.
 const (
-	echoBonus     = 1.0
-	fullEchoWords = 6   // With fewer it counts for less.
-	oldEchoWeight = 0.5 // For a line that was only moved or removed.
-	firstEcho     = 1.2 // For the oldest change that added the best line.
+	echoBonus     = 0.7
+	fullEchoWords = 6.0 // With fewer it counts for less.
+	firstEcho     = 1.1 // For the oldest change that added the best line.
+	echoDilution  = 0.4 // How much the length of the diff weakens it.
+)
+
+// What a record is, apart from its words, scales its score. That is for near matches, whose words leave most doubt.
+const (
+	fixPrior       = 0.25 // People describe a symptom to find its fix.
+	chorePrior     = 0.1  // Taken from bots' changes, dependency bumps, tests and documentation.
+	commitPrior    = 0.25 // Taken from a commit that came with no pull request.
+	recentPrior    = 0.25 // For the newest change found, and half of it for one that is recentHalfLife older.
+	recentHalfLife = 3.0  // Years.
+	fullDoubt      = 0.25 // They count in full if the best record lacks this share of the query, and less if it has more.
 )
