@@ -36,7 +36,8 @@ func LoadAssets() *Assets {
 		Icon:  newAsset("icon.svg", "image/svg+xml", embeddedFile("assets/icon.svg")),
 	}
 	for _, name := range embeddedNames("assets/js") {
-		assets.Scripts = append(assets.Scripts, newAsset(name, "text/javascript; charset=utf-8", embeddedFile("assets/js/"+name)))
+		assets.Scripts = append(assets.Scripts,
+			newAsset(name, "text/javascript; charset=utf-8", embeddedFile("assets/js/"+name)))
 	}
 	return assets
 }
@@ -47,7 +48,10 @@ func (a *Assets) All() []Asset { return slices.Concat([]Asset{a.Style, a.Icon}, 
 // newAsset puts the file under "/-/", since no repository's owner can be named "-".
 func newAsset(name, contentType string, content []byte) Asset {
 	sum := sha256.Sum256(content)
-	return Asset{Path: "/-/assets/" + hex.EncodeToString(sum[:5]) + "/" + name, ContentType: contentType, Content: content}
+	return Asset{
+		Path: "/-/assets/" + hex.EncodeToString(sum[:5]) + "/" + name, ContentType: contentType,
+		Content: content,
+	}
 }
 
 func embeddedNames(dir string) []string {

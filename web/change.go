@@ -101,7 +101,9 @@ func (p ChangePage) ownReverts() (own, elsewhere []change.Link) {
 	for _, backport := range p.Record.Linked(change.BackportedBy) {
 		for _, shipment := range p.Record.ShippedIn {
 			revert := shipment.RemovedBy
-			known := slices.ContainsFunc(elsewhere, func(link change.Link) bool { return sameChange(link.Name, revert) })
+			known := slices.ContainsFunc(elsewhere, func(link change.Link) bool {
+				return sameChange(link.Name, revert)
+			})
 			if !revert.IsZero() && !known && sameChange(shipment.Carrier, backport.Name) {
 				elsewhere = append(elsewhere, change.Link{Name: revert, Branch: backport.Branch})
 			}

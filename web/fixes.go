@@ -17,8 +17,10 @@ func FixVerdict(resolution catalog.Resolution) Verdict {
 		return Verdict{headline: words("Fix merged, in no recorded release"), tone: neutral}
 	case catalog.FixMerged:
 		return Verdict{headline: words("Fix merged, release unknown"), tone: neutral}
+	case catalog.FixNotFound:
+		return Verdict{words("No fix recorded"), "These changes only mention it.", neutral}
 	case catalog.FixRestored:
-		return Verdict{words("The fix was reverted, then restored"), "Its page links to the change that restored it.", neutral}
+		return Verdict{words("The fix was reverted, then restored"), "Its page says by what.", neutral}
 	}
 	return Verdict{headline: words("The fix was reverted"), tone: bad}
 }

@@ -88,7 +88,8 @@ func periodOf(start time.Time, step int) (period, label string) {
 	case step == 1:
 		return start.Format(monthLayout), start.Format("Jan 2006")
 	case step < 12:
-		return start.Format(monthLayout) + ".." + end.Format(monthLayout), start.Format("Jan") + "–" + end.Format("Jan 2006")
+		return start.Format(monthLayout) + ".." + end.Format(monthLayout),
+			start.Format("Jan") + "–" + end.Format("Jan 2006")
 	case step == 12:
 		return start.Format("2006"), start.Format("2006")
 	}

@@ -12,10 +12,11 @@ func TestHistogramBins(t *testing.T) {
 		bars   int
 		last   string
 	}{
-		"nothing":            {nil, 0, ""},
-		"one month":          {map[string]int{"2018-01": 4}, 0, ""},
-		"gaps are kept":      {map[string]int{"2017-11": 1, "2018-02": 5}, 4, "2018-02 Feb 2018 5"},
-		"decades by quarter": {map[string]int{"1999-12": 1, "2018-10": 2, "2018-12": 3}, 77, "2018-10..2018-12 Oct–Dec 2018 5"},
+		"nothing":       {nil, 0, ""},
+		"one month":     {map[string]int{"2018-01": 4}, 0, ""},
+		"gaps are kept": {map[string]int{"2017-11": 1, "2018-02": 5}, 4, "2018-02 Feb 2018 5"},
+		"decades by quarter": {map[string]int{"1999-12": 1, "2018-10": 2, "2018-12": 3}, 77,
+			"2018-10..2018-12 Oct–Dec 2018 5"},
 		"a clock gone wrong": {
 			map[string]int{"1970-01": 1, "2018-01": 2}, 97, "2018-01..2018-06 Jan–Jun 2018 2",
 		},

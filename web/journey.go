@@ -23,7 +23,9 @@ type lane struct {
 // Each shipment goes to the lane of whatever carried it: a backport, a copy on that line's branch, or else the merge
 // itself. linked has the backports' own records, which tell of one that was reverted before it shipped.
 func journeyOf(record *change.Summary, lines []change.Line, linked []change.Summary) []lane {
-	direct := slices.DeleteFunc(slices.Clone(record.ShippedIn), func(s change.Shipment) bool { return !s.Carrier.IsZero() })
+	direct := slices.DeleteFunc(slices.Clone(record.ShippedIn), func(s change.Shipment) bool {
+		return !s.Carrier.IsZero()
+	})
 	var others []lane
 	for _, copied := range record.Copies {
 		if copied.Branch == record.Branch {
@@ -52,7 +54,10 @@ func journeyOf(record *change.Summary, lines []change.Line, linked []change.Summ
 		others = append(others, backportLanes(record, backport, lines, findNamed(linked, backport.Name))...)
 	}
 	for _, line := range record.MissingFrom {
-		others = append(others, lane{branch: line + " line", outcome: words("no backport found"), tone: "absent", line: line})
+		others = append(others, lane{
+			branch: line + " line", outcome: words("no backport found"), tone: "absent",
+			line: line,
+		})
 	}
 	slices.SortStableFunc(others, func(a, b lane) int { return change.CompareVersions(b.line, a.line) })
 	return append([]lane{own}, others...)

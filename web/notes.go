@@ -43,7 +43,10 @@ type NotesRest struct {
 // sectionsOf puts what needs action first and what was undone last. A section too small for SIG headings has one group.
 func sectionsOf(n *notes.Notes) []notes.Section {
 	urgent := notes.Section{Kind: urgentSection, Title: "Action required", Groups: oneGroup(n.ActionRequired)}
-	undone := notes.Section{Kind: revertedSection, Title: "Merged, then reverted", Folded: true, Groups: oneGroup(n.Reverted)}
+	undone := notes.Section{
+		Kind: revertedSection, Title: "Merged, then reverted", Folded: true,
+		Groups: oneGroup(n.Reverted),
+	}
 	sections := slices.Concat([]notes.Section{urgent}, n.Sections, []notes.Section{undone})
 	for i := range sections {
 		if !sections[i].BySIG() {
@@ -109,16 +112,4 @@ func (p NotesPage) dependencies() (main, further []change.DependencyChange) {
 		}
 	}
 	return main, further
-}
-
-// sameText joins neighbours with one note, as when a changelog's line names several pull requests.
-func sameText(entries []notes.Entry) [][]notes.Entry {
-	var runs [][]notes.Entry
-	for start, end := 0, 1; start < len(entries); start, end = end, end+1 {
-		for end < len(entries) && !entries[end].FromTitle && entries[end].Text == entries[start].Text {
-			end++
-		}
-		runs = append(runs, entries[start:end])
-	}
-	return runs
 }

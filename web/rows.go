@@ -33,7 +33,10 @@ func HitRows(hits []search.Hit) []Row {
 	rows := make([]Row, len(hits))
 	for i := range hits {
 		hit := &hits[i]
-		rows[i] = Row{Record: &hit.Summary, Title: hit.TitleSpans, Snippet: hit.Snippet, Lines: hit.Lines, Near: hit.Near}
+		rows[i] = Row{
+			Record: &hit.Summary, Title: hit.TitleSpans, Snippet: hit.Snippet, Lines: hit.Lines,
+			Near: hit.Near,
+		}
 	}
 	return rows
 }
@@ -106,5 +109,7 @@ func kindClass(kind string, source change.KindSource) string {
 
 // among keeps the records of a batch's members.
 func among(records []change.Summary, members change.Batch) []change.Summary {
-	return slices.DeleteFunc(slices.Clone(records), func(s change.Summary) bool { return !slices.Contains(members, s.Number) })
+	return slices.DeleteFunc(slices.Clone(records), func(s change.Summary) bool {
+		return !slices.Contains(members, s.Number)
+	})
 }

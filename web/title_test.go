@@ -27,7 +27,8 @@ func TestTitlesShowCodeAndEmoji(t *testing.T) {
 		"Drop {--old} and {a`b}":     {{Text: "Drop `--old` and ``a`b``"}},
 		"An odd ` stays":             {{Text: "An odd ` stays"}},
 		"🌱 Use {a:bug:b}, :nothing:": {{Text: ":seedling: Use `a:bug:b`, :nothing:"}},
-		"Use {dry-}{[run]} [now]":    {{Text: "Use `dry-"}, {Text: "run", Match: true}, {Text: "` "}, {Text: "now", Match: true}},
+		"Use {dry-}{[run]} [now]": {{Text: "Use `dry-"}, {Text: "run", Match: true}, {Text: "` "},
+			{Text: "now", Match: true}},
 	} {
 		if got := drawn(spans); got != want {
 			t.Errorf("got %q, want %q", got, want)

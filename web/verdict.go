@@ -131,7 +131,8 @@ func VerdictOn(record *change.Summary) Verdict {
 	case record.Reverted:
 		return Verdict{headline: words("Merged, then reverted"), tone: bad}
 	case record.FirstRelease != "":
-		return Verdict{phrase{}.then("In the pre-release ", record.FirstRelease), "No recorded stable release has it.", neutral}
+		return Verdict{phrase{}.then("In the pre-release ", record.FirstRelease), "No recorded stable release has it.",
+			neutral}
 	case len(record.ComponentReleases) > 0:
 		shipped := phrase{}.then("Shipped in ", record.ComponentReleases...)
 		return Verdict{shipped, "No release of the main series has it.", good}

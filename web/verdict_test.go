@@ -37,7 +37,8 @@ func TestVerdictBadgeAndJourneyAgree(t *testing.T) {
 		},
 		"reverted in a later release": {
 			with(shipped(own), func(p *change.Summary) { p.Reverted = true }),
-			"Shipped in v1.9.0. It was later reverted.", "shipped in v1.9.0, since reverted", "master (merged): v1.9.0.",
+			"Shipped in v1.9.0. It was later reverted.", "shipped in v1.9.0, since reverted",
+			"master (merged): v1.9.0.",
 		},
 		"reverted before any stable release": {
 			with(shipped(), func(p *change.Summary) { p.Reverted = true }),
@@ -49,9 +50,10 @@ func TestVerdictBadgeAndJourneyAgree(t *testing.T) {
 			"merged reverted, later restored", "master (merged): reverted in v1.9.0.",
 		},
 		"only a backport shipped": {
-			with(shipped(change.Shipment{Version: "v1.8.3", Carrier: change.Name{Number: 5}}, undone), func(p *change.Summary) {
-				p.Links = []change.Link{backport(4, "release-1.7"), backport(5, "release-1.8")}
-			}),
+			with(shipped(change.Shipment{Version: "v1.8.3", Carrier: change.Name{Number: 5}}, undone),
+				func(p *change.Summary) {
+					p.Links = []change.Link{backport(4, "release-1.7"), backport(5, "release-1.8")}
+				}),
 			"Shipped in v1.8.3. Both merged and reverted in v1.9.0.", "shipped in v1.8.3",
 			"master (merged): reverted in v1.9.0. release-1.8 (#5): v1.8.3. release-1.7 (#4): merged.",
 		},
@@ -59,20 +61,23 @@ func TestVerdictBadgeAndJourneyAgree(t *testing.T) {
 			with(shipped(change.Shipment{Version: "v1.7.1"}, own), func(p *change.Summary) {
 				p.Copies, p.MissingFrom = []change.Copy{{Branch: "release-1.7"}}, []string{"1.8"}
 			}),
-			"Shipped in v1.7.1, v1.9.0. No backport found for 1.8, although an older line has it.", "shipped in v1.7.1, v1.9.0",
+			"Shipped in v1.7.1, v1.9.0. No backport found for 1.8, although an older line has it.",
+			"shipped in v1.7.1, v1.9.0",
 			"master (merged): v1.9.0. 1.8 line (): no backport found. release-1.7 (copied): v1.7.1.",
 		},
 		"removed from a line": {
-			with(shipped(change.Shipment{Version: "v1.8.4", Carrier: change.Name{Number: 5}, RemovedIn: "v1.8.5"}, own), func(p *change.Summary) {
-				p.Links = []change.Link{backport(5, "release-1.8")}
-			}),
+			with(shipped(change.Shipment{Version: "v1.8.4", Carrier: change.Name{Number: 5}, RemovedIn: "v1.8.5"}, own),
+				func(p *change.Summary) {
+					p.Links = []change.Link{backport(5, "release-1.8")}
+				}),
 			"Shipped in v1.9.0; in v1.8.4, removed in v1.8.5.", "shipped in v1.9.0; in v1.8.4, removed in v1.8.5",
 			"master (merged): v1.9.0. release-1.8 (#5): in v1.8.4, removed in v1.8.5.",
 		},
 		"a reverted backport gets no credit for its successor": {
-			with(shipped(change.Shipment{Version: "v1.8.3", Carrier: change.Name{Number: 5}}, own), func(p *change.Summary) {
-				p.Links = []change.Link{backport(undoneBackport.Number, "release-1.8"), backport(5, "release-1.8")}
-			}),
+			with(shipped(change.Shipment{Version: "v1.8.3", Carrier: change.Name{Number: 5}}, own),
+				func(p *change.Summary) {
+					p.Links = []change.Link{backport(undoneBackport.Number, "release-1.8"), backport(5, "release-1.8")}
+				}),
 			"Shipped in v1.8.3, v1.9.0.", "shipped in v1.8.3, v1.9.0",
 			"master (merged): v1.9.0. release-1.8 (#3): reverted. release-1.8 (#5): v1.8.3.",
 		},

@@ -15,8 +15,10 @@ import (
 )
 
 var fragments = []string{
-	"\n", "\n\n", " ", "a", "# ", "#### ", "> ", "- ", "- [x] ", "1. ", "*", "~~", "`", "```", "[", "![", "](", ")", "]: ", "|", "|-|",
-	"https://example.org/", "javascript:x", "#12", "@ana", "<", ">", `"`, "&", "<script>", "<a href=", "</a>", "<img src=x onerror=y>",
+	"\n", "\n\n", " ", "a", "# ", "#### ", "> ", "- ", "- [x] ", "1. ", "*", "~~", "`", "```", "[", "![", "](", ")",
+	"]: ", "|", "|-|",
+	"https://example.org/", "javascript:x", "#12", "@ana", "<", ">", `"`, "&", "<script>", "<a href=", "</a>",
+	"<img src=x onerror=y>",
 	"<table>", "<td>", "<li>", "<ul>", "<details>", "<summary>", "<h1>", "</p>", "<svg>", "<!--", "-->", "<b style=x>",
 }
 

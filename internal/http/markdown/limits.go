@@ -28,7 +28,8 @@ func tooCostly(source []byte) bool {
 	for line := range bytes.Lines(source) {
 		content := bytes.TrimLeft(line, " \t>*+-0123456789.)")
 		// A heading is no paragraph, so costlyParagraphs never sees it.
-		if nesting(line[:len(line)-len(content)]) > maxNesting || bytes.HasPrefix(content, []byte("#")) && (marks(line) > maxMarks || hasLongWord(line)) {
+		if nesting(line[:len(line)-len(content)]) > maxNesting || bytes.HasPrefix(content, []byte("#")) &&
+			(marks(line) > maxMarks || hasLongWord(line)) {
 			return true
 		}
 	}

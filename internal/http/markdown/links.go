@@ -32,7 +32,8 @@ func (l Links) bringHome(anchor *html.Node) {
 		return
 	}
 	references := message.References(address)
-	if len(references) != 1 || references[0].Deep || references[0].End != len(address) || !message.IsForgeHost(references[0].Host) {
+	if len(references) != 1 || references[0].Deep || references[0].End != len(address) ||
+		!message.IsForgeHost(references[0].Host) {
 		return
 	}
 	// Any other address from Links assumes this repository's forge, which need not be the one pasted.

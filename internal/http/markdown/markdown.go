@@ -84,14 +84,17 @@ var converter = sync.OnceValue(func() goldmark.Markdown {
 			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
 		),
 		goldmark.WithParserOptions(parser.WithParagraphTransformers(util.Prioritized(costlyParagraphs{}, first))),
-		goldmark.WithRendererOptions(markup.WithHardWraps(), renderer.WithNodeRenderers(util.Prioritized(&authorTags{}, first))),
+		goldmark.WithRendererOptions(markup.WithHardWraps(),
+			renderer.WithNodeRenderers(util.Prioritized(&authorTags{}, first))),
 	)
 })
 
 var policy = sync.OnceValue(func() *bluemonday.Policy {
 	p := bluemonday.NewPolicy()
-	p.AllowElements("p", "br", "hr", "h3", "h4", "h5", "h6", "blockquote", "pre", "code", "kbd", "em", "strong", "b", "i",
-		"del", "s", "ins", "sub", "sup", "ul", "ol", "li", "table", "thead", "tbody", "tr", "th", "td", "details", "summary")
+	p.AllowElements(
+		"p", "br", "hr", "h3", "h4", "h5", "h6", "blockquote", "pre", "code", "kbd", "em", "strong", "b", "i", "del",
+		"s", "ins", "sub", "sup", "ul", "ol", "li", "table", "thead", "tbody", "tr", "th", "td", "details", "summary",
+	)
 	p.AllowAttrs("href").OnElements("a")
 	p.AllowURLSchemes("http", "https")
 	p.AllowRelativeURLs(true) // Only Links makes them: the author's are gone by now.

@@ -79,11 +79,12 @@ func TestReferencesAreLinked(t *testing.T) {
 
 func TestCostlyTextIsShownAsTyped(t *testing.T) {
 	for name, source := range map[string]string{
-		"long":        strings.Repeat("word\n\n", 30_000),
-		"brackets":    strings.Repeat("[", 1000),
-		"quotes":      strings.Repeat("> ", 100) + "a",
-		"wide table":  strings.Repeat("|a", 200) + "\n" + strings.Repeat("|-", 200) + strings.Repeat("\nb", 200),
-		"open link":   "<p><a href='https://example.org/" + strings.Repeat("x", 3000) + "'>" + strings.Repeat("</p><p>b", 100),
+		"long":       strings.Repeat("word\n\n", 30_000),
+		"brackets":   strings.Repeat("[", 1000),
+		"quotes":     strings.Repeat("> ", 100) + "a",
+		"wide table": strings.Repeat("|a", 200) + "\n" + strings.Repeat("|-", 200) + strings.Repeat("\nb", 200),
+		"open link": "<p><a href='https://example.org/" + strings.Repeat("x", 3000) + "'>" +
+			strings.Repeat("</p><p>b", 100),
 		"reused link": "[a]: https://example.org/" + strings.Repeat("x", 3000) + strings.Repeat("\n\n[a]", 100),
 	} {
 		got := markdown.Render(source, testLinks())
@@ -92,7 +93,8 @@ func TestCostlyTextIsShownAsTyped(t *testing.T) {
 			t.Errorf("%s gave %.80q", name, got)
 		}
 	}
-	if got := markdown.Render("*kept*\n\n"+strings.Repeat("[", 1000), testLinks()); !strings.HasPrefix(got, "<p><em>kept</em></p>") {
+	if got := markdown.Render("*kept*\n\n"+strings.Repeat("[", 1000), testLinks()); !strings.HasPrefix(got,
+		"<p><em>kept</em></p>") {
 		t.Errorf("one costly paragraph spoilt the rest: %.80q", got)
 	}
 }

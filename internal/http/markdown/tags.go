@@ -98,7 +98,8 @@ func isFormatting(tag atom.Atom) bool {
 
 func isLayout(tag atom.Atom) bool {
 	switch tag {
-	case atom.Div, atom.Span, atom.Center, atom.Font, atom.Small, atom.Tt, atom.U, atom.Strike, atom.Picture, atom.Tfoot:
+	case atom.Div, atom.Span, atom.Center, atom.Font, atom.Small, atom.Tt, atom.U, atom.Strike, atom.Picture,
+		atom.Tfoot:
 		return true
 	default:
 		return false

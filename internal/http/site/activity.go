@@ -43,7 +43,7 @@ func (v *visit) shippedList(releases []search.FacetValue) web.CountList {
 	return list
 }
 
-// follow gives the page a feed. Its query always names the repository, since a subscription outlives there being only one.
+// follow gives the page a feed. It always names the repository, since a subscription outlives there being only one.
 func (v *visit) follow(term string) {
 	v.Feed = web.FeedPath(web.JoinTerms(query.Term("repo", v.Repo.Name), term))
 }

@@ -19,7 +19,8 @@ func (s *site) author(v *visit) error {
 		countList("Top folders", author.Folders, v.toggled),
 		v.shippedList(author.Releases),
 	}
-	v.Title, v.Path, v.Description = author.Name, web.AuthorPath(repo, author.Name), web.ChangeCount(author.Total)+" merged."
+	v.Title, v.Path = author.Name, web.AuthorPath(repo, author.Name)
+	v.Description = web.ChangeCount(author.Total) + " merged."
 	v.follow(query.Term("author", author.Name))
 	return v.show(web.Author(&v.Frame, author.Person, author.Bot, activity))
 }

@@ -20,7 +20,8 @@ func (s *site) backports(v *visit) error {
 	v.Description = "Recent changes against the maintained release lines."
 	paging := catalog.Paging{Cursor: v.cursor(v.Path), Limit: backportsPerPage}
 	v.offer("Show all backports", web.BackportsPath(v.Repo.Name))
-	table, err := s.Catalog.Backports(v.ctx(), *v.Repo, catalog.BackportsRequest{Query: text, Lines: lines, Paging: paging})
+	request := catalog.BackportsRequest{Query: text, Lines: lines, Paging: paging}
+	table, err := s.Catalog.Backports(v.ctx(), *v.Repo, request)
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,8 @@ import (
 func (s *site) batches(v *visit) error {
 	v.Title, v.Path, v.Tab = "Batches", "/"+v.Repo.Name+"/batches", web.BatchesTab
 	v.Description = "Pull requests that were tested together."
-	page, err := s.Catalog.Batches(v.ctx(), *v.Repo, catalog.Paging{Cursor: v.cursor(v.Path), Limit: change.DefaultPageSize})
+	paging := catalog.Paging{Cursor: v.cursor(v.Path), Limit: change.DefaultPageSize}
+	page, err := s.Catalog.Batches(v.ctx(), *v.Repo, paging)
 	if err != nil {
 		return err
 	}

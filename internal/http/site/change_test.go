@@ -19,16 +19,20 @@ func TestPullPages(t *testing.T) {
 		links(".shipping", "#190", skiff+"/issues/190").
 		links("main", "See the batch", skiff+"/batch/196-197").
 		omits("main", "submit-queue")
-	if raw := c.open(deadlock.link("main", "Raw message")); !strings.HasPrefix(raw.Body.String(), "Merge pull request #197") ||
+	if raw := c.open(deadlock.link("main", "Raw message")); !strings.HasPrefix(raw.Body.String(),
+		"Merge pull request #197") ||
 		!strings.HasPrefix(raw.Header().Get("Content-Type"), "text/plain") {
 		t.Errorf("raw message: %s", raw.Body)
 	}
 	c.open(attribute(deadlock.find(".paths a")[0], "href")).says(".rows", "Release the lock")
 
-	c.open(samplePull(sample.DeadlockBackport)).says(".heading", "Backport of #197, written by").says(".shipping", "From the original, #197")
-	c.open(samplePull(sample.MissingBackport)).says(".verdict", "No backport found for 1.1").says(".journey", "no backport found")
+	c.open(samplePull(sample.DeadlockBackport)).says(".heading", "Backport of #197, written by").
+		says(".shipping", "From the original, #197")
+	c.open(samplePull(sample.MissingBackport)).says(".verdict", "No backport found for 1.1").
+		says(".journey", "no backport found")
 	c.open(samplePull(sample.ActionRequired)).says(".shipping", "Action required")
-	c.open(samplePull(sample.TitleOnly)).says("main", "Not recorded").says(".evidence", "OWNERS").says("aside .owners", "sig/node")
+	c.open(samplePull(sample.TitleOnly)).says("main", "Not recorded").says(".evidence", "OWNERS").
+		says("aside .owners", "sig/node")
 	c.open(samplePull(sample.Inferred)).says(".evidence", "Inferred: ").says("aside .inferred", "sig/instrumentation")
 	c.open(samplePull(sample.Unreleased)).says(".verdict", "in no recorded release")
 	c.open(skiff+"/issues/190").says(".verdict", "Fixed in v1.0.2, v1.1.0").says(".rows", "Release the lock")
@@ -55,7 +59,8 @@ func TestBadges(t *testing.T) {
 	} {
 		badge := c.open(samplePull(number) + "/badge.svg")
 		wellFormed(t, badge)
-		if got := badge.text("title"); got != want || !strings.HasPrefix(badge.Header().Get("Content-Type"), "image/svg+xml") {
+		if got := badge.text("title"); got != want ||
+			!strings.HasPrefix(badge.Header().Get("Content-Type"), "image/svg+xml") {
 			t.Errorf("badge of #%d says %q, want %q", number, got, want)
 		}
 	}
@@ -64,7 +69,8 @@ func TestBadges(t *testing.T) {
 func TestLinksShowTheirEvidenceOnce(t *testing.T) {
 	c := startSample(t)
 	c.open(samplePull(sample.Undeclared)).says(".rows", "#421", "Evidence: the same patch")
-	c.open(samplePull(sample.PartlyPicked)).says(".rows", "Partial").says(".verdict", "partly in v1.3").says(".journey", "partly in v1.3")
+	c.open(samplePull(sample.PartlyPicked)).says(".rows", "Partial").says(".verdict", "partly in v1.3").
+		says(".journey", "partly in v1.3")
 	c.open(samplePull(sample.PartialBackport)).says(".heading", "Partial backport of #427")
 	if rows := c.open(samplePull(sample.Deadlock)).text(".rows .row-facts"); strings.Count(rows, "#203") != 1 {
 		t.Errorf("the backport is not listed once: %s", rows)
@@ -74,7 +80,8 @@ func TestLinksShowTheirEvidenceOnce(t *testing.T) {
 func TestALostChangeSaysWhereEverywhere(t *testing.T) {
 	c := startSample(t)
 	const lost = "in v1.3.2, removed in v1.3.3"
-	c.open(samplePull(sample.Lost)).says(".verdict", lost).says(".journey", lost).says(".notice", "Reverted on release-1.3 by #434")
+	c.open(samplePull(sample.Lost)).says(".verdict", lost).says(".journey", lost).
+		says(".notice", "Reverted on release-1.3 by #434")
 	c.open(samplePull(sample.Lost)+"/badge.svg").says("title", lost)
 	c.open("/search?q=pr:432").says(".row-versions", lost)
 }
@@ -83,14 +90,16 @@ func TestValuesShowTheirSources(t *testing.T) {
 	c := startSample(t)
 	c.open(samplePull(sample.Conventional)).says(".shipping", "From the changelog: CHANGELOG.md").
 		says(".facts", "Co-authors", "Named in the commit message", "From the")
-	c.open(samplePull(sample.InComponent)).says("main", "From its commits").links(".shipping", "client/v0.1.0", skiff+"/releases/tag/client/v0.1.0")
+	c.open(samplePull(sample.InComponent)).says("main", "From its commits").
+		links(".shipping", "client/v0.1.0", skiff+"/releases/tag/client/v0.1.0")
 	c.open(samplePull(sample.Rebased)).says(".facts", "ref for this number")
 	c.open(samplePull(sample.Breaking)).says(".facts", "breaking")
 	bump := c.open(samplePull(sample.Bump)).says(".facts .flag", "bot").says(".dependencies", "→ v0.33.0")
 	c.open(bump.link(".dependencies", "example.org/netkit")).says(".rows", "#418")
 	c.open(bump.link(".facts", "")).says(".heading .flag", "bot")
 	newcomer := c.open(samplePull(sample.NoLogin)).says(".facts", "No login is recorded")
-	c.open(newcomer.link(".heading", "Demo Vole")).says("h1", "Demo Vole").says(".heading", "No login recorded").says(".rows", "#429")
+	c.open(newcomer.link(".heading", "Demo Vole")).says("h1", "Demo Vole").says(".heading", "No login recorded").
+		says(".rows", "#429")
 }
 
 func TestNoNoteNeededIsNotNoNoteRecorded(t *testing.T) {
@@ -133,7 +142,8 @@ func TestACommitHasAPageOfItsOwn(t *testing.T) {
 func TestAnImportedChangeQuotesItsFormerNumber(t *testing.T) {
 	c := start(t)
 	sha := strings.Repeat("ab", 20)
-	c.Save("acme/rocket", change.Record{Summary: change.Summary{Commit: sha, Title: "Old", Imported: true, FormerNumber: 7}})
+	c.Save("acme/rocket", change.Record{Summary: change.Summary{Commit: sha, Title: "Old", Imported: true,
+		FormerNumber: 7}})
 	c.redirects("/acme/rocket/pull/7", "/acme/rocket/commit/"+sha)
 	c.open("/acme/rocket/commit/"+sha).says(".notice", "another repository's history", "It was #7 there")
 }
@@ -141,7 +151,8 @@ func TestAnImportedChangeQuotesItsFormerNumber(t *testing.T) {
 func TestEachForgeGetsItsOwnLinks(t *testing.T) {
 	c := start(t)
 	for forge, urls := range map[change.Forge][2]string{
-		change.Azure:     {"https://dev.azure.com/acme/fleet/_git/rocket", "https://dev.azure.com/acme/fleet/_git/rocket/pullrequest/1"},
+		change.Azure: {"https://dev.azure.com/acme/fleet/_git/rocket",
+			"https://dev.azure.com/acme/fleet/_git/rocket/pullrequest/1"},
 		change.Bitbucket: {"https://bitbucket.org/acme/rocket", "https://bitbucket.org/acme/rocket/pull-requests/1"},
 	} {
 		pull := firstPull("Seal the tank")
@@ -165,7 +176,10 @@ func hugePull() change.Record {
 		pull.Paths = append(pull.Paths, fmt.Sprintf("vendor/example.org/module%d/file%d.go", i/100, i))
 	}
 	for i := range 250 {
-		pull.Commits = append(pull.Commits, change.OwnCommit{SHA: fmt.Sprintf("%040x", i+1), Subject: fmt.Sprint("Step ", i)})
+		pull.Commits = append(pull.Commits, change.OwnCommit{
+			SHA:     fmt.Sprintf("%040x", i+1),
+			Subject: fmt.Sprint("Step ", i),
+		})
 	}
 	return pull
 }
@@ -173,7 +187,8 @@ func hugePull() change.Record {
 func TestHugeChangeStaysTidy(t *testing.T) {
 	c := start(t)
 	c.Save("acme/rocket", hugePull())
-	p := c.open("/acme/rocket/pull/1").says("main", "10,000 changed files", "250 commits").says(".fold", "Show the whole description")
+	p := c.open("/acme/rocket/pull/1").says("main", "10,000 changed files", "250 commits").
+		says(".fold", "Show the whole description")
 	if p.Body.Len() > 100_000 || len(p.find(".paths li")) > 50 {
 		t.Errorf("the page has %d bytes and %d paths", p.Body.Len(), len(p.find(".paths li")))
 	}

@@ -12,9 +12,11 @@ import (
 func TestCodeOfTheSample(t *testing.T) {
 	c := startSample(t)
 	const flag = "eviction-disk-threshold"
-	c.open(c.open(samplePull(sample.Conventional)).says(".line-counts", "+").link("main", "See the diff")).says(".added", flag)
+	c.open(c.open(samplePull(sample.Conventional)).says(".line-counts", "+").link("main", "See the diff")).
+		says(".added", flag)
 	c.open(samplePull(sample.Rename)+"/files").says(".diff", "pressure.go", "renamed from")
-	c.open("/search?q=added:"+flag).says(".matches .added", flag).says(".matches .place", ".go").says(".matches mark", "eviction")
+	c.open("/search?q=added:"+flag).says(".matches .added", flag).says(".matches .place", ".go").
+		says(".matches mark", "eviction")
 	c.open(samplePull(sample.Conventional)).says("main", "Related changes", "#436", "Later changed")
 }
 
@@ -39,7 +41,8 @@ func TestAForgesLinkToAFileOpensItsHistory(t *testing.T) {
 
 func TestALongDiffIsPagedAndSaysWhatItLeavesOut(t *testing.T) {
 	c := start(t)
-	files := gittest.Files{"huge.txt": strings.Repeat("a line of a file that is too large\n", 10_000), "vendor/x/x.go": "package x\n"}
+	files := gittest.Files{"huge.txt": strings.Repeat("a line of a file that is too large\n", 10_000),
+		"vendor/x/x.go": "package x\n"}
 	for i := range 8 {
 		files[fmt.Sprintf("part%d.txt", i)] = strings.Repeat("line\n", 1000)
 	}
@@ -53,7 +56,8 @@ func TestALongDiffIsPagedAndSaysWhatItLeavesOut(t *testing.T) {
 		pages, next = append(pages, p.text(".diff h2")+" "+p.text(".diff p")), p.tagged("a", "rel", "next", "href")
 	}
 	all := strings.Join(pages, " ")
-	if len(pages) != 3 || strings.Count(all, "part") != 8 || !strings.Contains(all, "256 KiB") || !strings.Contains(strings.ToLower(all), "vendored") {
+	if len(pages) != 3 || strings.Count(all, "part") != 8 || !strings.Contains(all, "256 KiB") ||
+		!strings.Contains(strings.ToLower(all), "vendored") {
 		t.Errorf("the pages are %q", pages)
 	}
 }

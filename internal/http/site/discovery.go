@@ -46,7 +46,8 @@ type sitemap struct {
 
 func (s *site) openSearch(v *visit) error {
 	description := openSearchDescription{
-		ShortName: "mergedex", Description: "Search merged changes", InputEncoding: "UTF-8", Image: s.BaseURL + s.assets.Icon.Path,
+		ShortName: "mergedex", Description: "Search merged changes", InputEncoding: "UTF-8",
+		Image: s.BaseURL + s.assets.Icon.Path,
 	}
 	description.URL.Type, description.URL.Template = "text/html", s.BaseURL+"/search?q={searchTerms}"
 	return sendXML(v.w, "application/opensearchdescription+xml; charset=utf-8", description)
@@ -56,7 +57,8 @@ func (s *site) openSearch(v *visit) error {
 func (s *site) robots(w http.ResponseWriter, _ *http.Request) {
 	rules := "User-agent: *\n"
 	for _, path := range []string{
-		"/search?", "/feed.atom", "/api/v1/", "/*/*/compare/", "/*/*/release-notes/", "/*/*/releases/*?", "/*/*/backports?",
+		"/search?", "/feed.atom", "/api/v1/", "/*/*/compare/", "/*/*/release-notes/", "/*/*/releases/*?",
+		"/*/*/backports?",
 	} {
 		rules += "Disallow: " + s.subPath.address(path) + "\n"
 	}
@@ -67,7 +69,8 @@ func (s *site) sitemapIndex(v *visit) error {
 	var index sitemapIndex
 	for _, repo := range v.Repos {
 		for part := range 1 + (web.ChangesIn(&repo)-1)/sitemapChanges {
-			index.Sitemaps = append(index.Sitemaps, location{s.BaseURL + "/" + repo.Name + "/sitemap.xml?page=" + strconv.Itoa(part+1)})
+			index.Sitemaps = append(index.Sitemaps,
+				location{s.BaseURL + "/" + repo.Name + "/sitemap.xml?page=" + strconv.Itoa(part+1)})
 		}
 	}
 	return sendXML(v.w, xmlType, index)

@@ -52,7 +52,7 @@ func (v *visit) versionLists(values []search.FacetValue, href func(search.FacetV
 	return lists
 }
 
-// histogram draws the month facet. A click on a bar makes it the query's only period, or lets go of it if it already is.
+// histogram draws the month facet. A click on a bar makes it the query's only period, or lets go of it.
 func histogram(months []search.FacetValue, q query.And, address func(q string) string) web.Histogram {
 	merges := map[string]int{}
 	for _, month := range months {
@@ -110,7 +110,9 @@ func withoutValue(q query.And, name, value string) query.And {
 			rest = append(rest, node)
 			continue
 		}
-		filter.Values = slices.DeleteFunc(slices.Clone(filter.Values), func(v string) bool { return strings.EqualFold(v, value) })
+		filter.Values = slices.DeleteFunc(slices.Clone(filter.Values), func(v string) bool {
+			return strings.EqualFold(v, value)
+		})
 		if len(filter.Values) > 0 {
 			rest = append(rest, filter)
 		}

@@ -215,9 +215,11 @@ func typeThroughAnError(b *tab) {
 
 func goOffline(b *tab) {
 	connect := func(online bool) {
-		b.check(chromedp.Call(b.ctx, network.EmulateNetworkConditionsByRule, network.EmulateNetworkConditionsByRuleParams{
-			MatchedNetworkConditions: []*network.Conditions{{Offline: !online, DownloadThroughput: -1, UploadThroughput: -1}},
-		}))
+		b.check(chromedp.Call(b.ctx, network.EmulateNetworkConditionsByRule,
+			network.EmulateNetworkConditionsByRuleParams{
+				MatchedNetworkConditions: []*network.Conditions{{Offline: !online, DownloadThroughput: -1,
+					UploadThroughput: -1}},
+			}))
 		b.check(chromedp.Call(b.ctx, network.OverrideNetworkState, network.OverrideNetworkStateParams{
 			Offline: !online, DownloadThroughput: -1, UploadThroughput: -1,
 		}))

@@ -48,7 +48,8 @@ func (s *site) help(v *visit) error {
 
 // finds takes any failure as nothing found: the help is worth showing even while the index is being built.
 func (s *site) finds(v *visit, text string) bool {
-	result, err := s.Catalog.Searcher.Search(v.ctx(), search.Request{Query: text, Commits: true, Strict: true, Limit: 1})
+	request := search.Request{Query: text, Commits: true, Strict: true, Limit: 1}
+	result, err := s.Catalog.Searcher.Search(v.ctx(), request)
 	return err == nil && result.Total > 0
 }
 
@@ -68,9 +69,15 @@ func textForms(someNumber string) []web.HelpForm {
 				"When too little matches, the search is widened and says so.",
 		},
 		{Name: "Phrase", Examples: unlinked(`"the lock"`), Help: "These words, in this order."},
-		{Name: "Either", Examples: unlinked("leak OR race", "fix (leak OR race)"), Help: "One side or the other. Brackets group."},
+		{
+			Name: "Either", Examples: unlinked("leak OR race", "fix (leak OR race)"),
+			Help: "One side or the other. Brackets group.",
+		},
 		{Name: "Without", Examples: unlinked("test -flaky", "test NOT flaky"), Help: "Leaves out what has the word."},
 		{Name: "Prefix", Examples: unlinked("config*"), Help: "Any word that starts so."},
-		{Name: "Jump", Examples: unlinked("#" + cmp.Or(someNumber, "100")), Help: "A number, a commit hash or a link opens that change."},
+		{
+			Name: "Jump", Examples: unlinked("#" + cmp.Or(someNumber, "100")),
+			Help: "A number, a commit hash or a link opens that change.",
+		},
 	}
 }

@@ -24,7 +24,9 @@ func (s *site) home(v *visit) error {
 	if status := s.Catalog.Searcher.Status(); !status.Ready || status.Documents == 0 {
 		return v.show(s.building(v))
 	}
-	largest := slices.MaxFunc(v.Repos, func(a, b change.Repo) int { return cmp.Compare(a.Counts.Pulls, b.Counts.Pulls) })
+	largest := slices.MaxFunc(v.Repos, func(a, b change.Repo) int {
+		return cmp.Compare(a.Counts.Pulls, b.Counts.Pulls)
+	})
 	page, everything, err := s.overview(v, largest, "")
 	if err != nil {
 		return err
@@ -66,6 +68,7 @@ func examples(everything catalog.Activity) []web.Link {
 // longWords are the words of a title that are likely to be about its subject, and cannot be syntax.
 func longWords(title string) []string {
 	return slices.DeleteFunc(strings.Fields(strings.ToLower(title)), func(word string) bool {
-		return len(word) < 6 || len(word) > 20 || strings.IndexFunc(word, func(r rune) bool { return !unicode.IsLetter(r) }) >= 0
+		return len(word) < 6 || len(word) > 20 ||
+			strings.IndexFunc(word, func(r rune) bool { return !unicode.IsLetter(r) }) >= 0
 	})
 }

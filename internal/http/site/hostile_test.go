@@ -31,7 +31,8 @@ func ingestHostile(t *testing.T, app *apptest.App) {
 	repo.Git("branch", "release-1.0"+markup, "master")
 	files := gittest.Files{"x" + markup + "/" + markup + ".go": "package x // " + markup + "\n"}
 	banner := "Automatic merge from submit-queue (batch tested with PRs 1, 2)\n\n"
-	repo.Merge("master", "Merge pull request #1 from ana/"+markup+"\n\n"+banner+hostileTitle+"\n\n"+hostileBody, hostileTitle+"\n\n"+markup, files)
+	repo.Merge("master", "Merge pull request #1 from ana/"+markup+"\n\n"+banner+hostileTitle+"\n\n"+hostileBody,
+		hostileTitle+"\n\n"+markup, files)
 	repo.Pull("master", 2, banner+hostileTitle, nil)
 	repo.Pull("release-1.0"+markup, 3, "Automated cherry pick of #1: "+hostileTitle, files)
 	repo.Git("tag", "v1.1.0", "master")
@@ -39,7 +40,8 @@ func ingestHostile(t *testing.T, app *apptest.App) {
 
 	labelled := firstPull(hostileTitle)
 	labelled.Author, labelled.AuthorName, labelled.Milestone, labelled.Priority = markup, "A"+markup, markup, markup
-	labelled.Labels, labelled.Kinds, labelled.Areas, labelled.Assignees = []string{markup}, []string{markup}, []string{markup}, []string{markup}
+	labelled.Labels, labelled.Kinds, labelled.Areas, labelled.Assignees = []string{markup}, []string{markup},
+		[]string{markup}, []string{markup}
 	labelled.Upstream = change.Upstream{Forge: change.GitHub, WebURL: "javascript://%0aalert(1)"}
 	app.Save("acme/labels", labelled)
 }
@@ -67,9 +69,12 @@ func TestHostileTextStaysText(t *testing.T) {
 		if strings.Contains(p.text("body"), markup) {
 			shown++
 		}
-	}, "/", "/search?q=breakout", "/search?q="+q, "/feed.atom?q="+q, "/-/suggestions?q=breako", "/-/suggestions?q=base:", "/pr/1",
-		"/acme/rocket/backports", "/acme/rocket/backports?q="+q+"&line="+q, "/acme/rocket/releases?series="+q, "/search?q=&repo="+q,
-		"/"+url.PathEscape(markup), "/acme/rocket/compare/"+url.PathEscape(markup), "/acme/rocket/compare/v1.0.0...master?q="+q+"&sig="+q+"&path="+q,
+	}, "/", "/search?q=breakout", "/search?q="+q, "/feed.atom?q="+q, "/-/suggestions?q=breako",
+		"/-/suggestions?q=base:", "/pr/1",
+		"/acme/rocket/backports", "/acme/rocket/backports?q="+q+"&line="+q, "/acme/rocket/releases?series="+q,
+		"/search?q=&repo="+q,
+		"/"+url.PathEscape(markup), "/acme/rocket/compare/"+url.PathEscape(markup),
+		"/acme/rocket/compare/v1.0.0...master?q="+q+"&sig="+q+"&path="+q,
 		"/acme/rocket/compare/v1.0.0...release-1.0"+url.PathEscape(markup))
 	if shown < 20 {
 		t.Errorf("only %d pages show the text", shown)

@@ -37,7 +37,8 @@ func (s *site) issue(v *visit) error {
 		return err
 	case len(issue.FixedBy)+len(issue.MentionedBy) == 0:
 		v.nextSteps = append(v.nextSteps, outside)
-		return change.Problemf(change.NotFound, "No merged change has the number of %s, fixes it or mentions it", issue.Ref)
+		return change.Problemf(change.NotFound, "No merged change has the number of %s, fixes it or mentions it",
+			issue.Ref)
 	}
 	v.Title, v.Path = "Issue "+issue.Ref.String(), web.IssuePath(issue.Ref.Repo, number)
 	v.Description = "No fix recorded. Mentioned by " + web.ChangeCount(len(issue.MentionedBy)) + "."

@@ -150,7 +150,8 @@ func copyLinks(b *tab) {
 	b.visit(skiff + "/releases/tag/v1.0.2")
 	b.click("[data-copy-from]")
 	b.shows("[data-copy-from]", "Copied")
-	if notes := evaluate[string](b, "navigator.clipboard.readText()"); !strings.HasPrefix(notes, "#") || !strings.Contains(notes, "197") {
+	if notes := evaluate[string](b, "navigator.clipboard.readText()"); !strings.HasPrefix(notes, "#") ||
+		!strings.Contains(notes, "197") {
 		b.t.Errorf("the copied notes are %q", notes)
 	}
 
@@ -162,7 +163,8 @@ func copyLinks(b *tab) {
 }
 
 func browseWithoutScripts(b *tab) {
-	b.check(chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}))
+	b.check(chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled,
+		emulation.SetScriptExecutionDisabledParams{Value: true}))
 	b.visit("/")
 	b.until(`document.getElementById("q").role`, "null")
 	b.click("#q")

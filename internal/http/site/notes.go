@@ -54,7 +54,8 @@ func (s *site) showNotes(v *visit, changes *compare.Range, release *change.Relea
 		return change.Problemf(change.Invalid, "The notes' parts are numbered from 1")
 	}
 	var err error
-	if page.Notes, err = s.Catalog.Notes(v.ctx(), changes, catalog.NotesRequest{Query: page.Query, Part: part}); err != nil {
+	page.Notes, err = s.Catalog.Notes(v.ctx(), changes, catalog.NotesRequest{Query: page.Query, Part: part})
+	if err != nil {
 		return err
 	}
 	address := func(q string) string { return web.WithParam(whole, "q", q) }

@@ -64,7 +64,8 @@ func countStatements(t *testing.T, address string, count *atomic.Int64) string {
 			go relay(client)
 		}
 	}()
-	return (&url.URL{Scheme: "postgres", User: url.User(config.User), Host: listener.Addr().String(), Path: config.Database, RawQuery: "sslmode=disable"}).String()
+	return (&url.URL{Scheme: "postgres", User: url.User(config.User), Host: listener.Addr().
+		String(), Path: config.Database, RawQuery: "sslmode=disable"}).String()
 }
 
 func TestPagesMakeAFixedNumberOfQueries(t *testing.T) {
@@ -85,7 +86,8 @@ func TestPagesMakeAFixedNumberOfQueries(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	parts := &apptest.App{Catalog: catalog.New(counted.Reader, search.New(app.Index, counted.Reader, comparer), comparer)}
+	parts := &apptest.App{Catalog: catalog.New(counted.Reader, search.New(app.Index, counted.Reader, comparer),
+		comparer)}
 	c := &client{App: app, t: t, handler: newHandler(parts, baseURL)}
 
 	for path, most := range map[string]int64{

@@ -70,7 +70,8 @@ func rangeInPath(v *visit) (change.Range, error) {
 // refuseRange has the failure's page show the form.
 func (s *site) refuseRange(v *visit, form web.RangeForm, cause error) error {
 	v.offer("See all releases", web.ReleasesPath(v.Repo.Name))
-	form.Releases, _ = s.Catalog.Reader.Releases(v.ctx(), *v.Repo) // They only complete the fields, and cause is the news.
+	// They only complete the fields, so a failure to read them must not hide the cause.
+	form.Releases, _ = s.Catalog.Reader.Releases(v.ctx(), *v.Repo)
 	v.rangeForm, v.Tab = &form, web.ReleasesTab
 	return cause
 }
@@ -87,6 +88,7 @@ func narrowingLists(counts catalog.RangeCounts, text string, address func(q stri
 		})
 	}
 	return []web.CountList{
-		list("By SIG", "sig", counts.SIGs), list("By kind", "kind", counts.Kinds), list("By folder", "path", counts.Folders),
+		list("By SIG", "sig", counts.SIGs), list("By kind", "kind", counts.Kinds),
+		list("By folder", "path", counts.Folders),
 	}
 }

@@ -94,7 +94,10 @@ func linesOf(releases []change.Release, seriesPath string) []web.ReleaseLine {
 		at, known := places[release.Line]
 		if !known {
 			at, places[release.Line] = len(lines), len(lines)
-			lines = append(lines, web.ReleaseLine{Name: release.Line, Path: web.WithParam(seriesPath, "line", release.Line)})
+			lines = append(lines, web.ReleaseLine{
+				Name: release.Line,
+				Path: web.WithParam(seriesPath, "line", release.Line),
+			})
 		}
 		lines[at].Releases = append(lines[at].Releases, release)
 	}

@@ -33,7 +33,8 @@ func TestReleasePages(t *testing.T) {
 func TestNotesAreFitToPublish(t *testing.T) {
 	c := startSample(t)
 	notes := c.open(skiff+"/releases/tag/v1.4.0").says(".dependencies", "example.org/netkit", "v0.33.0").
-		says(".people", "Demo Vole first time").says(".note-list code", "--eviction-disk-threshold").omits(".people", "[bot]")
+		says(".people", "Demo Vole first time").says(".note-list code", "--eviction-disk-threshold").
+		omits(".people", "[bot]")
 	for _, section := range notes.find(".notes") {
 		hasBump := strings.Contains(textOf(section), "#418")
 		if hasBump && slices.ContainsFunc(section.Attr, func(a html.Attribute) bool { return a.Key == "open" }) {
@@ -45,7 +46,8 @@ func TestNotesAreFitToPublish(t *testing.T) {
 		t.Errorf("the download is named %q", name)
 	}
 
-	narrowed := c.open(notes.link("aside", "feature")).says(".note-list", "#416").omits(".note-list", "#418").says(".active-filters", "kind:feature")
+	narrowed := c.open(notes.link("aside", "feature")).says(".note-list", "#416").omits(".note-list", "#418").
+		says(".active-filters", "kind:feature")
 	if markdown := c.open(narrowed.link(".heading", "Download")).Body.String(); strings.Contains(markdown, "418") {
 		t.Error("the download is not narrowed")
 	}
@@ -58,7 +60,8 @@ func TestMoreEntriesAreExactlyThoseLeftOut(t *testing.T) {
 	const total = 700
 	for i := 1; i <= total; i++ {
 		title := fmt.Sprintf("Turn screw %d (#%d)", i, i)
-		fmt.Fprintf(&history, "commit refs/heads/master\ncommitter Ana <ana@example.org> %d +0000\ndata %d\n%s\n", 1e9+i, len(title), title)
+		fmt.Fprintf(&history, "commit refs/heads/master\ncommitter Ana <ana@example.org> %d +0000\ndata %d\n%s\n",
+			1e9+i, len(title), title)
 	}
 	c.Ingest(imported(t, history.String()), "acme/rocket")
 
@@ -66,7 +69,8 @@ func TestMoreEntriesAreExactlyThoseLeftOut(t *testing.T) {
 	shown := strings.Fields(notes.text(".row-facts"))
 	label := notes.text("p.more")
 	rest := c.open(notes.link("p.more", "and"))
-	if count := len(rest.find(".note-list li")); label != fmt.Sprintf("and %d more", count) || count+len(notes.find(".note-list li")) != total {
+	if count := len(rest.find(".note-list li")); label != fmt.Sprintf("and %d more", count) ||
+		count+len(notes.find(".note-list li")) != total {
 		t.Errorf("%q leads to %d entries", label, count)
 	}
 	for _, word := range strings.Fields(rest.text(".row-facts")) {
@@ -98,7 +102,8 @@ func TestReleasesStayLightAt5000Tags(t *testing.T) {
 	c.Ingest(imported(t, history.String()), "acme/rocket")
 
 	first := c.open("/acme/rocket/releases").says(".heading", "5,000 releases").says(".pager", "1–20 of 40")
-	for _, p := range []page{first, c.open("/acme/rocket/compare/v1.0.0...v1.0.9"), c.open("/acme/rocket"), c.open("/search?q=")} {
+	for _, p := range []page{first, c.open("/acme/rocket/compare/v1.0.0...v1.0.9"), c.open("/acme/rocket"),
+		c.open("/search?q=")} {
 		if p.Body.Len() > 200_000 {
 			t.Errorf("%s has %d bytes", p.path, p.Body.Len())
 		}
@@ -110,10 +115,12 @@ func TestReleasesStayLightAt5000Tags(t *testing.T) {
 func TestBackportsPage(t *testing.T) {
 	c := startSample(t)
 	table := c.open(c.open(skiff).link(".tabs", "Backports"))
-	if first := table.find("tbody tr")[0]; !strings.Contains(textOf(first), "no backport found") || !strings.Contains(textOf(first), "via") {
+	if first := table.find("tbody tr")[0]; !strings.Contains(textOf(first), "no backport found") ||
+		!strings.Contains(textOf(first), "via") {
 		t.Errorf("the first row is no gap: %s", textOf(first))
 	}
-	gap := c.open(skiff+"/backports?q=pr:252&line=1.0&line=1.1").says("thead", "release-1.1").says("tbody", "shipped in v1.0.").
+	gap := c.open(skiff+"/backports?q=pr:252&line=1.0&line=1.1").says("thead", "release-1.1").
+		says("tbody", "shipped in v1.0.").
 		says(".gap", "no backport found", "git switch release-1.1 && git cherry-pick -x -m 1 ")
 	c.open(gap.link("main", "absent-from:release-1.1")).says(".rows", "#252")
 	c.open(skiff+"/backports?q=pr:432&line=1.3").says("tbody td", "reverted")
@@ -123,16 +130,19 @@ func TestBackportsPage(t *testing.T) {
 func TestCompareNarrows(t *testing.T) {
 	c := startSample(t)
 	const across = skiff + "/compare/v1.0.2...v1.1.0"
-	c.open(across+"?q=notifying+watchers").says(".rows", "Release the lock", "Already in v1.0.2 via #203").says(".notice", "Narrowed to 1 of")
+	c.open(across+"?q=notifying+watchers").says(".rows", "Release the lock", "Already in v1.0.2 via #203").
+		says(".notice", "Narrowed to 1 of")
 
 	whole := c.open(across)
 	for _, count := range whole.find("aside .counts a") {
-		narrowed := c.open(attribute(count, "href")).says(".notice", "Narrowed to "+strings.Fields(textOf(count))[1]+" of")
+		narrowed := c.open(attribute(count, "href")).
+			says(".notice", "Narrowed to "+strings.Fields(textOf(count))[1]+" of")
 		if undo := narrowed.link(".active-filters", "Remove"); undo != across {
 			t.Errorf("removing %q leads to %s", textOf(count), undo)
 		}
 	}
-	c.open(across+"?sig=storage,node").says(".rows", "sig/storage", "sig/node").says(".active-filters", "sig:storage", "sig:node")
+	c.open(across+"?sig=storage,node").says(".rows", "sig/storage", "sig/node").
+		says(".active-filters", "sig:storage", "sig:node")
 	c.open(across+"?sig=nothing").says(".notice", "Narrowed to 0 of")
 	c.expect(http.StatusBadRequest, across+"?q=merged:soonish").links("main", "Show the whole range", across)
 	c.open(skiff+"/compare/v1.0.2...v1.0.0").links("main", "Compare the other way", skiff+"/compare/v1.0.0...v1.0.2")
@@ -146,13 +156,15 @@ func TestUnknownRefsSuggestNearOnes(t *testing.T) {
 		"/release-notes/v1.0.0...relase-1.1": "/release-notes/v1.0.0...release-1.1",
 	} {
 		refused := c.expect(http.StatusNotFound, skiff+path).links("main", "Did you mean release-1.1", skiff+want)
-		if typed := refused.tagged("input", "name", "from", "value") + refused.tagged("input", "name", "to", "value"); !strings.Contains(typed, "relase") {
+		if typed := refused.tagged("input", "name", "from", "value") +
+			refused.tagged("input", "name", "to", "value"); !strings.Contains(typed, "relase") {
 			t.Errorf("%s: the form has %q", path, typed)
 		}
 	}
 	c.expect(http.StatusNotFound, skiff+"/compare/v1.1...master").says(".steps", "Did you mean v1.1.0?")
 	c.expect(http.StatusBadRequest, skiff+"/compare/a...b...c").says("main", "FROM...TO")
-	c.expect(http.StatusNotFound, skiff+"/releases/tag/v1.3.9").links("main", "Did you mean v1.3.1", skiff+"/releases/tag/v1.3.1")
+	c.expect(http.StatusNotFound, skiff+"/releases/tag/v1.3.9").
+		links("main", "Did you mean v1.3.1", skiff+"/releases/tag/v1.3.1")
 }
 
 func TestRefsWithSlashesAndFirstRelease(t *testing.T) {
@@ -167,7 +179,8 @@ func TestRefsWithSlashesAndFirstRelease(t *testing.T) {
 	for _, to := range []string{"release/1.0", "release%2F1.0"} {
 		c.open("/acme/rocket/compare/master..."+to).says(".rows", "Mend the engine").omits(".rows", "Start the engine")
 	}
-	first := c.open(c.open("/acme/rocket/releases").link("tbody", "v1.0.0")).says("main", "since the beginning", "Start the engine").says("aside", "By SIG")
+	first := c.open(c.open("/acme/rocket/releases").link("tbody", "v1.0.0")).
+		says("main", "since the beginning", "Start the engine").says("aside", "By SIG")
 	c.open(first.link("main .tabs", "Changes")).says(".rows", "Start the engine")
 	for _, format := range []string{"Markdown", "JSON", "relnotes"} {
 		c.open(first.link("aside", format))

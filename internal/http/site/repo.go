@@ -32,7 +32,10 @@ func (s *site) overview(v *visit, releasesOf change.Repo, text string) (web.Over
 	if err != nil {
 		return web.OverviewPage{}, found, err
 	}
-	page := web.OverviewPage{Activity: v.activity(found), ReleasesOf: releasesOf.Name, Releases: headOfEachLine(releases)}
+	page := web.OverviewPage{
+		Activity: v.activity(found), ReleasesOf: releasesOf.Name,
+		Releases: headOfEachLine(releases),
+	}
 	sigs, authors := countList("SIGs", found.SIGs, v.toggled), countList("Top authors", found.Authors, v.toggled)
 	page.Lists = []web.CountList{sigs, authors, countList("Top folders", found.Folders, v.toggled)}
 	if v.Repo != nil {

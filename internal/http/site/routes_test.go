@@ -102,10 +102,12 @@ func TestSeveralRepositories(t *testing.T) {
 	c.redirects("/pr/2", "/acme/docs/pull/2")
 	c.redirects("/sig/node", "/acme/rocket/sig/node")
 	c.redirects("/issue/40", "/acme/rocket/issues/40")
-	c.open("/issue/1").links("main", "acme/docs", "/acme/docs/issues/1").links("main", "acme/rocket", "/acme/rocket/issues/1")
+	c.open("/issue/1").links("main", "acme/docs", "/acme/docs/issues/1").
+		links("main", "acme/rocket", "/acme/rocket/issues/1")
 	c.expect(http.StatusNotFound, "/batch/1-2")
 
-	c.open("/acme/rocket/issues/40").says("main", "Fixed in v1.0.0", "acme/docs: Fix merged, release unknown", "acme/docs#1")
+	c.open("/acme/rocket/issues/40").says("main", "Fixed in v1.0.0", "acme/docs: Fix merged, release unknown",
+		"acme/docs#1")
 	c.open("/acme/tracker/issues/9").says("main", "acme/rocket: Fixed in v1.0.0")
 	pull := c.open("/acme/rocket/pull/1").
 		links(".prose", "acme/docs#1", "/acme/docs/issues/1").
@@ -116,8 +118,10 @@ func TestSeveralRepositories(t *testing.T) {
 	if scope := pull.tagged("input", "name", "repo", "value"); scope != "acme/rocket" || searchBox(pull) != "" {
 		t.Errorf("the search box starts with %q in the scope %q", searchBox(pull), scope)
 	}
-	c.open("/acme/docs/pull/1").says("main", "Referred to by", "Seal the tank").omits("body", "SIG").omits(".tabs", "Releases")
-	c.open(c.open("/search?q=tank").says("h1", "2 changes").link("aside", "acme/docs")).says("h1", "1 change").says("summary", "acme/docs")
+	c.open("/acme/docs/pull/1").says("main", "Referred to by", "Seal the tank").omits("body", "SIG").
+		omits(".tabs", "Releases")
+	c.open(c.open("/search?q=tank").says("h1", "2 changes").link("aside", "acme/docs")).says("h1", "1 change").
+		says("summary", "acme/docs")
 }
 
 func TestFailedSyncIsShownWithoutItsCause(t *testing.T) {
@@ -131,7 +135,8 @@ func TestFailedSyncIsShownWithoutItsCause(t *testing.T) {
 	if err := lease.MarkFailed(t.Context(), "cannot read /srv/private"); err != nil {
 		t.Fatal(err)
 	}
-	c.open("/acme/rocket").says("main", "last sync failed").says("footer", "last sync failed").omits("body", "/srv/private")
+	c.open("/acme/rocket").says("main", "last sync failed").says("footer", "last sync failed").
+		omits("body", "/srv/private")
 }
 
 func TestGitLabKeepsIssuesAndMergeRequestsApart(t *testing.T) {
@@ -158,7 +163,8 @@ func TestEntryRedirectsOnceItsNumberIsKnown(t *testing.T) {
 	}
 	c.Ingest(dump, "acme/rocket")
 	entry := c.open("/search").link(".row", "Seal the tank")
-	c.open(entry).says("main", "(number unknown)", "Release unknown", "It leaked.").omits("main", "none").omits("main", "unreleased")
+	c.open(entry).says("main", "(number unknown)", "Release unknown", "It leaked.").omits("main", "none").
+		omits("main", "unreleased")
 
 	repo := gittest.New(t)
 	repo.Merge("master", "Merge pull request #7 from ana/seal\n\n"+body, "Seal", nil)

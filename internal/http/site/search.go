@@ -132,7 +132,9 @@ func (s *site) advisories(v *visit, q query.And, hits []search.Hit) ([]catalog.A
 	answered := map[string]bool{}
 	for i := range hits {
 		repo := v.Find(hits[i].Repo)
-		namesIt := slices.ContainsFunc(hits[i].Advisories, func(other string) bool { return strings.EqualFold(other, id) })
+		namesIt := slices.ContainsFunc(hits[i].Advisories, func(other string) bool {
+			return strings.EqualFold(other, id)
+		})
 		if !namesIt || repo == nil || answered[repo.Name] {
 			continue
 		}
@@ -151,7 +153,10 @@ func sorts(q query.And, address web.SearchAddress) []web.Link {
 	add := func(label string, order query.Order) {
 		// Without words there is no relevance to order by.
 		if sorted := q.Sorted(order); sorted.Order() == order {
-			links = append(links, web.Link{Label: label, Href: address.For(sorted.String()), Current: q.Order() == order})
+			links = append(links, web.Link{
+				Label: label, Href: address.For(sorted.String()),
+				Current: q.Order() == order,
+			})
 		}
 	}
 	add("Best match", query.ByRelevance)

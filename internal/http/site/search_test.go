@@ -19,7 +19,8 @@ func TestFacetsEditTheVisibleQuery(t *testing.T) {
 	results := c.open("/search?q=job").says("mark", "job")
 	for _, facet := range results.find("aside .counts a") {
 		count := textOf(facet.LastChild)
-		if narrowed := c.open(attribute(facet, "href") + "&strict=true"); !strings.HasPrefix(narrowed.text("h1"), count+" change") {
+		if narrowed := c.open(attribute(facet, "href") + "&strict=true"); !strings.HasPrefix(narrowed.text("h1"),
+			count+" change") {
 			t.Errorf("%q leads to %q", textOf(facet), narrowed.text("h1"))
 		}
 	}
@@ -28,7 +29,8 @@ func TestFacetsEditTheVisibleQuery(t *testing.T) {
 	released := c.open(node.link("aside", "node"))
 	oldest := c.open(node.link(".toolbar", "Oldest"))
 	for got, want := range map[string]string{
-		searchBox(node): "job sig:node", searchBox(either): "job sig:node,apps", searchBox(released): "job", searchBox(oldest): "job sig:node sort:merged-asc",
+		searchBox(node): "job sig:node", searchBox(either): "job sig:node,apps", searchBox(released): "job",
+		searchBox(oldest): "job sig:node sort:merged-asc",
 	} {
 		if got != want {
 			t.Errorf("the box has %q, want %q", got, want)
@@ -83,7 +85,8 @@ func TestSearchHelpsWithMistakes(t *testing.T) {
 
 	c.open("/search?q=sig:nod").links(".notice", "Search for", "/search?q=sig:node")
 	c.open("/search?q=lock+author:nobody").links("main", "Search without author:nobody", "/search?q=lock")
-	c.open("/search?q=%22watchers+lock%22").links("main", `Search for "watchers lock" in any order`, "/search?q=watchers+lock")
+	c.open("/search?q=%22watchers+lock%22").links("main", `Search for "watchers lock" in any order`,
+		"/search?q=watchers+lock")
 	c.open("/search?q=197&jump=no").says(".rows", "Release the lock")
 
 	refused := c.expect(http.StatusBadRequest, "/search?q=merged:soonish").says("main", "takes a date")
@@ -118,7 +121,8 @@ func TestEveryExampleOfTheHelpFindsSomething(t *testing.T) {
 func TestFeedsAndExportsFollowACorrectedQuery(t *testing.T) {
 	c := startSample(t)
 	want := c.open("/search?q=notifying+watchers&strict=true").total()
-	corrected := c.open("/search?q=notifying+wathcers").says("aside", fmt.Sprint("They hold the ", want, " exact match"))
+	corrected := c.open("/search?q=notifying+wathcers").
+		says("aside", fmt.Sprint("They hold the ", want, " exact match"))
 	entries := len(decode[feed](t, c.open(corrected.link("aside", "Atom feed"))).Entries)
 	lines := strings.Count(c.open(corrected.link("aside", "JSON Lines")).Body.String(), "\n")
 	if entries != want || lines != want {
@@ -162,7 +166,8 @@ func TestABatchLeadsToItsNeighbours(t *testing.T) {
 
 func TestSIGAndAuthorPages(t *testing.T) {
 	c := startSample(t)
-	sig := c.open(skiff+"/sig/node").says("aside", "Shipped in each release", "v1.1.0", "pkg/agent", "demo-otter").says(".histogram", "Merges from")
+	sig := c.open(skiff+"/sig/node").says("aside", "Shipped in each release", "v1.1.0", "pkg/agent", "demo-otter").
+		says(".histogram", "Merges from")
 	total := c.open(attribute(sig.find(".heading p a")[0], "href")).total()
 	stated := c.open(sig.link(".heading", "stated in")).total()
 	sig.says(".heading", fmt.Sprint(total, " changes"), fmt.Sprint("stated in ", stated))
@@ -173,5 +178,6 @@ func TestSIGAndAuthorPages(t *testing.T) {
 
 	urgent := c.open(samplePull(sample.ActionRequired))
 	c.open(urgent.link(".evidence", "sig/")).says("main", "Notes that need action").says(".rows", "#192")
-	c.open(skiff+"/author/DEMO-otter").says("h1", "demo-otter").says(".heading", "Demo Otter").says(".histogram", "Merges from")
+	c.open(skiff+"/author/DEMO-otter").says("h1", "demo-otter").says(".heading", "Demo Otter").
+		says(".histogram", "Merges from")
 }

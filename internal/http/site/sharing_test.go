@@ -53,7 +53,8 @@ func TestFeedIsExactAndNewestFirst(t *testing.T) {
 	address := c.open("/search?q=job+sort:merged-asc").tagged("link", "rel", "alternate", "href")
 	got := decode[feed](t, c.open(address))
 	newestFirst := slices.IsSortedFunc(got.Entries, func(a, b feedEntry) int { return b.Updated.Compare(a.Updated) })
-	if len(got.Entries) < 10 || !newestFirst || !got.Updated.Equal(got.Entries[0].Updated) || !strings.HasPrefix(got.Entries[0].ID, baseURL+skiff+"/") {
+	if len(got.Entries) < 10 || !newestFirst || !got.Updated.Equal(got.Entries[0].Updated) ||
+		!strings.HasPrefix(got.Entries[0].ID, baseURL+skiff+"/") {
 		t.Errorf("feed: %+v", got)
 	}
 	if widened := decode[feed](t, c.open("/feed.atom?q=notifying+wathcers")); len(widened.Entries) != 0 {
@@ -73,10 +74,14 @@ func TestCrawlersCanFindEveryPullRequest(t *testing.T) {
 	for _, part := range decode[locations](t, c.open(strings.TrimSpace(address))).Sitemaps {
 		pages = append(pages, decode[locations](t, c.open(strings.TrimPrefix(part, baseURL))).Pages...)
 	}
-	if !slices.Contains(pages, baseURL+skiff+"/releases/tag/v1.1.0") || !slices.Contains(pages, baseURL+samplePull(sample.Deadlock)) {
+	if !slices.Contains(pages, baseURL+skiff+"/releases/tag/v1.1.0") ||
+		!slices.Contains(pages, baseURL+samplePull(sample.Deadlock)) {
 		t.Error("the sitemap lacks a release or a pull request")
 	}
-	if pulls := slices.DeleteFunc(pages, func(page string) bool { return !strings.Contains(page, "/pull/") }); len(pulls) != sample.Pulls {
+	if pulls := slices.DeleteFunc(pages, func(page string) bool {
+		return !strings.Contains(page,
+			"/pull/")
+	}); len(pulls) != sample.Pulls {
 		t.Errorf("the sitemap has %d pull requests", len(pulls))
 	}
 }
@@ -88,7 +93,8 @@ func TestAddressBarCanSearch(t *testing.T) {
 			Template string `xml:"template,attr"`
 		} `xml:"Url"`
 	}](t, c.open(c.open("/").tagged("link", "rel", "search", "href")))
-	c.open(strings.Replace(description.URL.Template, "{searchTerms}", "notifying+watchers", 1)).says(".rows", "Release the lock")
+	c.open(strings.Replace(description.URL.Template, "{searchTerms}", "notifying+watchers", 1)).
+		says(".rows", "Release the lock")
 }
 
 func TestEveryExampleOfTheAPIWorks(t *testing.T) {
@@ -148,14 +154,16 @@ func TestUnderASubPath(t *testing.T) {
 	const base = baseURL + "/merges"
 	c.handler = newHandler(c.App, base)
 	for _, path := range []string{
-		"/", "/search?q=lock", "/-/suggestions?q=notifying", samplePull(sample.Deadlock), skiff + "/releases/tag/v1.1.0", "/api",
+		"/", "/search?q=lock", "/-/suggestions?q=notifying", samplePull(sample.Deadlock),
+		skiff + "/releases/tag/v1.1.0", "/api",
 	} {
 		local := 0
 		for node := range c.open(path).root.Descendants() {
 			for _, a := range node.Attr {
 				if strings.HasPrefix(a.Val, "/merges/") {
 					local++
-				} else if strings.HasPrefix(a.Val, "/") || strings.Contains(strings.ReplaceAll(a.Val, base, ""), baseURL) {
+				} else if strings.HasPrefix(a.Val, "/") ||
+					strings.Contains(strings.ReplaceAll(a.Val, base, ""), baseURL) {
 					t.Errorf("%s: %s=%s leaves the sub-path", path, a.Key, a.Val)
 				}
 			}

@@ -27,7 +27,8 @@ func (s *site) ownerAndName(v *visit) error {
 	case kind == "batch" && isBatch:
 		return s.shortLink(v, "batch/"+name, query.Term("batch", name), "the batch "+name)
 	case kind == "sig":
-		return s.shortLink(v, "sig/"+url.PathEscape(catalog.SIGName(name)), query.Term("sig", catalog.SIGName(name)), "sig/"+catalog.SIGName(name))
+		sig := catalog.SIGName(name)
+		return s.shortLink(v, "sig/"+url.PathEscape(sig), query.Term("sig", sig), "sig/"+sig)
 	}
 	return v.unknownRepo()
 }

@@ -45,7 +45,8 @@ func (s *site) sig(v *visit) error {
 		countList("Kinds", sig.Kinds, v.toggled),
 	}
 	if urgent := sig.ActionRequired; urgent.Total > len(urgent.Hits) {
-		page.AllUrgent = web.Link{Label: "See all " + strconv.Itoa(urgent.Total), Href: v.addressOf(urgent.Query).Path()}
+		page.AllUrgent = v.counted(urgent).Link
+		page.AllUrgent.Label = "See all " + strconv.Itoa(urgent.Total)
 	}
 	v.Title, v.Tab, v.Description = "sig/"+sig.Name, web.SIGsTab, web.ChangeCount(sig.Total)+" merged."
 	v.follow(query.Term("sig", sig.Name))

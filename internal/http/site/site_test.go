@@ -32,7 +32,8 @@ func TestEveryLinkOfTheSampleLeadsSomewhere(t *testing.T) {
 		if strings.HasPrefix(p.path, "/api/v1/") {
 			return
 		}
-		if policy := p.Header().Get("Content-Security-Policy"); !strings.Contains(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") {
+		if policy := p.Header().Get("Content-Security-Policy"); !strings.Contains(policy, "default-src 'none'") ||
+			strings.Contains(policy, "unsafe") {
 			t.Errorf("%s: weak policy %q", p.path, policy)
 		}
 		if len(p.find("main")) == 0 {
@@ -43,7 +44,8 @@ func TestEveryLinkOfTheSampleLeadsSomewhere(t *testing.T) {
 			t.Errorf("%s has %d h1 headings", p.path, len(p.find("h1")))
 		}
 		canonical := p.tagged("link", "rel", "canonical", "href")
-		if !strings.HasPrefix(canonical, baseURL+"/") || p.tagged("meta", "property", "og:url", "content") != canonical {
+		if !strings.HasPrefix(canonical, baseURL+"/") ||
+			p.tagged("meta", "property", "og:url", "content") != canonical {
 			t.Errorf("%s: canonical address %q", p.path, canonical)
 		}
 		if !strings.HasPrefix(p.tagged("meta", "property", "og:description", "content"), "Made-up") {
@@ -51,7 +53,8 @@ func TestEveryLinkOfTheSampleLeadsSomewhere(t *testing.T) {
 		}
 	}, "/", skiff+"/compare/v1.0.0...master")
 	for _, kind := range []string{
-		"/search", "/help", "/api", "/feed.atom", "pull4", "pull5", "commit4", "commit5", "issues4", "batch4", "batches3",
+		"/search", "/help", "/api", "/feed.atom", "pull4", "pull5", "commit4", "commit5", "issues4", "batch4",
+		"batches3",
 		"sig4", "sigs3", "author4", "releases3", "releases5", "compare4", "release-notes4", "backports3",
 	} {
 		if !kinds[kind] {
@@ -62,7 +65,8 @@ func TestEveryLinkOfTheSampleLeadsSomewhere(t *testing.T) {
 
 func TestExamplesOnTheHomePageFindSomething(t *testing.T) {
 	c := startSample(t)
-	home := c.open("/").says("main", strconv.Itoa(sample.Pulls)+" pull requests and", "Recently merged", "v1.4.1", "SIGs", "Updated just now")
+	home := c.open("/").says("main", strconv.Itoa(sample.Pulls)+" pull requests and", "Recently merged", "v1.4.1",
+		"SIGs", "Updated just now")
 	examples := home.find(".examples a")
 	if len(examples) < 5 {
 		t.Fatalf("%d examples", len(examples))
@@ -103,7 +107,8 @@ func TestPagesWhileTheIndexIsBuilt(t *testing.T) {
 			t.Errorf("%s shows no progress, or does not reload", p.path)
 		}
 	}
-	for _, path := range []string{samplePull(sample.Deadlock), "/help", skiff + "/releases/tag/v1.1.0", skiff + "/compare/v1.0.0...v1.1.0"} {
+	for _, path := range []string{samplePull(sample.Deadlock), "/help", skiff + "/releases/tag/v1.1.0",
+		skiff + "/compare/v1.0.0...v1.1.0"} {
 		c.open(path)
 	}
 }
@@ -116,7 +121,8 @@ func TestFailuresRevealNothingInternal(t *testing.T) {
 	c := &client{App: app, t: t, handler: newHandler(app, baseURL)}
 
 	pgtest.Exec(t, url, "ALTER TABLE releases RENAME TO mislaid")
-	c.expect(http.StatusInternalServerError, "/acme/rocket/releases").says("h1", "went wrong").omits("main", "releases").omits("main", "SQL")
+	c.expect(http.StatusInternalServerError, "/acme/rocket/releases").says("h1", "went wrong").
+		omits("main", "releases").omits("main", "SQL")
 }
 
 func TestResultsPageIsLight(t *testing.T) {

@@ -122,7 +122,8 @@ func (v *visit) param(name string) string {
 func (v *visit) number() (int, error) {
 	number, ok := change.ParseNumber(v.segment("number"))
 	if !ok {
-		return 0, change.Problemf(change.NotFound, "%q is not a number that a pull request or an issue could have", v.segment("number"))
+		return 0, change.Problemf(change.NotFound, "%q is not a number that a pull request or an issue could have",
+			v.segment("number"))
 	}
 	return number, nil
 }

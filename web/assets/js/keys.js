@@ -54,7 +54,8 @@ document.addEventListener("keydown", (event) => {
     document.querySelector(".switcher")?.removeAttribute("open");
     return;
   }
-  if (event.target instanceof Element && event.target.matches('input:not([type="checkbox"]), select, textarea')) return;
+  const textField = 'input:not([type="checkbox"]), select, textarea';
+  if (event.target instanceof Element && event.target.matches(textField)) return;
   const shortcut = shortcuts.get(event.key);
   if (!shortcut) return;
   event.preventDefault();
