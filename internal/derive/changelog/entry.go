@@ -34,7 +34,7 @@ var creditWords = strings.Fields("by in thanks to pr mr gh pull request see via 
 func readEntry(text string, links map[string]string) Entry {
 	var entry Entry
 	var note strings.Builder
-	pieces := split(text, links)
+	pieces := split(withPlainReferences(text), links)
 	for i := 0; i < len(pieces); i++ {
 		if !pieces[i].isName() {
 			if pieces[i].linked {
@@ -116,6 +116,9 @@ func cutAround(before, after string, names []piece, last bool) (newBefore, newAf
 	case open >= 0 && !strings.ContainsAny(before[open:], ")]") && isCredit(before[open:]) && closed != "" &&
 		strings.ContainsAny(closed[:1], ")]"):
 		return strings.TrimRight(before[:open], " "), closed[1:], true
+	case open >= 0 && !strings.Contains(before[open:], ")") && strings.HasPrefix(closed, ")") &&
+		strings.HasSuffix(strings.TrimSuffix(before, " PR"), ","):
+		return closeRemark(before, open), closed[1:], true
 	case before == "":
 		return "", strings.TrimLeft(after, " :-!)"), true
 	case last && isCredit(after), strings.HasSuffix(before, "."):
@@ -125,6 +128,16 @@ func cutAround(before, after string, names []piece, last bool) (newBefore, newAf
 		return strings.TrimRight(before, " ,:-("), strings.TrimLeft(after, ".)"), true
 	}
 	return before, after, false
+}
+
+// closeRemark ends a bracket that has lost its names. One that only credits someone, as in "(Ana Ames, PR 12)", goes.
+func closeRemark(text string, open int) string {
+	remark := strings.TrimSuffix(strings.TrimSuffix(text[open+1:], " PR"), ",")
+	words := strings.Fields(remark)
+	if len(words) > 1 && slices.ContainsFunc(words, func(word string) bool { return word[0] >= 'a' && word[0] <= 'z' }) {
+		return text[:open+1] + remark + ")"
+	}
+	return strings.TrimRight(text[:open], " ")
 }
 
 // tidy drops what a changelog adds to a sentence: the bold of a scope, a list of SIGs, and a dangling comma.

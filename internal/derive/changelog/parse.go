@@ -123,7 +123,9 @@ func (p *parser) endItem() {
 	}
 	entry.readOwnMark()
 	entry.File, entry.Branch, entry.Advisories = p.file.Path, p.file.Branch, message.Advisories(text)
-	if entry.Text != "" {
+	// A short line such as "Updated dependencies:" only leads to a list.
+	isLeadIn := strings.HasSuffix(entry.Text, ":") && strings.Count(entry.Text, " ") < 3
+	if entry.Text != "" && !isLeadIn {
 		p.entries = append(p.entries, entry)
 	}
 }

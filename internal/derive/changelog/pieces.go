@@ -1,10 +1,21 @@
 package changelog
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/mergedex/mergedex/internal/derive/message"
 )
+
+// otherReference matches Sphinx's :pr:`12` and Python's GH-12.
+var otherReference = regexp.MustCompile(":(?:pr|pull|issue|gh):`#?(\\d+)`|\\b(?:GH|gh)-(\\d+)\\b")
+
+func withPlainReferences(text string) string {
+	if !strings.Contains(text, ":`") && !strings.Contains(text, "GH-") && !strings.Contains(text, "gh-") {
+		return text
+	}
+	return otherReference.ReplaceAllString(text, "#$1$2")
+}
 
 // split cuts an entry into pieces. Code spans, and links that lead elsewhere, are prose.
 func split(text string, links map[string]string) []piece {
@@ -84,11 +95,11 @@ func linkPiece(label, address string) piece {
 	return found
 }
 
-// isOnlyName tells a link's label such as "#12", "PR 12" or a hash from one that is part of the sentence.
+// isOnlyName tells a link's label such as "#12", "BUG #12" or a hash from one that is part of the sentence.
 func isOnlyName(label string) bool {
 	word := strings.TrimRight(label, "0123456789")
 	return isHash(label) || strings.HasPrefix(label, "http") || isCredit(strings.Trim(word, "#-")) ||
-		!strings.Contains(label, " ") && strings.HasSuffix(word, "#")
+		strings.Count(label, " ") <= 1 && strings.HasSuffix(word, "#")
 }
 
 func isHash(word string) bool {

@@ -104,6 +104,16 @@ func ReadCategory(text string) Mark {
 	case strings.Contains(lower, "notable"), strings.Contains(lower, "known"):
 		return mark
 	}
+	// "Parser improvements" and "Features and fixes" hold changes of any kind.
+	if len(words) > 1 {
+		words = slices.DeleteFunc(words, func(word string) bool { return strings.HasPrefix(word, "improvement") })
+	}
+	has := func(kind string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return byType[word] == kind })
+	}
+	if has(Bug) && (has(Feature) || strings.Contains(lower, "improvement")) {
+		return mark
+	}
 	// The more particular word wins, as in "Security fixes" and "Performance improvements".
 	for _, general := range []bool{false, true} {
 		for _, word := range words {
