@@ -40,7 +40,7 @@ func (in *Ingester) withReadableCode(ctx context.Context, repository *git.Reposi
 		return nil, nil
 	}
 	if settings.Shallow {
-		commits, err = repository.WithParents(ctx, commits)
+		commits, err = repository.Comparable(ctx, commits)
 	}
 	if err != nil || len(commits) == 0 {
 		return nil, err
@@ -76,16 +76,16 @@ func (in *Ingester) spoolDiffs(
 	defer objects.Close()
 	var done atomic.Int64
 	var noting sync.Mutex
-	edits := map[*change.Commit][]manifestEdit{}
+	var edits []manifestEdit
 	err = objects.ReadDiffs(ctx, commits, func(commit *change.Commit, files []git.ChangedFile) error {
 		diff := change.Diff{Files: make([]change.FileDiff, len(files))}
 		for i, file := range files {
 			diff.Files[i] = file.FileDiff
 		}
 		commit.Code = &change.CodeFacts{Stats: diff.Stats(), Patch: diff.PatchID(), Renames: diff.Renames()}
-		if edited := manifestEdits(files); len(edited) > 0 {
+		if edited := manifestEdits(commit.Code, files); len(edited) > 0 {
 			noting.Lock()
-			edits[commit] = edited
+			edits = append(edits, edited...)
 			noting.Unlock()
 		}
 		in.progress("Reading diffs", int(done.Add(1)), len(commits))
@@ -94,5 +94,5 @@ func (in *Ingester) spoolDiffs(
 	if err != nil {
 		return err
 	}
-	return readDependencies(ctx, objects, commits, edits)
+	return readDependencies(ctx, repository, edits)
 }

@@ -4,9 +4,6 @@ import (
 	"context"
 	"maps"
 	"path"
-	"strings"
-
-	"github.com/mergedex/mergedex/internal/change"
 )
 
 const attributesName = ".gitattributes"
@@ -18,22 +15,14 @@ func (s *ObjectStore) attributesAt(ctx context.Context, commits []string) (map[s
 	if len(commits) == 0 {
 		return found, nil
 	}
-	var files []ChangedFile
-	err := s.borrower.stream(ctx, nil, eachField(maxFileNameBytes, func(entry string) error {
-		about, name, _ := strings.Cut(entry, "\t")
-		if path.Base(name) == attributesName {
-			fields := strings.Fields(about)
-			files = append(
-				files,
-				ChangedFile{
-					FileDiff: change.FileDiff{Path: change.CleanText(name)}, NewBlob: blobOf(fields[0], fields[2]),
-				},
-			)
-		}
-		return nil
-	}), "ls-tree", "-r", "-z", commits[0])
+	isAttributes := func(name string) bool { return path.Base(name) == attributesName }
+	listed, err := s.borrower.ListFiles(ctx, commits[0], isAttributes)
 	if err != nil {
 		return nil, err
+	}
+	files := make([]ChangedFile, len(listed))
+	for i, file := range listed {
+		files[i].Path, files[i].NewBlob = file.Path, file.Blob
 	}
 	found[commits[0]], err = s.attributesAfter(ctx, nil, files)
 	if err != nil {
@@ -85,7 +74,10 @@ func (s *ObjectStore) rulesIn(ctx context.Context, blob string) ([]attributeRule
 	if rules, known := s.rules[blob]; known || blob == "" {
 		return rules, nil
 	}
-	err := s.EachBlob(
-		ctx, []string{blob}, func(_ string, content []byte) { s.rules[blob] = parseAttributes(string(content)) })
-	return s.rules[blob], err
+	contents, err := s.borrower.ReadBlobs(ctx, []string{blob})
+	if err != nil {
+		return nil, err
+	}
+	s.rules[blob] = parseAttributes(contents[blob])
+	return s.rules[blob], nil
 }

@@ -64,7 +64,7 @@ func (r *Repository) FetchContents(ctx context.Context, commits []*change.Commit
 	done := 0
 	for run := range slices.Chunk(commits, commitsPerFetch) {
 		var blobs []string
-		err := r.eachFileList(ctx, againstParents(run), nil, func(_ int, files []ChangedFile) error {
+		err := r.eachFileList(ctx, firstParentPairs(run), nil, func(_ int, files []ChangedFile) error {
 			blobs = append(blobs, blobsOf(files)...)
 			return nil
 		})
@@ -80,19 +80,6 @@ func (r *Repository) FetchContents(ctx context.Context, commits []*change.Commit
 		progress(done)
 	}
 	return nil
-}
-
-// WithParents picks the commits that are here with their first parents. In a shallow clone, one that was cut off from
-// its parent would seem to add every file.
-func (r *Repository) WithParents(ctx context.Context, commits []*change.Commit) ([]*change.Commit, error) {
-	var hashes []string
-	for _, commit := range commits {
-		hashes = append(hashes, commit.SHA, parentOf(commit))
-	}
-	present, err := r.has(ctx, distinct(hashes))
-	return slices.DeleteFunc(slices.Clone(commits), func(commit *change.Commit) bool {
-		return !present[commit.SHA] || !present[parentOf(commit)]
-	}), err
 }
 
 // withoutContents picks the files of which the clone lacks a side.

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"runtime"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -88,7 +87,7 @@ type runReader struct {
 func (r *runReader) read(ctx context.Context, run []*change.Commit) error {
 	for len(run) > 0 {
 		var refused error
-		failure := r.store.borrower.diffTree(ctx, againstParents(run), patchFormat(), func(out *bufio.Reader) error {
+		failure := r.store.borrower.diffTree(ctx, firstParentPairs(run), patchFormat(), func(out *bufio.Reader) error {
 			for len(run) > 0 {
 				files, err := r.readCommit(ctx, out, run[0])
 				if err != nil {
@@ -137,7 +136,7 @@ func needsContents(file ChangedFile) bool { return file.OldBlob != file.NewBlob 
 
 // readIncomplete reads a commit at which git gave the failure, which stands unless missing contents explain it.
 func (r *runReader) readIncomplete(ctx context.Context, commit *change.Commit, failure error) error {
-	input := againstParents([]*change.Commit{commit})
+	input := firstParentPairs([]*change.Commit{commit})
 	var listed []ChangedFile
 	err := r.store.borrower.eachFileList(ctx, input, nil, func(_ int, files []ChangedFile) error {
 		listed = files
@@ -186,15 +185,6 @@ func (r *runReader) before(commit *change.Commit) attributes {
 		return known
 	}
 	return r.starts[parentOf(commit)]
-}
-
-// againstParents names each parent, because git prints nothing for a bare merge.
-func againstParents(commits []*change.Commit) []string {
-	pairs := make([]string, len(commits))
-	for i, commit := range commits {
-		pairs[i] = strings.TrimSpace(commit.SHA + " " + parentOf(commit))
-	}
-	return pairs
 }
 
 func patchFormat() []string { return []string{"--patch", "--unified=3", "--find-renames", "-l400"} }

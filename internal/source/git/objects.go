@@ -4,20 +4,14 @@ import (
 	"bufio"
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"sync"
 )
 
-const (
-	maxBlobBytes = 1 << 20
-	// endOfDiff is a line that git echoes after each diff, as it does with any input that is no hash.
-	endOfDiff = "end"
-)
+// endOfDiff is a line that git echoes after each diff, as it does with any input that is no hash.
+const endOfDiff = "end"
 
 // ObjectStore sees a repository's objects through an empty repository that borrows them. That has no remote, so no
 // version of git can fetch, and no settings or work tree, so a diff is the same whichever clone it is read from.
@@ -53,42 +47,6 @@ func (r *Repository) OpenObjects(ctx context.Context) (*ObjectStore, error) {
 
 // Close removes the borrowing repository.
 func (s *ObjectStore) Close() error { return os.RemoveAll(s.borrower.dir) }
-
-// EachBlob hands over the contents of small files in the order asked.
-// Content is nil for one that is missing or over 1 MiB.
-func (s *ObjectStore) EachBlob(ctx context.Context, blobs []string, each func(blob string, content []byte)) error {
-	if len(blobs) == 0 {
-		return nil
-	}
-	return s.borrower.stream(ctx, blobs, func(out *bufio.Reader) error {
-		for _, blob := range blobs {
-			content, err := readSmallBlob(out)
-			if err != nil {
-				return fmt.Errorf("the file %s: %w", blob, err)
-			}
-			each(blob, content)
-		}
-		return nil
-	}, "cat-file", "--buffer", "--batch=%(objectsize)")
-}
-
-func readSmallBlob(out *bufio.Reader) ([]byte, error) {
-	header, err := out.ReadString('\n')
-	if err != nil || strings.HasSuffix(header, " missing\n") {
-		return nil, err
-	}
-	size, err := strconv.Atoi(strings.TrimSpace(header))
-	if err != nil {
-		return nil, err
-	}
-	if size > maxBlobBytes {
-		_, err = out.Discard(size + len("\n"))
-		return nil, err
-	}
-	content := make([]byte, size+len("\n"))
-	_, err = io.ReadFull(out, content)
-	return content[:size], err
-}
 
 // diffTree prints, for each "commit parent" pair, a list of files, what the options add, and endOfDiff.
 func (r *Repository) diffTree(ctx context.Context, pairs, options []string, read func(*bufio.Reader) error) error {

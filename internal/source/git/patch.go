@@ -11,8 +11,6 @@ import (
 	"github.com/mergedex/mergedex/internal/change"
 )
 
-const maxFileNameBytes = 64 << 10
-
 // readFileList reads git's raw entries, each ":OLDMODE NEWMODE OLDBLOB NEWBLOB STATUS", then one path or two.
 func readFileList(out *bufio.Reader) ([]ChangedFile, error) {
 	var files []ChangedFile
@@ -37,8 +35,8 @@ func readFileList(out *bufio.Reader) ([]ChangedFile, error) {
 }
 
 func readFileEntry(out *bufio.Reader) (ChangedFile, error) {
-	entry, entryErr := readField(out, maxFileNameBytes)
-	name, err := readField(out, maxFileNameBytes)
+	entry, entryErr := readField(out, maxPathBytes)
+	name, err := readField(out, maxPathBytes)
 	fields := strings.Fields(strings.TrimPrefix(entry, ":"))
 	if entryErr != nil || err != nil || len(fields) != 5 {
 		return ChangedFile{}, errors.Join(
@@ -54,7 +52,7 @@ func readFileEntry(out *bufio.Reader) (ChangedFile, error) {
 	case 'T':
 		file.typeChanged = true
 	case 'R':
-		name, err = readField(out, maxFileNameBytes)
+		name, err = readField(out, maxPathBytes)
 		file.Status, file.OldPath, file.Path = change.FileRenamed, file.Path, change.CleanText(name)
 	}
 	return file, err
