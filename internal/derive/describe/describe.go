@@ -17,7 +17,7 @@ import (
 )
 
 // Version rises when the same input would give other records, by a rule of this package or of one that it uses.
-const Version = 11
+const Version = 12
 
 // Subject is a change to describe.
 type Subject struct {

@@ -72,7 +72,12 @@ func TestHandlesAndTrailersShowALogin(t *testing.T) {
 	domain, mailbox := p.from("", "硫 <hi@sul.fur>"), p.from("", "Quentin <quill@example.net>")
 	squash := p.from("", "Bo B <bo@example.org>")
 	squash.Own[0].Message += "\n\nCo-authored-by: Bo B <12+rocketeer@users.noreply.github.com>"
+	p.from("", "George Gulyas <9+goulash@users.noreply.github.com>").Own[0].Message +=
+		"\n\nSigned-off-by: György Gulyas <gg@example.org>\nSigned-off-by: " + cy
+	signer, reviewer := p.from("", "György Gulyas <gg@example.org>"), p.from("", cy)
 	p.describe(t)
+	wantAuthor(t, signer, "goulash/György Gulyas/history")
+	wantAuthor(t, reviewer, "/Cyrus Chaudhry/")
 	wantAuthor(t, handle, "quill/quill/history")
 	wantAuthor(t, fullName, "quill/Q Quist/history")
 	wantAuthor(t, domain, "sul-fur/硫/history")

@@ -75,6 +75,11 @@ func (d *Directory) gatherAccounts(works []Work) (accounts map[string]*account, 
 		if work.Author != "" && len(writers) > 0 && !work.Backport && !isBot(writers[0].login, "") {
 			find(work.Author).merged[writers[0].identity]++
 		}
+		if len(writers) > 0 {
+			for _, signer := range d.mailmap.ownSignatures(work, writers[0]) {
+				find(writers[0].login).addressed[signer.identity]++
+			}
+		}
 		writers = append(writers, d.mailmap.coAuthors(work)...)
 		for _, w := range writers {
 			everyone[w.identity]++

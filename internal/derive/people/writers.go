@@ -65,26 +65,40 @@ func (w writer) is(other writer) bool {
 
 // coAuthors lists the people in the "Co-authored-by:" trailers of a change's messages.
 func (m mailmap) coAuthors(work Work) []writer {
-	const key = "co-authored-by:"
-	var found []writer
-	read := func(text string) {
-		if !strings.Contains(text, "uthored-") {
-			return
-		}
-		for line := range strings.Lines(text) {
-			if line = strings.TrimSpace(line); len(line) <= len(key) || !strings.EqualFold(line[:len(key)], key) {
-				continue
-			}
-			who, _, ok := parseIdentity(line[len(key):])
-			if next := m.writer(who, work.Forge); ok && len(found) < maxWriters && !slices.Contains(found, next) {
-				found = append(found, next)
-			}
-		}
-	}
-	read(work.Message)
+	found := m.addTrailers(nil, "co-authored-by:", work.Message, work.Forge)
 	for _, commit := range work.Own {
 		if commit.SHA != work.Commit {
-			read(commit.Message)
+			found = m.addTrailers(found, "co-authored-by:", commit.Message, work.Forge)
+		}
+	}
+	return found
+}
+
+// ownSignatures lists those who signed a change off under its writer's last name. A forge puts its own spelling of
+// the author on a squash, and the sign-off keeps the one that their other commits have.
+func (m mailmap) ownSignatures(work Work, author writer) []writer {
+	const shortestLastName = 5
+	lastName := author.name[strings.LastIndexByte(author.name, ' ')+1:]
+	if author.login == "" || len(work.Own) != 1 || len(lastName) < shortestLastName {
+		return nil
+	}
+	signers := m.addTrailers(nil, "signed-off-by:", work.Own[0].Message, work.Forge)
+	return slices.DeleteFunc(signers, func(signer writer) bool {
+		return signer.login != "" || !strings.HasSuffix(signer.name, " "+lastName)
+	})
+}
+
+func (m mailmap) addTrailers(found []writer, key, text string, forge change.Forge) []writer {
+	if !strings.Contains(text, "-by:") && !strings.Contains(text, "-By:") {
+		return found
+	}
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); len(line) <= len(key) || !strings.EqualFold(line[:len(key)], key) {
+			continue
+		}
+		who, _, ok := parseIdentity(line[len(key):])
+		if next := m.writer(who, forge); ok && len(found) < maxWriters && !slices.Contains(found, next) {
+			found = append(found, next)
 		}
 	}
 	return found
