@@ -37,6 +37,9 @@ func ParseRef(text string) (Ref, bool) {
 
 // ParseNumber reads the number of an issue or a pull request: digits only, and small enough to store.
 func ParseNumber(text string) (int, bool) {
+	if text == "" || !isDigit(text[0]) {
+		return 0, false // Parsers try many words, and an error is costly to make.
+	}
 	number, err := strconv.ParseUint(text, 10, 31)
 	if err != nil || number == 0 {
 		return 0, false

@@ -107,8 +107,12 @@ func (d *Draft) gitRecord(unit *landing.Unit) *record {
 func (d *Draft) statement(unit *landing.Unit) change.Statement {
 	commit := d.commits[unit.Node]
 	if unit.Statement >= 0 {
-		if at := int(d.Graph.Index(unit.Node)) - (d.outline.Skeleton.Len() - len(d.statements)); at >= 0 {
-			return d.statements[at][unit.Statement]
+		if at := int(d.Graph.Index(unit.Node)) - (d.outline.Skeleton.Len() - len(d.statements)); at >= 0 && d.statements[at] != nil {
+			statement := d.statements[at][unit.Statement]
+			if !unit.Shared {
+				d.statements[at] = nil // A large history's are too much to hold beside its records.
+			}
+			return statement
 		}
 		return message.Parse(d.repo, commit.Message)[unit.Statement]
 	}
