@@ -17,6 +17,7 @@ func ReadCommit(of *change.Summary, text string) change.Statement {
 	blocks := splitBlocks(s.Body)
 	readNote(&s, blocks)
 	readIssues(&s, findCitations(of.Repo, &s, blocks))
+	detachValues(of.Repo, &s)
 	return s
 }
 

@@ -50,4 +50,25 @@ func readDescription(repo string, s *change.Statement) {
 	readIssues(s, cited)
 	readReverts(repo, s, cited)
 	readPicks(repo, s, cited)
+	detachValues(repo, s)
+}
+
+// detachValues copies the short values out of the blocks' text, all of which each would otherwise keep in memory.
+func detachValues(repo string, s *change.Statement) {
+	for _, values := range [...][]string{s.SIGs, s.Kinds, s.Areas, s.Assignees, s.CC, s.PickedCommits, s.RevertedCommits} {
+		for i, value := range values {
+			values[i] = strings.Clone(value)
+		}
+	}
+	for _, refs := range [...][]change.Ref{s.Fixes, s.Mentions} {
+		for i, ref := range refs {
+			if ref.Repo != repo {
+				refs[i].Repo = strings.Clone(ref.Repo)
+			}
+		}
+	}
+	s.Priority = strings.Clone(s.Priority)
+	if s.Note != nil {
+		s.Note.Text = strings.Clone(s.Note.Text)
+	}
 }
