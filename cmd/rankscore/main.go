@@ -17,19 +17,21 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/mergedex/mergedex/internal/cli/client"
+	"github.com/mergedex/mergedex/internal/search/query"
 )
 
 // depth is how many results count.
 const depth = 10
 
 type flags struct {
-	File   string `arg:"" type:"existingfile" help:"JSON Lines: {\"query\": TEXT, \"kind\": NAME, \"relevant\": [NUMBER, ...]}."`
-	Server string `default:"http://127.0.0.1:8080" help:"A server that holds just the repository that the numbers are from."`
+	File   string `arg:"" type:"existingfile" help:"JSON Lines with query, relevant, and perhaps kind and repo."`
+	Server string `default:"http://127.0.0.1:8080" help:"The server to ask."`
 	Misses bool   `help:"List each search whose first result is not relevant."`
 }
 
 // known is a search with the pull requests that would satisfy it.
 type known struct {
+	Repo     string `json:"repo"` // May be empty if the server holds just one.
 	Query    string `json:"query"`
 	Kind     string `json:"kind"`
 	Relevant []int  `json:"relevant"`
@@ -85,7 +87,8 @@ func readSearches(path string) ([]known, error) {
 			continue
 		}
 		var search known
-		if err = json.Unmarshal(line, &search); err == nil && (search.Query == "" || len(search.Relevant) == 0) {
+		err := json.Unmarshal(line, &search)
+		if err == nil && (search.Query == "" || len(search.Relevant) == 0) {
 			err = errors.New(`it needs "query" and "relevant"`)
 		}
 		if err != nil {
@@ -101,7 +104,11 @@ func readSearches(path string) ([]known, error) {
 
 // rankOf is the place of the first relevant result, or zero.
 func rankOf(ctx context.Context, server *client.Client, search known) (int, error) {
-	answer, err := server.Search(ctx, client.SearchRequest{Query: search.Query, Limit: depth})
+	text := search.Query
+	if search.Repo != "" {
+		text = query.Term("repo", search.Repo) + " " + text
+	}
+	answer, err := server.Search(ctx, client.SearchRequest{Query: text, Limit: depth, Commits: true})
 	for i, item := range answer.Value.Items {
 		if item.Number != nil && slices.Contains(search.Relevant, *item.Number) {
 			return i + 1, nil
@@ -110,13 +117,17 @@ func rankOf(ctx context.Context, server *client.Client, search known) (int, erro
 	return 0, err
 }
 
-func writeRow(table io.Writer, kind string, ranks []int) {
-	var reciprocal, found float64
+// measure gives the mean reciprocal rank, and the share of searches that found anything.
+func measure(ranks []int) (mrr, found float64) {
 	for _, rank := range ranks {
 		if rank > 0 {
-			reciprocal, found = reciprocal+1/float64(rank), found+1
+			mrr, found = mrr+1/float64(rank), found+1
 		}
 	}
-	count := float64(len(ranks))
-	fmt.Fprintf(table, "%s\t%d\t%.3f\t%.0f%%\n", kind, len(ranks), reciprocal/count, 100*found/count)
+	return mrr / float64(len(ranks)), found / float64(len(ranks))
+}
+
+func writeRow(table io.Writer, kind string, ranks []int) {
+	mrr, found := measure(ranks)
+	fmt.Fprintf(table, "%s\t%d\t%.3f\t%.0f%%\n", kind, len(ranks), mrr, 100*found)
 }
