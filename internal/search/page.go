@@ -3,8 +3,11 @@ package search
 import (
 	"cmp"
 	"context"
+	"runtime"
 	"slices"
 	"strconv"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/search/excerpt"
@@ -14,7 +17,7 @@ import (
 	"github.com/mergedex/mergedex/internal/search/rank"
 )
 
-// page is a Result in the making. The index fills most of it, and Postgres the rest once the snapshot is let go.
+// page is a Result in the making. The index fills most of it, and Postgres the hits.
 type page struct {
 	Result
 	request  Request
@@ -34,10 +37,18 @@ func (s *Searcher) Search(ctx context.Context, request Request) (Result, error) 
 		return Result{}, err
 	}
 	err = s.inTurn(ctx, func(ctx context.Context) (err error) {
-		if err := s.match(ctx, p.question, request.Strict, p.fill); err != nil {
-			return err
-		}
-		if p.Hits, err = s.hits(ctx, p.marker, p.near); err != nil {
+		var reading errgroup.Group
+		err = s.match(ctx, p.question, request.Strict, func(m *match.Matches) error {
+			if err := p.choose(m); err != nil {
+				return err
+			}
+			// Postgres reads the page's records while the rest is counted.
+			reading.Go(func() (err error) { p.Hits, err = s.hits(ctx, p.marker, p.near); return err })
+			runtime.Gosched() // So that the query is sent first.
+			p.count(m)
+			return nil
+		})
+		if err := cmp.Or(err, reading.Wait()); err != nil {
 			return err
 		}
 		if p.Followed, err = s.followed(ctx, p); err != nil || request.Cursor != "" {
@@ -77,7 +88,8 @@ func inOrder(m *match.Matches, from cursor, count int) (docs []index.Doc, start 
 	return docs[skip:], start + skip
 }
 
-func (p *page) fill(m *match.Matches) (err error) {
+// count fills in what is said of all the results.
+func (p *page) count(m *match.Matches) {
 	typed := p.question.typed
 	p.Total, p.Exact = int(m.Found.Count()), int(m.Found.IntersectionCardinality(m.Exact))
 	p.Pulls = p.Total - int(m.Found.IntersectionCardinality(m.With(index.States, "commit")))
@@ -87,12 +99,15 @@ func (p *page) fill(m *match.Matches) (err error) {
 		p.Facets = append(p.Facets, f.present(typed, f.count(p.question, m), limit))
 	}
 	p.named = idsOf(m, slices.Collect(m.Named.Intersection(m.Found).EachSet()))
+}
 
+// choose picks the page's records, and the cursors to either side.
+func (p *page) choose(m *match.Matches) (err error) {
 	limit := p.request.Limit
 	docs, start := inOrder(m, p.from, limit+1)
 	// One past the page, so that a page of exact matches can still say how the rest were respelt.
 	if first := slices.IndexFunc(docs, func(d index.Doc) bool { return !m.Exact.Test(d) }); first >= 0 {
-		p.Corrected = respelt(typed, m.Respellings(docs[first]))
+		p.Corrected = respelt(p.question.typed, m.Respellings(docs[first]))
 	}
 	p.Start = start
 	if start > limit {

@@ -71,7 +71,9 @@ func (c *column) add(which Column, d Doc, in *decoder) {
 	defer c.mu.Unlock()
 	for n := in.number(); n > 0 && in.err == nil; n-- {
 		id, first := c.intern(in.text(), which.countable())
-		c.values[first].docs = append(c.values[first].docs, uint32(d))
+		if which != originals {
+			c.values[first].docs = append(c.values[first].docs, uint32(d))
+		}
 		if which.readByRecord() {
 			c.ids = append(c.ids, id)
 		}
@@ -110,10 +112,10 @@ func (c *dictionary) where(test func(folded string) bool) (passing []value) {
 	return passing
 }
 
-func (c *dictionary) folded(id uint32) string {
+func (c *dictionary) value(id uint32) value {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	return c.values[id].folded
+	return c.values[id]
 }
 
 func (c *column) tally(among *bitset.BitSet, tallies []int32, step int32) {
@@ -130,25 +132,40 @@ type Count struct {
 	Records int
 }
 
-// counts lists tallies by value, each under the spelling that most of those records have.
+// counts lists tallies by value, each under the spelling that most of those records have. It changes tallies.
 func (c *column) counts(tallies []int32) []Count {
-	places := make([]int32, len(tallies)) // In the list, plus one.
-	var found []Count
-	var commonest []int32
+	c.mu.RLock()
+	for first, others := range c.respelt {
+		if int(first) < len(tallies) {
+			c.unite(first, others, tallies)
+		}
+	}
+	c.mu.RUnlock()
+	size := 0
+	for _, tally := range tallies {
+		size += int(min(tally, 1))
+	}
+	found := make([]Count, 0, size)
 	for id, tally := range tallies {
-		if tally == 0 {
-			continue
-		}
-		written := c.spellings[id]
-		if places[written.first] == 0 {
-			found, commonest = append(found, Count{}), append(commonest, 0)
-			places[written.first] = int32(len(found))
-		}
-		at := places[written.first] - 1
-		found[at].Records += int(tally)
-		if tally > commonest[at] || tally == commonest[at] && written.text > found[at].Value {
-			found[at].Value, commonest[at] = written.text, tally
+		if tally > 0 {
+			found = append(found, Count{c.spellings[id].text, int(tally)})
 		}
 	}
 	return found
+}
+
+// unite moves the tallies of one value's spellings to the commonest.
+func (c *column) unite(first uint32, others []uint32, tallies []int32) {
+	commonest, most, sum := first, tallies[first], tallies[first]
+	tallies[first] = 0
+	for _, id := range others {
+		if int(id) >= len(tallies) {
+			break // It is newer than the snapshot.
+		}
+		if tallies[id] > most || tallies[id] == most && c.spellings[id].text > c.spellings[commonest].text {
+			commonest, most = id, tallies[id]
+		}
+		sum, tallies[id] = sum+tallies[id], 0
+	}
+	tallies[commonest] = sum
 }

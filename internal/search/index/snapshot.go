@@ -52,6 +52,9 @@ func (s *Snapshot) None() *bitset.BitSet { return bitset.New(uint(len(s.records)
 // SmallDiffs is the records whose diff is short. It is shared.
 func (s *Snapshot) SmallDiffs() *bitset.BitSet { return s.smallDiffs }
 
+// HasCode reports whether any record has a diff.
+func (s *Snapshot) HasCode() bool { return s.havingField[Added] > 0 }
+
 // Record gives a record by its number.
 func (s *Snapshot) Record(d Doc) *Record { return s.records[d] }
 
@@ -148,7 +151,7 @@ func (s *Snapshot) Branch(d Doc) uint32 {
 func (s *Snapshot) Originals(d Doc) iter.Seq[Doc] {
 	return func(yield func(Doc) bool) {
 		for _, id := range s.columns[originals].of(d) {
-			original, found := s.Find(change.ID(s.columns[originals].folded(id)))
+			original, found := s.liveAmong(s.columns[originals].value(id).docs)
 			if found && !yield(original) {
 				return
 			}

@@ -35,6 +35,7 @@ func newTable() table {
 	for i := range t.columns {
 		t.columns[i].dictionary = &dictionary{byFolded: map[string]uint32{}, respelt: map[uint32][]uint32{}}
 	}
+	t.columns[originals].dictionary = t.columns[ids].dictionary // So that a backport leads straight to its original.
 	return t
 }
 
@@ -100,7 +101,7 @@ func (t *table) add(in *decoder) {
 	if in.err != nil {
 		return
 	}
-	r.ID, r.Repo = change.ID(t.columns[ids].folded(t.columns[ids].of(d)[0])), t.columns[Repos].folded(t.repoOf(d))
+	r.ID, r.Repo = change.ID(t.columns[ids].value(t.columns[ids].of(d)[0]).folded), t.columns[Repos].value(t.repoOf(d)).folded
 	lengths := r.lengths()
 	t.records, t.merged, t.lengths = append(t.records, r), append(t.merged, r.Merged), append(t.lengths, lengths)
 	t.live.Set(d)
@@ -130,7 +131,11 @@ func (t *table) repoOf(d Doc) uint32 {
 
 // Find gives the live record with an ID.
 func (t *table) Find(id change.ID) (Doc, bool) {
-	for _, d := range t.columns[ids].docsWith(string(id)) {
+	return t.liveAmong(t.columns[ids].docsWith(string(id)))
+}
+
+func (t *table) liveAmong(versions []uint32) (Doc, bool) {
+	for _, d := range versions {
 		if t.live.Test(Doc(d)) {
 			return Doc(d), true
 		}

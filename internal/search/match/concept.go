@@ -96,7 +96,10 @@ func (e *evaluation) addForms(c *Concept, forms []form) {
 		titles, messages = titles+float32(titled), messages+float32(having)
 		e.addRecords(f.Postings, c.InMessage, inCode)
 	}
-	anywhere := c.InMessage.Union(inCode)
+	anywhere := c.InMessage
+	if inCode.Any() {
+		anywhere = c.InMessage.Union(inCode)
+	}
 	c.records, c.codeRarity = int(anywhere.IntersectionCardinality(e.Searched)), e.rarityOf(anywhere)
 	c.topical = leastTopical + (1-leastTopical)*min(1, titles/messages/topicalShare)
 

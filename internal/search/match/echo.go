@@ -43,7 +43,7 @@ func (e *evaluation) findEchoes() {
 	if len(s.typed) > maxEchoWords {
 		s.typed, complete = s.typed[:maxEchoWords], false
 	}
-	if e.lone || len(s.typed) < echoRun || e.Fields&index.InCode == 0 || e.MeanLength(index.Added) <= 1 {
+	if e.lone || len(s.typed) < echoRun || e.Fields&index.InCode == 0 || !e.HasCode() {
 		return
 	}
 	for d := range s.prepare().Intersection(e.required).EachSet() {

@@ -34,13 +34,17 @@ func (e *evaluation) find(p Pattern, inCode bool) *index.Postings {
 	if first := p.words[0][0][0]; p.isOneAtom() && first.prefix != nil {
 		return first.prefix.postings
 	}
-	messages, diffs := e.candidates(p, (*index.Postings).InMessage), e.None()
-	if inCode && e.Fields&index.InCode != 0 {
+	messages, diffs := e.candidates(p, (*index.Postings).InMessage), e.nothing
+	if inCode && e.Fields&index.InCode != 0 && e.HasCode() {
 		diffs = e.candidates(p, (*index.Postings).InCode)
+	}
+	either := messages
+	if diffs.Any() {
+		either = messages.Union(diffs)
 	}
 	seeker := NewSeeker(p)
 	var found []index.Posting
-	for d := range messages.Union(diffs).EachSet() {
+	for d := range either.EachSet() {
 		var counts index.Counts
 		record := e.Record(d)
 		if messages.Test(d) && e.mayRead(record.Message) {
@@ -58,11 +62,12 @@ func (e *evaluation) find(p Pattern, inCode bool) *index.Postings {
 }
 
 // candidates are the records that have the pattern's stems, in any order, in their message or in their code.
+// The set may be shared.
 func (e *evaluation) candidates(p Pattern, having func(*index.Postings) Set) Set {
 	unknown := func(a atom) bool { return a.prefix == nil && !a.code.IsKnown() }
 	all := e.read
 	for _, word := range p.words {
-		some := e.None()
+		some := e.nothing
 		for _, written := range word {
 			if slices.ContainsFunc(written, unknown) {
 				continue
@@ -71,7 +76,8 @@ func (e *evaluation) candidates(p Pattern, having func(*index.Postings) Set) Set
 			for i := 0; i < len(written) && each.Any(); i++ {
 				each.InPlaceIntersection(having(e.postingsOfAtom(written[i])))
 			}
-			some.InPlaceUnion(each)
+			each.InPlaceUnion(some)
+			some = each
 		}
 		all = some
 	}

@@ -64,6 +64,7 @@ type evaluation struct {
 	request *Request
 	err     error
 
+	nothing  Set  // Shared.
 	read     Set  // The records whose texts may be read.
 	required Set  // The records that meet the phrases, exclusions and ORs, which widening never drops.
 	lone     bool // The query has just one word or phrase.
@@ -80,7 +81,7 @@ type evaluation struct {
 func Find(ctx context.Context, snapshot *index.Snapshot, request Request) (*Matches, error) {
 	m := &Matches{Snapshot: snapshot, query: request.Query, Fields: fieldsOf(request.Query)}
 	e := &evaluation{
-		Matches: m, ctx: ctx, request: &request, lone: countTexts(request.Query) == 1,
+		Matches: m, nothing: snapshot.None(), ctx: ctx, request: &request, lone: countTexts(request.Query) == 1,
 		postings: map[index.Code]*index.Postings{}, expansions: map[string]*expansion{},
 		abbreviations: map[[2]index.Code]*index.Postings{},
 	}
@@ -149,15 +150,16 @@ func (e *evaluation) matchQualifiers() {
 
 // Without gives what would be found without one qualifier, named by its place in the query.
 func (m *Matches) Without(skip int) Set {
+	if m.query.Values("fold") == nil {
+		return m.narrowed(m.unfiltered, func(i int) bool { return i != skip })
+	}
 	isPeriod := func(i int) bool {
 		filter, ok := m.query[i].(query.Filter)
 		return ok && filter.Name == "merged"
 	}
 	// Folding comes before the period, so that the months add up to the total.
 	found := m.narrowed(m.unfiltered, func(i int) bool { return i != skip && !isPeriod(i) })
-	if m.query.Values("fold") != nil {
-		m.foldBackports(found)
-	}
+	m.foldBackports(found)
 	return m.narrowed(found, func(i int) bool { return i != skip && isPeriod(i) })
 }
 

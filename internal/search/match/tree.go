@@ -106,7 +106,7 @@ func markFillers(concepts []*Concept) {
 
 func (e *evaluation) sameMessage() Set {
 	if !slices.ContainsFunc(e.words, func(c *Concept) bool { return c.quoted }) {
-		return e.None()
+		return e.nothing
 	}
 	found := e.All()
 	for _, c := range e.words {

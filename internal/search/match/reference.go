@@ -12,7 +12,7 @@ import (
 func (e *evaluation) findNamed() {
 	target, ok := e.query.Target()
 	if !ok {
-		e.Named = e.None()
+		e.Named = e.nothing
 		return
 	}
 	e.Named = e.SetOf(e.request.Listed[query.Term("commit", target.Commit)])
