@@ -4,13 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"runtime/debug"
 
 	"github.com/mergedex/mergedex/internal/ingest"
 )
-
-const ingestGCPercent = 250
 
 type ingestCommand struct {
 	Sources  []string `arg:"" name:"source" help:"A clone's folder, its URL or its OWNER/NAME on GitHub; or git log output in a file, a folder or on standard input (-)."`
@@ -46,10 +42,7 @@ func (c *ingestCommand) request() ingest.Request {
 func (c *ingestCommand) Run(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	// Nearly all that an ingest allocates stays in use to its end, so collecting often would free little.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(ingestGCPercent)
-	}
+	go limitMemory(ctx)
 	status := newStatusLine()
 	defer status.clear()
 	ingester := newIngester(status)

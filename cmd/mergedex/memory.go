@@ -1,4 +1,4 @@
-package server
+package main
 
 import (
 	"context"
@@ -18,10 +18,10 @@ const (
 	memoryCheckInterval = 100 * time.Millisecond
 )
 
-// LimitMemory makes Go collect garbage sooner once the heap is large, until ctx ends. Left alone,
+// limitMemory makes Go collect garbage sooner once the heap is large, until ctx ends. Left alone,
 // Go lets it double. A fixed limit would have a large installation do nothing but collect, so this
 // one rises with the live heap. An operator's GOMEMLIMIT is left in force.
-func LimitMemory(ctx context.Context) {
+func limitMemory(ctx context.Context) {
 	if os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
@@ -46,5 +46,9 @@ func LimitMemory(ctx context.Context) {
 	}
 }
 
-// memoryLimit lets garbage grow to half the live heap.
-func memoryLimit(live int64) int64 { return max(smallestMemoryLimit, live*3/2+runtimeOverhead) }
+// memoryLimit lets garbage grow to half the live heap, and to only a fifth of one so large that memory is the greater cost.
+func memoryLimit(live int64) int64 {
+	const largeHeapGarbage = 250e6
+	garbage := min(live/2, max(largeHeapGarbage, live/5))
+	return max(smallestMemoryLimit, live+garbage+runtimeOverhead)
+}
