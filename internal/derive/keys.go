@@ -56,28 +56,60 @@ func (d *Draft) addKeys(records []*record) {
 	}
 }
 
-// allKeys yields each key with the landing commit of a change that has it.
-func (d *Draft) allKeys(yield func(lineage.Node, key) bool) {
-	const bitsAfterShortHash = 64 - 4*lineage.ShortestHash
-	for node := range d.Graph.End() {
-		landing := d.Owner[node].Node
-		if !yield(landing, key(d.Graph.Digest(node)>>bitsAfterShortHash)) || d.Authorship(node) != 0 && !yield(landing, key(d.Authorship(node))) {
-			return
+// addKeysOf adds the keys of the changes that landed as these commits.
+func (d *Draft) addKeysOf(landings map[lineage.Node]bool, keys map[key]bool) {
+	isGiven := make([]bool, d.outline.Skeleton.Len())
+	for node := range landings {
+		isGiven[d.Graph.Index(node)] = true
+	}
+	for _, stored := range d.outline.Keys {
+		if isGiven[stored>>32] {
+			keys[key(stored)] = true
 		}
 	}
 	for _, unit := range d.Units {
-		if unit.Number != 0 && !yield(unit.Node, numberKey(unit.Number)) {
-			return
-		}
 		for _, copied := range unit.Copies {
-			if !yield(d.Owner[copied].Node, numberKey(unit.Number)) {
-				return
+			if landings[d.Owner[copied].Node] {
+				keys[numberKey(unit.Number)] = true
 			}
+		}
+		if !isGiven[d.Graph.Index(unit.Node)] {
+			continue
+		}
+		keys[numberKey(unit.Number)] = true
+		for _, node := range slices.Concat(unit.Landings(), unit.Own) {
+			keys[key(d.outline.Skeleton.FirstDigits(d.Graph.Index(node)))], keys[key(d.Authorship(node))] = true, true
+		}
+	}
+	delete(keys, 0) // No number, or no authorship.
+}
+
+// withKeys lists the landing commits of the changes that have one of the keys, some more than once.
+func (d *Draft) withKeys(keys map[key]bool) []lineage.Node {
+	// Nearly all keys are not among them, and this tells so quicker than the map.
+	var mayHave [1 << 16]bool
+	for k := range keys {
+		mayHave[uint16(k)] = true
+	}
+	has := func(k key) bool { return mayHave[uint16(k)] && keys[k] }
+	var found []lineage.Node
+	for i, authorship := range d.outline.Authorships {
+		if has(key(authorship)) || has(key(d.outline.Skeleton.FirstDigits(int32(i)))) {
+			found = append(found, d.Owner[d.Graph.Node(int32(i))].Node)
 		}
 	}
 	for _, stored := range d.outline.Keys {
-		if !yield(d.Graph.Node(int32(stored>>32)), key(stored)) {
-			return
+		if has(key(stored)) {
+			found = append(found, d.Graph.Node(int32(stored>>32)))
 		}
 	}
+	for _, unit := range d.Units {
+		if has(numberKey(unit.Number)) {
+			found = append(found, unit.Node)
+			for _, copied := range unit.Copies {
+				found = append(found, d.Owner[copied].Node)
+			}
+		}
+	}
+	return found
 }

@@ -56,12 +56,14 @@ func (d *Draft) memo(sigs []string, knowledge *describe.Knowledge) (memo change.
 	if now.Settled == 0 || len(d.facts.Dumps) > 0 || d.facts.Shallow {
 		return memo, nil // No step will follow.
 	}
-	now.Shape = d.Shape(int(d.Graph.End()))
 	var since landing.Mark
 	if d.step != nil {
-		since = d.step.since
-	} else if memo.Knowledge, err = knowledge.MarshalBinary(); err != nil {
-		return memo, err
+		since, now.Shape = d.step.since, d.step.shape
+	} else {
+		_, now.Shape = d.Shapes(0)
+		if memo.Knowledge, err = knowledge.MarshalBinary(); err != nil {
+			return memo, err
+		}
 	}
 	if since != d.outline.Mark() {
 		memo.Outline = make([][]byte, 1)

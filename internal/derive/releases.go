@@ -2,7 +2,6 @@ package derive
 
 import (
 	"slices"
-	"time"
 
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/derive/lineage"
@@ -31,7 +30,7 @@ func (d *Draft) measure(versions series.Series, landed [][]*record, component *c
 	for i, version := range versions {
 		release := change.Release{
 			Tag: version.Tag, Series: version.Series, Component: component != nil, Twins: version.Twins, Line: version.Line,
-			Prerelease: version.Prerelease(), Commit: d.Graph.SHA(version.Node), Time: time.Unix(d.Time(version.Node), 0).UTC(),
+			Prerelease: version.Prerelease(), Commit: d.Graph.SHA(version.Node), Time: d.commits[version.Node].Time,
 		}
 		contained, start := d.Graph.Ancestors(version.Node), lineage.None
 		if previous := versions.Previous(i, contained); previous != nil {

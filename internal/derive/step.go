@@ -2,7 +2,11 @@ package derive
 
 import (
 	"encoding/json"
+	"errors"
+	"maps"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/derive/describe"
@@ -32,6 +36,7 @@ type step struct {
 	before    change.Repo
 	stored    *Stored
 	since     landing.Mark
+	shape     uint64 // With the new commits.
 	knowledge *describe.Knowledge
 	units     []*landing.Unit
 }
@@ -40,11 +45,15 @@ type step struct {
 // and tags they share. It gives nil unless the branches have only moved forward.
 func Resume(facts *change.Facts, stored *Stored) *Draft {
 	s := &step{before: stored.Repo, stored: stored, knowledge: &describe.Knowledge{}}
-	if json.Unmarshal(stored.Memo.Summary, &s.summary) != nil || s.knowledge.UnmarshalBinary(stored.Memo.Knowledge) != nil {
+	if json.Unmarshal(stored.Memo.Summary, &s.summary) != nil {
 		return nil
 	}
+	var loading errgroup.Group
+	knowledge := stored.Memo.Knowledge
+	loading.Go(func() error { return s.knowledge.UnmarshalBinary(knowledge) })
 	outline, err := landing.DecodeOutline(stored.Memo.Outline)
-	if stored.Memo = (change.Memo{}); err != nil || slices.ContainsFunc(facts.Commits, outline.Has) {
+	stored.Memo = change.Memo{} // It is large.
+	if errors.Join(err, loading.Wait()) != nil || slices.ContainsFunc(facts.Commits, outline.Has) {
 		return nil
 	}
 	s.since = outline.Mark()
@@ -55,7 +64,9 @@ func Resume(facts *change.Facts, stored *Stored) *Draft {
 			return nil
 		}
 	}
-	if d.Shape(s.since.Commits) != s.Shape || settledLength(d.firstParentLength()) != s.Settled {
+	var storedShape uint64
+	storedShape, s.shape = d.Shapes(s.since.Commits)
+	if storedShape != s.Shape || settledLength(d.firstParentLength()) != s.Settled {
 		return nil
 	}
 	return d
@@ -109,24 +120,20 @@ func (d *Draft) Related() (hashes []string, ok bool) {
 
 // spread adds the landings that share a key with one of those given, until there are no more.
 func (d *Draft) spread(touched map[lineage.Node]bool, wanted map[key]bool) (ok bool) {
-	isTouched := make([]bool, d.Graph.End())
-	for node := range touched {
-		isTouched[node] = true
-	}
-	// Most keys are not wanted, and this tells so quicker than the map.
-	var mayBeWanted [1 << 16]bool
-	for k := range wanted {
-		mayBeWanted[uint16(k)] = true
-	}
-	for grown := true; grown && len(touched) <= maxStepUnits; {
-		grown = false
-		for node, k := range d.allKeys {
-			if isWanted := mayBeWanted[uint16(k)] && wanted[k]; isWanted != isTouched[node] {
-				touched[node], isTouched[node], wanted[k], mayBeWanted[uint16(k)], grown = true, true, true, true, true
+	for fresh := touched; len(touched) <= maxStepUnits; {
+		d.addKeysOf(fresh, wanted)
+		fresh = map[lineage.Node]bool{}
+		for _, node := range d.withKeys(wanted) {
+			if !touched[node] {
+				fresh[node] = true
 			}
 		}
+		if len(fresh) == 0 {
+			return true
+		}
+		maps.Copy(touched, fresh)
 	}
-	return len(touched) <= maxStepUnits
+	return false
 }
 
 func (d *Draft) unitsAt(landings map[lineage.Node]bool) (units []*landing.Unit) {

@@ -152,21 +152,22 @@ func (d *Division) issueTest(claims []*claim, rebases []rebase) func(*claim) boo
 
 // chooseClaims makes a unit of the most credible claim to each number, and gives the claims that are copies of those.
 func (d *Division) chooseClaims(claims []*claim) (copies []*claim) {
-	chosen := make(map[int32]*claim, len(claims))
+	chosen := byNumber[claim]{}
 	for _, c := range claims {
-		switch rival := chosen[c.Number]; {
+		switch rival := chosen.get(int(c.Number)); {
 		case d.isImported(c.node):
 		case rival != nil && c.is(squash) && rival.is(squash) && d.Graph.FirstParent(c.node) == rival.node &&
 			d.Placements[c.node] == d.Placements[rival.node] && c.Likeness != rival.Likeness:
 			// Some projects rebase, and put the number on each commit.
-			chosen[c.Number], c.follows = c, rival
+			c.follows = rival
+			chosen.set(int(c.Number), c)
 		case rival == nil || d.credibility(c) > d.credibility(rival):
-			chosen[c.Number] = c
+			chosen.set(int(c.Number), c)
 		}
 	}
 	units := make([]Unit, len(claims))
 	for i, c := range claims {
-		original := chosen[c.Number]
+		original := chosen.get(int(c.Number))
 		if c != original && !d.isImported(c.node) {
 			if c.node != original.node && d.isCopy(c, original) {
 				copies = append(copies, c)
@@ -256,7 +257,7 @@ func (d *Division) addCopies(copies []*claim) {
 		return cmp.Or(cmp.Compare(d.Time(a.node), d.Time(b.node)), cmp.Compare(d.Graph.Digest(a.node), d.Graph.Digest(b.node)))
 	})
 	for _, c := range copies {
-		original := d.numbered[int(c.Number)]
+		original := d.numbered.get(int(c.Number))
 		if owner := d.Owner[c.node]; owner != nil && !c.shared {
 			continue
 		}

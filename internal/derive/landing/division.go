@@ -45,7 +45,7 @@ type Division struct {
 	outline  *Outline
 	heads    map[int]*change.PullHead
 	merged   map[int]string // The merge commits that GitHub names, by number.
-	numbered map[int]*Unit
+	numbered byNumber[Unit]
 	imported []bool // By node; nil if none is.
 }
 
@@ -58,7 +58,8 @@ func Divide(outline *Outline, facts *change.Facts) *Division {
 	graph := lineage.NewGraph(&outline.Skeleton, facts.Tips, facts.DefaultBranch)
 	d := &Division{
 		Graph: graph, Placements: graph.Placements(), Owner: make([]*Unit, graph.End()), outline: outline,
-		heads: make(map[int]*change.PullHead, len(facts.Heads)), merged: map[int]string{}, numbered: make(map[int]*Unit, len(outline.Claims)),
+		heads: make(map[int]*change.PullHead, len(facts.Heads)), merged: map[int]string{}, numbered: byNumber[Unit]{},
+		Units: make([]*Unit, 0, len(outline.Claims)),
 	}
 	for i := range facts.Heads {
 		d.heads[facts.Heads[i].Number] = &facts.Heads[i]
@@ -87,19 +88,16 @@ func (d *Division) add(unit *Unit) *Unit {
 	unit.Branch, unit.Imported = d.Branch(unit.Node), d.isImported(unit.Node)
 	d.Units, d.Owner[unit.Node] = append(d.Units, unit), cmp.Or(d.Owner[unit.Node], unit)
 	if unit.Number != 0 {
-		d.numbered[unit.Number] = unit
+		d.numbered.set(unit.Number, unit)
 	}
 	return unit
 }
-
-// Numbered finds a pull request, or gives nil.
-func (d *Division) Numbered(number int) *Unit { return d.numbered[number] }
 
 // Branch is where a commit landed. It is empty when only a tag reaches it.
 func (d *Division) Branch(node lineage.Node) string { return d.Graph.BranchOf(d.Placements[node]) }
 
 // Time is a commit's committer date, in Unix seconds.
-func (d *Division) Time(node lineage.Node) int64 { return d.outline.Times[d.Graph.Index(node)] }
+func (d *Division) Time(node lineage.Node) int64 { return int64(d.outline.Times[d.Graph.Index(node)]) }
 
 // Authorship is change.Commit.Authorship.
 func (d *Division) Authorship(node lineage.Node) uint64 {
@@ -123,41 +121,4 @@ func (d *Division) DiffCommits(unit *Unit) []lineage.Node {
 		return d.Edits(unit)
 	}
 	return []lineage.Node{unit.Node}
-}
-
-// Shape sums up how the first count commits of the skeleton are divided. While it stays, so do their units.
-func (d *Division) Shape(count int) (shape uint64) {
-	const prime = 1099511628211
-	mix := func(values ...uint64) (mixed uint64) {
-		for _, value := range values {
-			mixed = (mixed ^ value ^ mixed>>29) * prime
-		}
-		return mixed
-	}
-	isOld := func(node lineage.Node) bool { return int(d.Graph.Index(node)) < count }
-	branches := map[string]uint64{}
-	for _, unit := range d.Units {
-		if !isOld(unit.Node) {
-			continue
-		}
-		if branches[unit.Branch] == 0 {
-			branches[unit.Branch] = change.Digest(unit.Branch)
-		}
-		sum := mix(d.Graph.Digest(unit.Node), uint64(unit.Number), uint64(unit.FormerNumber), uint64(len(unit.Source)),
-			uint64(unit.Statement), uint64(len(unit.Members)), branches[unit.Branch])
-		for _, flag := range [...]bool{unit.Shared, unit.Rebased, unit.Relays, unit.Imported, unit.OffSeries} {
-			if sum = mix(sum); flag {
-				sum++
-			}
-		}
-		for _, nodes := range [...][]lineage.Node{unit.Own, unit.Copies} {
-			for _, node := range nodes {
-				if isOld(node) {
-					sum = mix(sum, d.Graph.Digest(node), uint64(d.Placements[node].Tip))
-				}
-			}
-		}
-		shape += sum
-	}
-	return shape
 }

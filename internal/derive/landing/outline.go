@@ -5,8 +5,7 @@
 package landing
 
 import (
-	"bytes"
-	"encoding/gob"
+	"math"
 	"runtime"
 	"slices"
 	"sync"
@@ -19,7 +18,7 @@ import (
 // Outline is what dividing needs of each commit. It only grows. The lists follow the order of the skeleton.
 type Outline struct {
 	Skeleton    lineage.Skeleton
-	Times       []int64
+	Times       []uint32 // Unix seconds.
 	Authors     []uint32
 	Authorships []uint64
 	Claims      []Claim
@@ -69,7 +68,7 @@ func (o *Outline) Add(repo string, commits []*change.Commit) [][]change.Statemen
 	o.Skeleton.Add(len(commits), func(i int) (string, []string) { return commits[i].SHA, commits[i].Parents })
 	group.Wait()
 	for i, commit := range commits {
-		o.Times, o.Authors = append(o.Times, commit.Time.Unix()), append(o.Authors, uint32(change.Digest(commit.AuthorName)))
+		o.Times, o.Authors = append(o.Times, uint32(min(max(commit.Time.Unix(), 0), math.MaxUint32))), append(o.Authors, uint32(change.Digest(commit.AuthorName)))
 		for s := range statements[i] {
 			o.Claims = append(o.Claims, newClaim(int32(first+i), commit, &statements[i][s]))
 		}
@@ -90,43 +89,6 @@ func newClaim(index int32, commit *change.Commit, s *change.Statement) Claim {
 		}
 	}
 	return claim
-}
-
-// Mark is how far an Outline had grown.
-type Mark struct{ Commits, Claims, Keys int }
-
-// Mark notes the present size.
-func (o *Outline) Mark() Mark { return Mark{o.Skeleton.Len(), len(o.Claims), len(o.Keys)} }
-
-// EncodeSince gives what was added after the mark, to be stored.
-func (o *Outline) EncodeSince(mark Mark) ([]byte, error) {
-	var encoded bytes.Buffer
-	err := gob.NewEncoder(&encoded).Encode(Outline{
-		Skeleton: o.Skeleton.Since(mark.Commits),
-		Times:    o.Times[mark.Commits:], Authors: o.Authors[mark.Commits:], Authorships: o.Authorships[mark.Commits:],
-		Claims: o.Claims[mark.Claims:], Keys: o.Keys[mark.Keys:],
-	})
-	return encoded.Bytes(), err
-}
-
-// DecodeOutline joins the parts that EncodeSince gave.
-func DecodeOutline(parts [][]byte) (*Outline, error) {
-	o := &Outline{}
-	for i, encoded := range parts {
-		part := &Outline{}
-		if err := gob.NewDecoder(bytes.NewReader(encoded)).Decode(part); err != nil {
-			return nil, err
-		}
-		if i == 0 {
-			o = part
-			continue
-		}
-		o.Skeleton.Extend(part.Skeleton)
-		o.Times, o.Authors = append(o.Times, part.Times...), append(o.Authors, part.Authors...)
-		o.Authorships = append(o.Authorships, part.Authorships...)
-		o.Claims, o.Keys = append(o.Claims, part.Claims...), append(o.Keys, part.Keys...)
-	}
-	return o, nil
 }
 
 // Has reports whether the commit has been added.

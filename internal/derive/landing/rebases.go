@@ -108,7 +108,7 @@ func (d *Division) fastForwarded(last lineage.Node) []lineage.Node {
 func (d *Division) numberRebases(rebases []rebase) {
 	rebases = slices.DeleteFunc(rebases, func(r rebase) bool {
 		named, known := d.merged[r.head.Number]
-		return d.numbered[r.head.Number] != nil || d.Owner[r.commits[0]] != nil ||
+		return d.numbered.get(r.head.Number) != nil || d.Owner[r.commits[0]] != nil ||
 			known && named != d.Graph.SHA(r.commits[0]) || !known && d.openedLater(r)
 	})
 	// Of requests that end in one commit, the last to be pushed to before it landed is the one that was merged.
@@ -171,7 +171,7 @@ func (d *Division) openedLater(r rebase) bool {
 func (d *Division) numberFromGitHub() {
 	for _, number := range slices.Sorted(maps.Keys(d.merged)) {
 		node, ok := d.Graph.Find(d.merged[number])
-		if ok && d.numbered[number] == nil && d.Owner[node] == nil {
+		if ok && d.numbered.get(number) == nil && d.Owner[node] == nil {
 			d.add(&Unit{Node: node, Number: number, Source: change.FromGitHub, Statement: -1})
 		}
 	}

@@ -48,10 +48,11 @@ func NewGraph(skeleton *Skeleton, tips []change.Tip, defaultBranch string) *Grap
 		skeleton: skeleton, nodes: slices.Repeat([]Node{None}, size), indexes: make([]int32, 0, size),
 		parentEnds: make([]int32, 0, size), parents: make([]Node, 0, len(skeleton.Parents)), entered: make([]Node, 0, size),
 	}
+	stack := make([]visit, 0, size)
 	for _, tip := range sortTips(tips, defaultBranch) {
 		if index, ok := skeleton.Index(tip.SHA); ok {
 			firstNew := g.End()
-			g.place(index)
+			g.place(index, stack)
 			g.Tips = append(g.Tips, Tip{Tip: tip, Node: g.nodes[index], FirstNew: firstNew})
 		}
 	}
@@ -77,13 +78,13 @@ func sortTips(tips []change.Tip, defaultBranch string) []change.Tip {
 	})
 }
 
-// place adds a commit after its ancestors. It keeps its own stack, as histories are deep.
-func (g *Graph) place(index int32) {
-	type visit struct {
-		index, nextParent int32
-		entered           Node
-	}
-	var stack []visit
+type visit struct {
+	index, nextParent int32
+	entered           Node
+}
+
+// place adds a commit after its ancestors. It is lent a stack, as histories are too deep for recursion.
+func (g *Graph) place(index int32, stack []visit) {
 	enter := func(index int32) {
 		if g.nodes[index] == None {
 			stack = append(stack, visit{index: index, entered: g.End()})

@@ -9,6 +9,8 @@ import (
 // ShortestHash is the fewest digits that name a commit.
 const ShortestHash = 7
 
+const sha1Bytes, sha256Bytes = 20, 32
+
 // Skeleton is commits reduced to hashes and parents, in the order in which they were added. It only grows, and its
 // fields are flat so that a large one is quick to store and load.
 type Skeleton struct {
@@ -16,8 +18,9 @@ type Skeleton struct {
 	ParentEnds []int32
 	Parents    []int32 // Indexes of commits.
 
-	latest  map[uint32]int32 // By the first seven digits of the hash.
-	earlier []int32          // The commit before each that has the same seven digits, or -1.
+	// A hash table of its own, as a map takes four times the memory: buckets has the last commit that falls into each,
+	// counted from 1, and earlier the one before that.
+	buckets, earlier []int32
 }
 
 // Len counts the commits.
@@ -59,9 +62,17 @@ func (s *Skeleton) Extend(part Skeleton) {
 	s.Parents = append(s.Parents, part.Parents...)
 }
 
-func (s *Skeleton) width() int { return len(s.Hashes) / s.Len() }
+func (s *Skeleton) width() int {
+	if len(s.Hashes) == sha1Bytes*s.Len() {
+		return sha1Bytes
+	}
+	return sha256Bytes
+}
 
 func (s *Skeleton) hash(index int32) []byte { return s.Hashes[int(index)*s.width():][:s.width()] }
+
+// FirstDigits gives the first ShortestHash digits of a commit's hash.
+func (s *Skeleton) FirstDigits(index int32) uint32 { return firstDigits(s.hash(index)) }
 
 func (s *Skeleton) parentStart(index int32) int32 {
 	if index == 0 {
@@ -76,23 +87,23 @@ func (s *Skeleton) parents(index int32) []int32 {
 
 func firstDigits(hash []byte) uint32 { return binary.BigEndian.Uint32(hash) >> 4 }
 
+func (s *Skeleton) bucket(hash []byte) *int32 {
+	return &s.buckets[firstDigits(hash)%uint32(len(s.buckets))]
+}
+
 func (s *Skeleton) indexHashes() {
-	if s.latest == nil {
-		s.latest = make(map[uint32]int32, s.Len())
+	if 2*len(s.buckets) <= s.Len() {
+		s.buckets, s.earlier = make([]int32, s.Len()+1), make([]int32, 0, s.Len()+s.Len()/100)
 	}
 	for index := int32(len(s.earlier)); int(index) < s.Len(); index++ {
-		digits := firstDigits(s.hash(index))
-		before, ok := s.latest[digits]
-		if !ok {
-			before = -1
-		}
-		s.latest[digits], s.earlier = index, append(s.earlier, before)
+		last := s.bucket(s.hash(index))
+		s.earlier, *last = append(s.earlier, *last), index+1
 	}
 }
 
 // Index locates a commit by its hash, or by a start of it that no other commit shares.
 func (s *Skeleton) Index(prefix string) (int32, bool) {
-	if len(prefix) < ShortestHash {
+	if len(prefix) < ShortestHash || len(s.buckets) == 0 {
 		return 0, false
 	}
 	start, err := hex.DecodeString(prefix[:ShortestHash] + "0")
@@ -101,8 +112,8 @@ func (s *Skeleton) Index(prefix string) (int32, bool) {
 	}
 	var digits [64]byte
 	found := int32(-1)
-	for index, ok := s.latest[firstDigits(start)]; ok && index >= 0; index = s.earlier[index] {
-		if strings.HasPrefix(string(hex.AppendEncode(digits[:0], s.hash(index))), prefix) {
+	for index := *s.bucket(start) - 1; index >= 0; index = s.earlier[index] - 1 {
+		if s.FirstDigits(index) == firstDigits(start) && strings.HasPrefix(string(hex.AppendEncode(digits[:0], s.hash(index))), prefix) {
 			if found >= 0 {
 				return 0, false
 			}

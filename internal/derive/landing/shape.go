@@ -1,0 +1,55 @@
+package landing
+
+import (
+	"github.com/mergedex/mergedex/internal/derive/lineage"
+)
+
+// Shapes sums up how the first count commits of the skeleton are divided, and how all are.
+// While the sum for some commits stays the same, so do their units.
+func (d *Division) Shapes(count int) (first, all uint64) {
+	for _, unit := range d.Units {
+		whole, hasLater := d.shape(unit, d.outline.Skeleton.Len(), count)
+		switch all += whole; {
+		case !hasLater:
+			first += whole
+		case int(d.Graph.Index(unit.Node)) < count:
+			part, _ := d.shape(unit, count, count)
+			first += part
+		}
+	}
+	return first, all
+}
+
+// shape leaves out the commits from end on, and reports whether the unit has any from later on.
+func (d *Division) shape(unit *Unit, end, later int) (sum uint64, hasLater bool) {
+	mix := func(value int) {
+		const prime = 1099511628211
+		sum = (sum ^ sum>>29 ^ uint64(value)) * prime
+	}
+	mixCommits := func(nodes ...lineage.Node) {
+		for _, node := range nodes {
+			index := int(d.Graph.Index(node))
+			if hasLater = hasLater || index >= later; index < end {
+				mix(index)
+			}
+		}
+		mix(-1)
+	}
+	mixCommits(unit.Node)
+	mixCommits(unit.Own...)
+	mixCommits(unit.Copies...)
+	for _, copied := range unit.Copies {
+		if int(d.Graph.Index(copied)) < end {
+			mix(int(d.Placements[copied].Tip))
+		}
+	}
+	for _, value := range [...]int{int(d.Placements[unit.Node].Tip), unit.Number, unit.FormerNumber, len(unit.Source), unit.Statement, len(unit.Members)} {
+		mix(value)
+	}
+	for i, flag := range [...]bool{unit.Shared, unit.Rebased, unit.Relays, unit.Imported, unit.OffSeries} {
+		if flag {
+			mix(i)
+		}
+	}
+	return sum, hasLater
+}
