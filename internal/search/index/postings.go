@@ -1,9 +1,12 @@
 package index
 
 import (
+	"fmt"
 	"sync"
 
 	"github.com/bits-and-blooms/bitset"
+
+	"github.com/mergedex/mergedex/internal/search/index/engine"
 )
 
 // Posting is a term's presence in one record.
@@ -93,3 +96,31 @@ func (p *Postings) makeSets() {
 		}
 	}
 }
+
+// Postings reads the records that have a code's stem. They are shared.
+func (s *Snapshot) Postings(code Code) (*Postings, error) {
+	if code &= SameStem; !code.IsKnown() {
+		return noPostings, nil
+	}
+	if kept, _ := s.common.Load(code); kept != nil {
+		postings, _ := kept.(*Postings)
+		return postings, nil
+	}
+	values, err := s.view.Values(s.Lexicon.stemText(code))
+	if err != nil {
+		return noPostings, err
+	}
+	list := make([]Posting, len(values))
+	for i, value := range values {
+		list[i] = Posting{uint32(value % maxDocs), Counts(value >> docBits)}
+		if !s.live.Test(list[i].Doc()) {
+			return noPostings, fmt.Errorf("%w: a term leads to no record", engine.ErrDamaged)
+		}
+	}
+	postings := s.NewPostings(list)
+	if len(list) > s.size/commonShare {
+		s.common.Store(code, postings)
+	}
+	return postings, nil
+}
+

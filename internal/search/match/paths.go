@@ -35,26 +35,12 @@ func pathTest(typed string) func(path string) bool {
 	return func(path string) bool { return strings.Contains(path, piece) && matcher.MatchString(path) }
 }
 
-// rename is a file that a record moved.
-type rename struct {
-	from, to string
-	doc      index.Doc
-}
-
 // touching finds the changes to some files, also under the names that they had before.
 // For one file that is gone, it finds those under its later names too.
 func (e *evaluation) touching(typed string) Set {
 	wanted := pathTest(typed)
-	trail := renameTrail{
-		evaluation: e, found: e.Where(index.Files, wanted), followed: map[rename]bool{},
-		into: map[string][]rename{}, outOf: map[string][]rename{},
-	}
-	for value, d := range e.Each(index.Renames, func(string) bool { return true }) {
-		from, to, _ := strings.Cut(value, index.Separator)
-		moved := rename{from, to, d}
-		trail.into[to], trail.outOf[from] = append(trail.into[to], moved), append(trail.outOf[from], moved)
-	}
-	for path, moves := range trail.into {
+	trail := renameTrail{e, e.Moves(), e.Where(index.Files, wanted), map[index.Rename]bool{}}
+	for path, moves := range trail.moves.Into {
 		if wanted(path) {
 			for _, moved := range moves {
 				trail.back(moved)
@@ -62,7 +48,7 @@ func (e *evaluation) touching(typed string) Set {
 		}
 	}
 	clear(trail.followed)
-	for _, moved := range trail.outOf[Canonical("path", typed)] {
+	for _, moved := range trail.moves.OutOf[Canonical("path", typed)] {
 		trail.forward(moved)
 	}
 	return trail.found
@@ -72,54 +58,54 @@ func (e *evaluation) touching(typed string) Set {
 // only on its own side of the rename. Other branches keep the old name, and count at any time.
 type renameTrail struct {
 	*evaluation
-	found       Set
-	into, outOf map[string][]rename
-	followed    map[rename]bool
+	moves index.Moves
+	found Set
+	followed map[index.Rename]bool
 }
 
 // changesTo lists the changes to a name in a rename's repository.
-func (t *renameTrail) changesTo(path string, moved rename) []index.Doc {
-	repo := t.Record(moved.doc).Repo
+func (t *renameTrail) changesTo(path string, moved index.Rename) []index.Doc {
+	repo := t.Record(moved.Doc).Repo
 	return slices.DeleteFunc(t.List(index.Files, path), func(d index.Doc) bool { return t.Record(d).Repo != repo })
 }
 
-func (t *renameTrail) back(moved rename) {
+func (t *renameTrail) back(moved index.Rename) {
 	if t.followed[moved] {
 		return
 	}
 	t.followed[moved] = true
 	// An earlier file of the old name ended when it was itself moved away.
 	since := int64(math.MinInt64)
-	for _, other := range t.outOf[moved.from] {
-		if t.sameBranch(other.doc, moved.doc) && t.Merged(other.doc) < t.Merged(moved.doc) {
-			since = max(since, t.Merged(other.doc))
+	for _, other := range t.moves.OutOf[moved.From] {
+		if t.sameBranch(other.Doc, moved.Doc) && t.Merged(other.Doc) < t.Merged(moved.Doc) {
+			since = max(since, t.Merged(other.Doc))
 		}
 	}
 	earlier := func(d index.Doc) bool {
-		return t.Merged(d) > since && (t.Merged(d) <= t.Merged(moved.doc) || !t.sameBranch(d, moved.doc))
+		return t.Merged(d) > since && (t.Merged(d) <= t.Merged(moved.Doc) || !t.sameBranch(d, moved.Doc))
 	}
-	changes := slices.DeleteFunc(t.changesTo(moved.from, moved), func(d index.Doc) bool { return !earlier(d) })
-	t.follow(changes, t.into[moved.from], t.back)
+	changes := slices.DeleteFunc(t.changesTo(moved.From, moved), func(d index.Doc) bool { return !earlier(d) })
+	t.follow(changes, t.moves.Into[moved.From], t.back)
 }
 
-func (t *renameTrail) forward(moved rename) {
-	later := func(d index.Doc) bool { return t.Merged(d) > t.Merged(moved.doc) }
-	usedAgain := func(d index.Doc) bool { return later(d) && t.sameBranch(d, moved.doc) }
-	if t.followed[moved] || slices.ContainsFunc(t.changesTo(moved.from, moved), usedAgain) {
+func (t *renameTrail) forward(moved index.Rename) {
+	later := func(d index.Doc) bool { return t.Merged(d) > t.Merged(moved.Doc) }
+	usedAgain := func(d index.Doc) bool { return later(d) && t.sameBranch(d, moved.Doc) }
+	if t.followed[moved] || slices.ContainsFunc(t.changesTo(moved.From, moved), usedAgain) {
 		return
 	}
 	t.followed[moved] = true
-	changes := slices.DeleteFunc(t.changesTo(moved.to, moved), func(d index.Doc) bool { return !later(d) })
-	t.follow(changes, t.outOf[moved.to], t.forward)
+	changes := slices.DeleteFunc(t.changesTo(moved.To, moved), func(d index.Doc) bool { return !later(d) })
+	t.follow(changes, t.moves.OutOf[moved.To], t.forward)
 }
 
 // follow takes some changes, and goes on along the renames that are among them.
-func (t *renameTrail) follow(changes []index.Doc, renames []rename, next func(rename)) {
+func (t *renameTrail) follow(changes []index.Doc, renames []index.Rename, next func(index.Rename)) {
 	for _, d := range changes {
 		t.found.Set(d)
 	}
 	for _, moved := range renames {
-		if slices.Contains(changes, moved.doc) {
+		if slices.Contains(changes, moved.Doc) {
 			next(moved)
 		}
 	}
