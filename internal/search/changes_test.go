@@ -16,7 +16,11 @@ import (
 
 func TestCommitsAreListedOnlyWhenAskedFor(t *testing.T) {
 	app := apptest.Start(t)
-	app.Save(repo, pull(1, "Valve"), with(pull(2, "Valve"), func(p *change.Record) { p.Number, p.Commit = 0, strings.Repeat("c", 40) }))
+	app.Save(
+		repo,
+		pull(1, "Valve"),
+		with(pull(2, "Valve"), func(p *change.Record) { p.Number, p.Commit = 0, strings.Repeat("c", 40) }),
+	)
 	for _, c := range []struct {
 		text    string
 		commits bool
@@ -80,36 +84,68 @@ func startWithReleases(t *testing.T) *apptest.App {
 	shipped := func(number int, shipments ...change.Shipment) change.Record {
 		return with(pull(number, "Change"), func(p *change.Record) { p.ShippedIn = shipments })
 	}
-	app.Save(repo,
-		shipped(1, change.Shipment{Version: "rocket-1.9.4", RemovedIn: "rocket-1.9.5"}, change.Shipment{Version: "rocket-1.10.0"}),
-		with(shipped(2, change.Shipment{Version: "rocket-1.9.10"}), func(p *change.Record) { p.ComponentReleases = []string{"fins/v0.7.1"} }),
+	app.Save(
+		repo,
+		shipped(
+			1,
+			change.Shipment{Version: "rocket-1.9.4", RemovedIn: "rocket-1.9.5"},
+			change.Shipment{Version: "rocket-1.10.0"},
+		),
+		with(
+			shipped(2, change.Shipment{Version: "rocket-1.9.10"}),
+			func(p *change.Record) { p.ComponentReleases = []string{"fins/v0.7.1"} },
+		),
 		shipped(3, change.Shipment{Version: "rocket-1.9.4", Reverted: true}),
 	)
-	app.Save("acme/pump", shipped(4, change.Shipment{Version: "v1.10.0"}), shipped(5, change.Shipment{Version: "RELEASE.2024-03-01T10-00-00Z"}))
+	app.Save(
+		"acme/pump",
+		shipped(4, change.Shipment{Version: "v1.10.0"}),
+		shipped(5, change.Shipment{Version: "RELEASE.2024-03-01T10-00-00Z"}),
+	)
 	return app
 }
 
 func TestReleasesOfAnySeries(t *testing.T) {
 	expectNumbers(t, startWithReleases(t), true, map[string][]int{
-		"release:rocket-1.9.4": {1}, "release:v1.9.4": {1}, "release:1.9": {2}, "release:rocket-1.9": {2}, "release:1.9.1": nil,
-		"release:1.10": {4, 1}, "release:rocket-1.10": {1}, "release:fins/v0.7.1": {2}, "release:fins/0.7": {2}, "release:0.7": nil,
-		"release:release.2024-03-01T10-00-00Z": {5}, "release:2024.03": {5},
+		"release:rocket-1.9.4": {
+			1,
+		},
+		"release:v1.9.4":     {1},
+		"release:1.9":        {2},
+		"release:rocket-1.9": {2},
+		"release:1.9.1":      nil,
+		"release:1.10": {
+			4,
+			1,
+		},
+		"release:rocket-1.10":                  {1},
+		"release:fins/v0.7.1":                  {2},
+		"release:fins/0.7":                     {2},
+		"release:0.7":                          nil,
+		"release:release.2024-03-01T10-00-00Z": {5},
+		"release:2024.03":                      {5},
 	})
 }
 
 func TestVersionFacet(t *testing.T) {
 	app := startWithReleases(t)
 	var got []string
-	for _, v := range run(t, app, search.Request{Query: "-pr:5", Facets: []string{"version"}, FacetLimit: -1}).Facets[0].Values {
+	for _, v := range run(t, app, search.Request{Query: "-pr:5", Facets: []string{"version"},
+		FacetLimit: -1}).Facets[0].Values {
 		got = append(got, fmt.Sprint(v.Repo, " ", v.Value, " ", v.Line))
 		if total := run(t, app, search.Request{Query: v.Query}).Total; total != v.Count {
 			t.Errorf("%q was to have %d results, and has %d", v.Query, v.Count, total)
 		}
 	}
 	want := []string{
-		"acme/pump 1.10 true", "acme/pump v1.10.0 false",
-		"acme/rocket 1.10 true", "acme/rocket rocket-1.10.0 false",
-		"acme/rocket 1.9 true", "acme/rocket rocket-1.9.10 false", "acme/rocket rocket-1.9.4 false", "acme/rocket fins/v0.7.1 false",
+		"acme/pump 1.10 true",
+		"acme/pump v1.10.0 false",
+		"acme/rocket 1.10 true",
+		"acme/rocket rocket-1.10.0 false",
+		"acme/rocket 1.9 true",
+		"acme/rocket rocket-1.9.10 false",
+		"acme/rocket rocket-1.9.4 false",
+		"acme/rocket fins/v0.7.1 false",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
@@ -119,7 +155,10 @@ func TestVersionFacet(t *testing.T) {
 func TestBackportsCountOnce(t *testing.T) {
 	app := apptest.Start(t)
 	backport := func(number, of int) change.Record {
-		return with(pull(number, "Pick"), func(p *change.Record) { p.Author, p.Links = "robot", links(change.BackportOf, of) })
+		return with(
+			pull(number, "Pick"),
+			func(p *change.Record) { p.Author, p.Links = "robot", links(change.BackportOf, of) },
+		)
 	}
 	later := with(backport(3, 1), func(p *change.Record) { p.MergedAt = p.MergedAt.AddDate(0, 1, 0) })
 	app.Save(repo, pull(1, "Fix"), backport(2, 1), later, backport(4, 99))
@@ -137,8 +176,19 @@ func TestAbsentFrom(t *testing.T) {
 	git.Pull("master", 3, "Paint the fins", gittest.Files{"c.txt": "c"})
 	git.Pull("release-1.0", 4, "Cherry pick of #2: Seal the lid", gittest.Files{"b.txt": "b"})
 	app.Ingest(git.Dir, repo)
-	expectNumbers(t, app, true, map[string][]int{"absent-from:release-1.0": {3}, "base:master -absent-from:release-1.0": {2, 1}})
-	if _, err := app.Searcher.Search(t.Context(), search.Request{Query: "absent-from:release-9"}); !change.IsProblem(err, change.Invalid) {
+	expectNumbers(
+		t,
+		app,
+		true,
+		map[string][]int{"absent-from:release-1.0": {3}, "base:master -absent-from:release-1.0": {2, 1}},
+	)
+	if _, err := app.Searcher.Search(
+		t.Context(),
+		search.Request{Query: "absent-from:release-9"},
+	); !change.IsProblem(
+		err,
+		change.Invalid,
+	) {
 		t.Errorf("an unknown branch: %v", err)
 	}
 }

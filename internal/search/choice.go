@@ -44,7 +44,8 @@ func (c choice) toggling(count index.Count) FacetValue {
 	if len(values) > 0 {
 		term = query.Filter{Name: c.qualifier, Values: values}.String()
 	}
-	return FacetValue{Value: count.Value, Count: count.Records, Selected: selected, Query: joinTerms(c.before, term, c.after)}
+	edited := joinTerms(c.before, term, c.after)
+	return FacetValue{Value: count.Value, Count: count.Records, Selected: selected, Query: edited}
 }
 
 func joinTerms(terms ...string) string {
@@ -107,7 +108,8 @@ func filtersOf(parsed query.And) []Filter {
 				rest = sign + query.Filter{Name: filter.Name, Values: slices.Delete(slices.Clone(filter.Values), i, i+1)}.String()
 			}
 			filters = append(filters, Filter{
-				Label: sign + query.Term(filter.Name, value), Without: joinTerms(parsed[:at].String(), rest, parsed[at+1:].String()),
+				Label:   sign + query.Term(filter.Name, value),
+				Without: joinTerms(parsed[:at].String(), rest, parsed[at+1:].String()),
 			})
 		}
 	}

@@ -43,14 +43,34 @@ func startWithCode(t *testing.T) *apptest.App {
 	}
 	app, git := apptest.Start(t), gittest.New(t)
 	git.Commit("master", "Start", gittest.Files{"README.md": "Pump\n"})
-	git.Pull("master", 1, "Early work", gittest.Files{"old.go": "var soft = flag.Int(\"soft-max-pressure\")\nopenValveLater()\n"})
+	git.Pull(
+		"master",
+		1,
+		"Early work",
+		gittest.Files{"old.go": "var soft = flag.Int(\"soft-max-pressure\")\nopenValveLater()\n"},
+	)
 	git.Pull("master", 2, "Add a part", gittest.Files{"valve.go": valve})
-	git.Pull("master", 3, "Call openValve with --max-pressure", gittest.Files{"main.go": "openValve()\nmin_flow_rate = 1\n"})
+	git.Pull(
+		"master",
+		3,
+		"Call openValve with --max-pressure",
+		gittest.Files{"main.go": "openValve()\nmin_flow_rate = 1\n"},
+	)
 	git.Pull("master", 4, "Reorder", gittest.Files{"main.go": "min_flow_rate = 2\n\n\n  openValve()\n"})
 	git.Pull("master", 5, "Stop calling it", gittest.Files{"main.go": "min_flow_rate = 2\n"})
-	git.Pull("master", 6, "Sweep", gittest.Files{"all.go": sweeping.String() + "// gasket\n// torque\nlog(\"the tank ran dry again\")\n"})
+	git.Pull(
+		"master",
+		6,
+		"Sweep",
+		gittest.Files{"all.go": sweeping.String() + "// gasket\n// torque\nlog(\"the tank ran dry again\")\n"},
+	)
 	for number := 7; number < 32; number++ {
-		git.Pull("master", number, "Small", gittest.Files{strconv.Itoa(number) + ".txt": "gasket\ntorque tank ran dry again\n"})
+		git.Pull(
+			"master",
+			number,
+			"Small",
+			gittest.Files{strconv.Itoa(number) + ".txt": "gasket\ntorque tank ran dry again\n"},
+		)
 	}
 	app.Ingest(git.Dir, repo)
 	return app
@@ -59,13 +79,28 @@ func startWithCode(t *testing.T) *apptest.App {
 func TestCode(t *testing.T) {
 	app := startWithCode(t)
 	expectNumbers(t, app, true, map[string][]int{
-		"diff:openValve": {5, 4, 3, 2}, "added:OPENVALVE": {3, 2}, "removed:openValve": {5}, "diff:valve": {2},
-		"added:min_flow_rate": {3}, "diff:flow_rate": nil, `diff:"min flow rate"`: nil, `diff:"call the plumber"`: {2},
-		`diff:"the call"`: nil, "diff:openValve -added:openValve": {5, 4}, "added:openValve path:main.go": {3},
-		"added:openValve,openValveLater sort:merged-asc": {1, 2, 3}, "plumber": {2}, "plumber in:title": nil,
-		"reorder in:code": nil, "flowRate sort:merged-asc": {3, 4},
+		"diff:openValve":                                 {5, 4, 3, 2},
+		"added:OPENVALVE":                                {3, 2},
+		"removed:openValve":                              {5},
+		"diff:valve":                                     {2},
+		"added:min_flow_rate":                            {3},
+		"diff:flow_rate":                                 nil,
+		`diff:"min flow rate"`:                           nil,
+		`diff:"call the plumber"`:                        {2},
+		`diff:"the call"`:                                nil,
+		"diff:openValve -added:openValve":                {5, 4},
+		"added:openValve path:main.go":                   {3},
+		"added:openValve,openValveLater sort:merged-asc": {1, 2, 3},
+		"plumber":                                        {2},
+		"plumber in:title":                               nil,
+		"reorder in:code":                                nil,
+		"flowRate sort:merged-asc":                       {3, 4},
 		// A diff has common words by chance, unless one line has them in a row or code is asked for.
-		"gasket torque pr:6,7": nil, "plumber degrees": {2}, "gasket pr:6": {6}, "gasket torque in:code pr:6": {6}, "tank ran dry pr:6": {6},
+		"gasket torque pr:6,7":       nil,
+		"plumber degrees":            {2},
+		"gasket pr:6":                {6},
+		"gasket torque in:code pr:6": {6},
+		"tank ran dry pr:6":          {6},
 	})
 	expectNumbers(t, app, false, map[string][]int{"gasket torque pr:6,7": {7}})
 	for text, want := range map[string]int{
@@ -91,7 +126,8 @@ func TestCode(t *testing.T) {
 	}
 
 	app.Save("acme/pump", pull(1, "No code was read"))
-	for text, warns := range map[string]bool{"added:gasket": true, "added:gasket repo:acme/rocket": false, "gasket": false} {
+	for text, warns := range map[string]bool{"added:gasket": true, "added:gasket repo:acme/rocket": false,
+		"gasket": false} {
 		hints := run(t, app, search.Request{Query: text}).Hints
 		if warned := len(hints) == 1 && strings.Contains(hints[0].Text, "acme/pump was not read"); warned != warns {
 			t.Errorf("%q hints %v", text, hints)
@@ -99,7 +135,8 @@ func TestCode(t *testing.T) {
 	}
 }
 
-// TestAddedAgreesWithCounting compares the qualifiers with counts in the files themselves, before and after each change.
+// TestAddedAgreesWithCounting compares the qualifiers with counts in the files themselves, before and after each
+// change.
 func TestAddedAgreesWithCounting(t *testing.T) {
 	d := dice{rand.New(rand.NewPCG(3, 4))}
 	names := []string{"alpha", "alphaBeta", "alpha_beta", "beta", "_beta", "AlphaBetaGamma", "betas"}

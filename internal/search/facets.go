@@ -53,7 +53,8 @@ func facetsNamed(names []string) ([]facet, error) {
 	for _, name := range names {
 		at := slices.Index(FacetNames(), strings.ToLower(name))
 		if at < 0 {
-			return nil, change.Problemf(change.Invalid, "There is no facet %q. The facets are %s.", name, strings.Join(FacetNames(), ", "))
+			return nil, change.Problemf(change.Invalid,
+				"There is no facet %q. The facets are %s.", name, strings.Join(FacetNames(), ", "))
 		}
 		if !slices.Contains(facets, allFacets[at]) {
 			facets = append(facets, allFacets[at])

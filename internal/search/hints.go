@@ -112,7 +112,8 @@ func asPlainWords(parsed query.And) []Hint {
 	if len(plain) == 0 || plain.String() == parsed.String() {
 		return nil
 	}
-	return []Hint{{Text: "Quoted words must match exactly, and a leading dash excludes a word. Try without them.", Query: plain.String()}}
+	const advice = "Quoted words must match exactly, and a leading dash excludes a word. Try without them."
+	return []Hint{{Text: advice, Query: plain.String()}}
 }
 
 func replacing(parsed query.And, old, with query.Node) string {

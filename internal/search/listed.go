@@ -94,7 +94,8 @@ func (s *Searcher) inEachRepo(
 		all, answered = append(all, ids...), true
 	}
 	if !answered && unknown != nil {
-		return nil, &change.Problem{Kind: change.Invalid, Message: takes + ": " + unknown.Message, Suggestions: unknown.Suggestions}
+		message := takes + ": " + unknown.Message
+		return nil, &change.Problem{Kind: change.Invalid, Message: message, Suggestions: unknown.Suggestions}
 	}
 	return all, nil
 }

@@ -22,7 +22,8 @@ func TestScope(t *testing.T) {
 		found int
 		scope string
 	}{
-		"valve": {1, repo}, "rocket#1": {1, repo}, "valve repo:acme/pump": {2, ""}, "https://github.com/acme/pump/pull/2": {2, ""},
+		"valve": {1, repo}, "rocket#1": {1, repo}, "valve repo:acme/pump": {2, ""},
+		"https://github.com/acme/pump/pull/2": {2, ""},
 	} {
 		got := run(t, app, search.Request{Query: text, Scope: repo})
 		if !slices.Equal(numbers(got.Hits), []int{want.found}) || got.Scope != want.scope {
@@ -36,8 +37,18 @@ func TestScope(t *testing.T) {
 
 func TestWhatIsSeenIsWhatIsFollowedAndSorted(t *testing.T) {
 	app := apptest.Start(t)
-	app.Save(repo, pull(1, "Evict tenants from the lodge"), pull(2, "Evict tenants"), pull(3, "Paint the lodge"), pull(4, "Tenants evict"))
-	if got := run(t, app, search.Request{Query: "evict tenatns"}).Followed; got != (search.Followed{Query: "evict tenants", Total: 3}) {
+	app.Save(
+		repo,
+		pull(1, "Evict tenants from the lodge"),
+		pull(2, "Evict tenants"),
+		pull(3, "Paint the lodge"),
+		pull(4, "Tenants evict"),
+	)
+	if got := run(
+		t,
+		app,
+		search.Request{Query: "evict tenatns"},
+	).Followed; got != (search.Followed{Query: "evict tenants", Total: 3}) {
 		t.Errorf("a respelt query is followed as %+v", got)
 	}
 	for text, want := range map[string][]int{"sort:merged-desc": {1, 4, 3, 2}, "sort:merged-asc": {1, 2, 3, 4}} {
@@ -72,7 +83,14 @@ func TestPagesSayWhereTheyAreAndLeadBack(t *testing.T) {
 			page := run(t, app, request)
 			request.Cursor = page.PreviousCursor
 			if back := run(t, app, request); page.Start != start || start > 0 && !slices.Equal(numbers(back.Hits), earlier) {
-				t.Errorf("%q: the page at %d starts at %d and leads back to %v, not %v", text, start, page.Start, numbers(back.Hits), earlier)
+				t.Errorf(
+					"%q: the page at %d starts at %d and leads back to %v, not %v",
+					text,
+					start,
+					page.Start,
+					numbers(back.Hits),
+					earlier,
+				)
 			}
 			earlier, request.Cursor = numbers(page.Hits), page.NextCursor
 		}
@@ -81,7 +99,11 @@ func TestPagesSayWhereTheyAreAndLeadBack(t *testing.T) {
 
 func TestFiltersAndDatesCanBeUndone(t *testing.T) {
 	app := startWithFields(t)
-	got := run(t, app, search.Request{Query: "valve sig:node,cli -kind:bug merged:2018-01 sort:merged-asc", Facets: []string{"year"}})
+	got := run(
+		t,
+		app,
+		search.Request{Query: "valve sig:node,cli -kind:bug merged:2018-01 sort:merged-asc", Facets: []string{"year"}},
+	)
 	want := []search.Filter{
 		{Label: "sig:node", Without: "valve sig:cli -kind:bug merged:2018-01 sort:merged-asc"},
 		{Label: "sig:cli", Without: "valve sig:node -kind:bug merged:2018-01 sort:merged-asc"},
@@ -91,7 +113,8 @@ func TestFiltersAndDatesCanBeUndone(t *testing.T) {
 	if diff := cmp.Diff(want, got.Filters); diff != "" {
 		t.Error(diff)
 	}
-	for facet, step := range map[string][2]string{"year": {"merged:2017-03", "merged:2018"}, "month": {"merged:2018", "merged:2018-01"}} {
+	for facet, step := range map[string][2]string{"year": {"merged:2017-03", "merged:2018"},
+		"month": {"merged:2018", "merged:2018-01"}} {
 		values := run(t, app, search.Request{Query: step[0], Facets: []string{facet}}).Facets[0].Values
 		if len(values) != 1 || values[0].Query != step[1] || values[0].Count != 4 {
 			t.Errorf("after %s the %s facet offers %+v", step[0], facet, values)
@@ -108,7 +131,14 @@ func TestSuggestionsPromiseWhatTheyGive(t *testing.T) {
 			t.Errorf("%q: %v, %v", text, suggestions, err)
 		}
 		for _, s := range suggestions {
-			if total := run(t, app, search.Request{Query: s.Query, Scope: repo}).Total; !strings.HasPrefix(s.Detail, fmt.Sprint(total, " ")) {
+			if total := run(
+				t,
+				app,
+				search.Request{Query: s.Query, Scope: repo},
+			).Total; !strings.HasPrefix(
+				s.Detail,
+				fmt.Sprint(total, " "),
+			) {
 				t.Errorf("%q promises %s and gives %d", s.Query, s.Detail, total)
 			}
 		}
@@ -122,13 +152,15 @@ func TestAPastedTraceIsCutToItsTellingPart(t *testing.T) {
 	app.Save(repo, pull(1, "Fix a crash\n"+frames+telling+frames), pull(2, "Another crash\n"+frames))
 	pasted := strings.ReplaceAll(frames+telling+frames, "0xc4200", "0xd9999")
 	searched, shortened, err := app.Searcher.Condense(t.Context(), "repo:acme/rocket "+pasted)
-	if err != nil || !shortened || !strings.Contains(searched, "reverseFlow") || !strings.HasPrefix(searched, "repo:acme/rocket ") {
+	if err != nil || !shortened || !strings.Contains(searched, "reverseFlow") ||
+		!strings.HasPrefix(searched, "repo:acme/rocket ") {
 		t.Fatalf("searched %q, %t, %v", searched, shortened, err)
 	}
 	if got := numbers(run(t, app, search.Request{Query: searched}).Hits); len(got) == 0 || got[0] != 1 {
 		t.Errorf("%q ranks %v", searched, got)
 	}
-	for _, text := range []string{strings.Repeat("(", 40) + "a" + strings.Repeat(")", 40), strings.Repeat("é", 9000), strings.Repeat(" ", 3000)} {
+	for _, text := range []string{strings.Repeat("(", 40) + "a" + strings.Repeat(")", 40), strings.Repeat("é",
+		9000), strings.Repeat(" ", 3000)} {
 		searched, _, err := app.Searcher.Condense(t.Context(), text)
 		if err != nil || query.IsTooLong(searched) {
 			t.Errorf("%.20q becomes %.20q, %v", text, searched, err)

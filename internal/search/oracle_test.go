@@ -100,10 +100,24 @@ func valuesOf(p *change.Record, qualifier string) (values []string) {
 }
 
 var randomFilters = []query.Filter{
-	{Name: "repo", Values: randomRepos}, {Name: "author", Values: randomNames}, {Name: "base", Values: []string{"master", "none"}},
-	{Name: "kind", Values: []string{"bug", "feature"}}, {Name: "sig", Values: []string{"node", "apps", "cli"}},
-	{Name: "stated-sig", Values: []string{"node", "apps"}}, {Name: "merged", Values: []string{"2017", "2018", "2018-02", ">2017"}},
-	{Name: "release", Values: []string{"v1.0.1", "v1.1.0", "1.0"}}, {Name: "path", Values: []string{"x", "x/y", "x/y/z.c", "q/r/s"}},
+	{
+		Name:   "repo",
+		Values: randomRepos,
+	},
+	{Name: "author", Values: randomNames},
+	{Name: "base", Values: []string{"master", "none"}},
+	{Name: "kind", Values: []string{"bug", "feature"}},
+	{Name: "sig", Values: []string{"node", "apps", "cli"}},
+	{
+		Name:   "stated-sig",
+		Values: []string{"node", "apps"},
+	},
+	{Name: "merged", Values: []string{"2017", "2018", "2018-02", ">2017"}},
+	{
+		Name:   "release",
+		Values: []string{"v1.0.1", "v1.1.0", "1.0"},
+	},
+	{Name: "path", Values: []string{"x", "x/y", "x/y/z.c", "q/r/s"}},
 	{Name: "backport-of", Values: []string{"1", "acme/pump#2"}},
 }
 
@@ -112,7 +126,13 @@ func (d dice) node(depth int) query.Node {
 	case 0, 1:
 		return query.Word(pick(d, randomWords))
 	case 2:
-		return pick(d, []query.Node{query.Phrase(pick(d, randomWords) + " " + pick(d, randomWords)), query.Word(pick(d, randomWords)[:3] + "*")})
+		return pick(
+			d,
+			[]query.Node{
+				query.Phrase(pick(d, randomWords) + " " + pick(d, randomWords)),
+				query.Word(pick(d, randomWords)[:3] + "*"),
+			},
+		)
 	case 3, 4, 5:
 		from := pick(d, randomFilters)
 		return query.Filter{Name: from.Name, Values: append(several(d, from.Values, 1), pick(d, from.Values))}
@@ -140,7 +160,10 @@ func meets(p *change.Record, node query.Node) bool {
 	case query.Not:
 		return !meets(p, node.Node)
 	case query.Filter:
-		return slices.ContainsFunc(valuesOf(p, node.Name), func(value string) bool { return slices.Contains(node.Values, value) })
+		return slices.ContainsFunc(
+			valuesOf(p, node.Name),
+			func(value string) bool { return slices.Contains(node.Values, value) },
+		)
 	}
 	return strings.Contains(p.Title+"\n"+p.Body, strings.Trim(node.String(), `"*`))
 }
@@ -228,12 +251,16 @@ func TestAgainstAScan(t *testing.T) {
 			}
 			request := search.Request{Query: q.String(), Strict: true, Limit: 23, Facets: search.FacetNames(), FacetLimit: -1}
 			first, ranked := run(t, followed, request), pages(t, request, followed, fresh)
-			if first.Total != len(want) || !slices.Equal(slices.Sorted(slices.Values(ranked)), slices.Sorted(slices.Values(want))) {
+			if first.Total != len(want) ||
+				!slices.Equal(slices.Sorted(slices.Values(ranked)), slices.Sorted(slices.Values(want))) {
 				t.Fatalf("%q: a total of %d and pages of %d, want %d", q, first.Total, len(ranked), len(want))
 			}
 			checkFacets(t, records, q, first.Facets)
 
-			request.Query, request.Strict, request.Limit = q.String()+pick(d, []string{"", " brich", " joust amber flint heron"}), false, 100
+			request.Query, request.Strict, request.Limit = q.String()+pick(
+				d,
+				[]string{"", " brich", " joust amber flint heron"},
+			), false, 100
 			if diff := gocmp.Diff(run(t, fresh, request), run(t, followed, request)); diff != "" {
 				t.Fatalf("%q differs from a fresh index:\n%s", request.Query, diff)
 			}

@@ -62,7 +62,8 @@ func (s *Searcher) Search(ctx context.Context, request Request) (Result, error) 
 
 func newPage(request Request) (p *page, err error) {
 	if request.Limit < 0 || request.Limit > change.MaxPageSize {
-		return nil, change.Problemf(change.Invalid, "A page holds 1 to %d results, not %d.", change.MaxPageSize, request.Limit)
+		return nil, change.Problemf(change.Invalid,
+			"A page holds 1 to %d results, not %d.", change.MaxPageSize, request.Limit)
 	}
 	request.Limit = cmp.Or(request.Limit, change.DefaultPageSize)
 	p = &page{request: request, near: map[change.ID]bool{}}

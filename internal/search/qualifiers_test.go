@@ -19,17 +19,40 @@ func startWithFields(t *testing.T) *apptest.App {
 	app := apptest.Start(t)
 	app.Save(repo,
 		with(pull(1, "Fix the valve\nIt stuck."), func(p *change.Record) {
-			p.Author, p.Assignees, p.Branch, p.Commit = "Ana", []string{"bo"}, "master", "abcdef0123456789abcdef0123456789abcdef01"
-			p.SIGs, p.Kinds, p.Areas = []change.SIG{{Name: "api-machinery", Source: change.Declared}}, []string{"bug"}, []string{"kubeadm"}
+			p.Author, p.Assignees, p.Branch, p.Commit = "Ana", []string{
+				"bo",
+			}, "master", "abcdef0123456789abcdef0123456789abcdef01"
+			p.SIGs, p.Kinds, p.Areas = []change.SIG{
+				{Name: "api-machinery", Source: change.Declared},
+			}, []string{
+				"bug",
+			}, []string{
+				"kubeadm",
+			}
 			p.Priority, p.Labels, p.Milestone = "important-soon", []string{"good first issue"}, "v1.10"
 			p.Fixes, p.Mentions = []change.Ref{{Repo: repo, Number: 70}}, []change.Ref{{Repo: "acme/docs", Number: 7}}
-			p.Note, p.Batch, p.Links = &change.Note{Text: "Do this.", ActionRequired: true}, change.Batch{1, 2}, links(change.BackportedBy, 3)
+			p.Note, p.Batch, p.Links = &change.Note{
+				Text:           "Do this.",
+				ActionRequired: true,
+			}, change.Batch{
+				1,
+				2,
+			}, links(
+				change.BackportedBy,
+				3,
+			)
 			p.FirstRelease, p.ShippedIn = "v1.10.0-alpha.1", []change.Shipment{{Version: "v1.1.2"}, {Version: "v1.10.0"}}
 			p.Paths = []string{"pkg/valve/Valve.go"}
 		}),
 		with(pull(2, "Swap the valve"), func(p *change.Record) {
 			p.Author, p.Batch, p.Reverted, p.Links = "bo", change.Batch{1, 2}, true, links(change.RevertedBy, 4)
-			p.SIGs, p.Kinds, p.Fixes = []change.SIG{{Name: "node", Source: change.Owners}}, []string{"feature"}, []change.Ref{{Repo: "acme/docs", Number: 70}}
+			p.SIGs, p.Kinds, p.Fixes = []change.SIG{
+				{Name: "node", Source: change.Owners},
+			}, []string{
+				"feature",
+			}, []change.Ref{
+				{Repo: "acme/docs", Number: 70},
+			}
 			p.FirstRelease, p.ShippedIn = "v1.10.0", []change.Shipment{{Version: "v1.10.0", Reverted: true}}
 			p.Paths = []string{"pkg/valves/list.go"}
 		}),
@@ -50,15 +73,20 @@ func TestQualifiers(t *testing.T) {
 		"sig:apimachinery": {1}, "sig:node,api-machinery": {3, 2, 1}, "sig:node sig:api-machinery": nil, "-sig:node": {4, 1},
 		"stated-sig:node": {3}, "has:stated-sig": {3, 1}, "no:sig": {4},
 		"kind:bug": {3, 1}, "area:kubeadm": {1}, "priority:important-soon": {1}, "milestone:v1.10": {1},
-		"is:pr is:merged label:sig/node merged:>=2018-01-01": {3, 2}, "label:kind/feature": {2}, `label:"Good First Issue"`: {1}, "-is:pr": nil,
+		"is:pr is:merged label:sig/node merged:>=2018-01-01": {3, 2}, "label:kind/feature": {2},
+		`label:"Good First Issue"`: {1}, "-is:pr": nil,
 		"pr:2,#4": {4, 2}, "pr:acme/pump#2": nil, "fixes:70": {1}, "fixes:acme/rocket#70": {1}, "fixes:acme/docs#70": {2},
-		"mentions:7": nil, "mentions:https://github.com/acme/docs/issues/7": {1}, "batch:2": {2, 1}, "batch:1-2": {2, 1}, "batch:2-1": nil,
+		"mentions:7": nil, "mentions:https://github.com/acme/docs/issues/7": {1}, "batch:2": {2, 1},
+		"batch:1-2": {2, 1}, "batch:2-1": nil,
 		"commit:ABCDEF0": {1}, "-commit:abcdef0": {4, 3, 2}, "backport-of:1": {3}, "revert-of:2": {4},
 		"merged:<2018-01-01T03:00:00Z": {2, 1}, "merged:2017..2017": nil,
 		"release:1.10": {1}, "release:V1.10.0": {1}, "release:1.1": {1}, "release:v1.1.0": nil, "release:1.10.0-alpha.1": {1},
-		"path:pkg/valve": {1}, "path:/pkg/valve/": {1}, "path:pkg/valve/valve.go": {1}, "path:pkg/valve*": {2, 1}, "path:valve": nil,
-		"is:backport": {3}, "is:backported": {1}, "is:revert": {4}, "is:reverted": {2}, "is:batched": {2, 1}, "is:unreleased": {4},
-		"is:action-required": {1}, "has:release-note": {1}, "has:issue": {2, 1}, "has:description": {1}, "no:description": {4, 3, 2},
+		"path:pkg/valve": {1}, "path:/pkg/valve/": {1}, "path:pkg/valve/valve.go": {1}, "path:pkg/valve*": {2, 1},
+		"path:valve":  nil,
+		"is:backport": {3}, "is:backported": {1}, "is:revert": {4}, "is:reverted": {2}, "is:batched": {2, 1},
+		"is:unreleased":      {4},
+		"is:action-required": {1}, "has:release-note": {1}, "has:issue": {2, 1}, "has:description": {1},
+		"no:description": {4, 3, 2},
 	} {
 		if got := numbers(run(t, app, search.Request{Query: text}).Hits); !slices.Equal(got, want) {
 			t.Errorf("%q finds %v, want %v", text, got, want)

@@ -62,7 +62,9 @@ func (s *Searcher) match(ctx context.Context, q *question, strict bool, use func
 	if err != nil {
 		return err
 	}
-	request := match.Request{Query: q.whole, Vocabulary: s.index.Vocabulary(), Listed: listed, Strict: strict, EveryRepo: q.byRepo}
+	request := match.Request{
+		Query: q.whole, Vocabulary: s.index.Vocabulary(), Listed: listed, Strict: strict, EveryRepo: q.byRepo,
+	}
 	if isPunctuation(q.text) {
 		nothing := query.Filter{Name: "pr"} // No value can be met.
 		request.Query = append(slices.Clone(q.whole), nothing)

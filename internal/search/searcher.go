@@ -1,4 +1,5 @@
-// Package search answers queries: it matches and ranks on a snapshot of the index, and reads the page's records from Postgres.
+// Package search answers queries: it matches and ranks on a snapshot of the index,
+// and reads the page's records from Postgres.
 package search
 
 import (

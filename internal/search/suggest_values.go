@@ -53,7 +53,9 @@ func counted(count int, noun string) string {
 }
 
 // valuesOf counts a qualifier's values among the results of the rest of the query, so each promises what it gives.
-func (s *Searcher) valuesOf(ctx context.Context, rest Request, qualifier query.Qualifier, typed string) (knownValues, error) {
+func (s *Searcher) valuesOf(
+	ctx context.Context, rest Request, qualifier query.Qualifier, typed string,
+) (knownValues, error) {
 	known := knownValues{noun: "pull request"}
 	for _, value := range qualifier.Values {
 		known.counts = append(known.counts, index.Count{Value: value})

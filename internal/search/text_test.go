@@ -64,7 +64,8 @@ func marked(spans []search.Span) string {
 func startWithTexts(t *testing.T) *apptest.App {
 	t.Helper()
 	app := apptest.Start(t)
-	app.Save(repo,
+	app.Save(
+		repo,
 		pull(1, "Open port 10250 in spec.hostNetwork"),
 		pull(2, "Speed up syncPodStatus and max_surge"),
 		pull(3, "drain node fast"),
@@ -86,7 +87,10 @@ func startWithTexts(t *testing.T) *apptest.App {
 				{SHA: strings.Repeat("b", 40), Subject: "early"},
 			}
 		}),
-		pull(15, "Templated\n<!-- hidden advice -->\n**What this PR does / why we need it**:\nDraining gets a timeout.\n\n**Release note**:\n```release-note\nNONE\n```"),
+		pull(
+			15,
+			"Templated\n<!-- hidden advice -->\n**What this PR does / why we need it**:\nDraining gets a timeout.\n\n**Release note**:\n```release-note\nNONE\n```",
+		),
 		pull(16, "Mention 321 and CVE-2017-1002101"),
 		pull(321, "Unrelated"),
 	)
@@ -97,16 +101,19 @@ func TestWhatTextMatches(t *testing.T) {
 	app := startWithTexts(t)
 	for text, want := range map[string][]int{
 		"10250": {1}, "hostNetwork": {1}, "port 10255": nil,
-		"syncPodStatus": {2}, "syncpodstatus": {2}, "PodStatus": {2}, "podstatus": {2}, "surge": {2}, "max_surge": {2}, "maxSurge": {2},
+		"syncPodStatus": {2}, "syncpodstatus": {2}, "PodStatus": {2}, "podstatus": {2}, "surge": {2}, "max_surge": {2},
+		"maxSurge":     {2},
 		`"drain node"`: {3}, `"draining node"`: nil, "drained nodes": {3, 4}, "drain the node": {3, 4}, "the": {7, 9, 14},
 		"EnsureLoadBalancer()": {5}, "EnsureLoad": {5}, "ENSURELOAD": {5}, "EnsureLoadBal": {5}, "ensure balancer": {5},
-		"load balancer": {5, 6, 7}, "loadbalancer": {5, 6, 7}, "load-balancer": {5, 6, 7}, "lb": {5, 6, 7}, `"load balancer"`: {5, 6},
+		"load balancer": {5, 6, 7}, "loadbalancer": {5, 6, 7}, "load-balancer": {5, 6, 7}, "lb": {5, 6, 7},
+		`"load balancer"`: {5, 6},
 		"--cgroup-parent": {8, 9}, "parent-cgroup": nil, "v1.9.1": {8}, "1.9.1": {8}, "v1.9": {8, 9}, "v1.9.1*": {8, 9},
 		"pvc": {10, 11}, "persistent volume claim": {10, 11}, "PersistentVolumeClaim": {10, 11}, `"pvc"`: {10},
 		"CAFE": {12}, "调度": {12}, "度调": nil, "cve-2017-1002101": {16},
 		"--dry-run": {13}, `"on vsphere"`: {13}, "pkg/proxy": {14}, "leaky": {14}, "/": nil,
-		"socket in:commits": {14}, "socket in:title,body": nil, "quota in:note": {14}, `"socket early"`: nil, "example.org": nil,
-		"advice": nil, "release note": nil, "why we need": nil,
+		"socket in:commits": {14}, "socket in:title,body": nil, "quota in:note": {14}, `"socket early"`: nil,
+		"example.org": nil,
+		"advice":      nil, "release note": nil, "why we need": nil,
 		"drai*": {3, 4, 15}, "draini*": {15}, "drain -fast": {4, 15}, "drain NOT node": {15}, "drain - node": {3, 4},
 		"(resize OR protect) -claims": {10}, `-"drain node" node`: {4},
 	} {
@@ -144,11 +151,25 @@ func TestWidening(t *testing.T) {
 		{"drian sig:node", "", 0, 0, false},
 	} {
 		got := run(t, app, search.Request{Query: c.text})
-		if first := append(numbers(got.Hits), 0)[0]; first != c.first || got.Exact != c.exact || got.Relaxed != c.relaxed || got.Corrected != c.corrected {
-			t.Errorf("%q: first %d, exact %d, relaxed %t, corrected %q; want %+v", c.text, first, got.Exact, got.Relaxed, got.Corrected, c)
+		if first := append(numbers(got.Hits), 0)[0]; first != c.first || got.Exact != c.exact || got.Relaxed != c.relaxed ||
+			got.Corrected != c.corrected {
+			t.Errorf(
+				"%q: first %d, exact %d, relaxed %t, corrected %q; want %+v",
+				c.text,
+				first,
+				got.Exact,
+				got.Relaxed,
+				got.Corrected,
+				c,
+			)
 		}
 		exported := 0
-		if err := app.Searcher.Export(t.Context(), search.Request{Query: c.text}, func(change.Summary) error { exported++; return nil }); err != nil || exported != c.exact {
+		if err := app.Searcher.Export(
+			t.Context(),
+			search.Request{Query: c.text},
+			func(change.Summary) error { exported++; return nil },
+		); err != nil ||
+			exported != c.exact {
 			t.Errorf("%q exports %d, %v; want only the %d exact", c.text, exported, err, c.exact)
 		}
 	}
@@ -159,14 +180,27 @@ func TestARespeltWordIsNotShownAsAQualifier(t *testing.T) {
 	app.Save(repo, pull(1, "Tell sig node about the drain"))
 	for text, want := range map[string]string{"sgi:node": "", "sgi:node drian": "sgi:node drain"} {
 		if got := run(t, app, search.Request{Query: text}); !got.Relaxed || got.Corrected != want || len(got.Hints) != 1 {
-			t.Errorf("%q: relaxed %t to %q with hints %v; want %q and one hint", text, got.Relaxed, got.Corrected, got.Hints, want)
+			t.Errorf(
+				"%q: relaxed %t to %q with hints %v; want %q and one hint",
+				text,
+				got.Relaxed,
+				got.Corrected,
+				got.Hints,
+				want,
+			)
 		}
 	}
 }
 
 func TestRelatedNamesOfSeveralWords(t *testing.T) {
 	app := apptest.Start(t)
-	app.Save(repo, pull(1, "Disable the valve"), pull(2, "Paint the valve"), pull(3, "Remove the pump"), pull(4, "Paint the pump"))
+	app.Save(
+		repo,
+		pull(1, "Disable the valve"),
+		pull(2, "Paint the valve"),
+		pull(3, "Remove the pump"),
+		pull(4, "Paint the pump"),
+	)
 	for text, want := range map[string]int{"turn off valve": 1, "get rid of pump": 3} {
 		if got := numbers(run(t, app, search.Request{Query: text}).Hits); len(got) == 0 || got[0] != want {
 			t.Errorf("%q ranks %v, want %d first", text, got, want)
@@ -178,7 +212,10 @@ func TestTheReadersOwnNameDoesNotOutweighTheMessage(t *testing.T) {
 	app := apptest.Start(t)
 	app.Save(repo, pull(1, "Retry\nIt said: volume not found."), pull(2, "Billing shop volume"),
 		pull(3, "A volume is not a disk"), pull(4, "Not found"), pull(5, "Found a volume"))
-	if got := numbers(run(t, app, search.Request{Query: `volume "shop-billing-7" not found`}).Hits); len(got) == 0 || got[0] != 1 {
+	if got := numbers(
+		run(t, app, search.Request{Query: `volume "shop-billing-7" not found`}).Hits,
+	); len(got) == 0 ||
+		got[0] != 1 {
 		t.Errorf("the message ranks %v, want 1 first", got)
 	}
 }
@@ -187,14 +224,23 @@ func TestRanking(t *testing.T) {
 	app := apptest.Start(t)
 	filler := strings.Repeat("Some other words go here. ", 30)
 	// In each pair the older record must win, against the tie-break.
-	app.Save(repo,
-		pull(1, "Rotate logs\n"+filler), pull(2, "Chores\nRotate logs. "+filler),
-		pull(3, "A\nThe lease expires soon, and more words follow."), pull(4, "B\nThe lease and more words follow, soon expires."),
+	app.Save(
+		repo,
+		pull(1, "Rotate logs\n"+filler),
+		pull(2, "Chores\nRotate logs. "+filler),
+		pull(
+			3,
+			"A\nThe lease expires soon, and more words follow.",
+		),
+		pull(4, "B\nThe lease and more words follow, soon expires."),
 		pull(5, "Fix a leak in the long and winding watch cache code\n"+filler),
 		with(pull(6, "Watch cache leak"), func(p *change.Record) { p.Links = links(change.BackportOf, 5) }),
-		pull(7, "C\n"+filler+"Set --node-ip."), pull(8, "Node IP"),
-		pull(9, "Evicting tenants"), pull(10, "Evicted tenants"),
-		pull(11, "D\n"+filler+"gasket torque wrench"), pull(12, "Gasket torque"),
+		pull(7, "C\n"+filler+"Set --node-ip."),
+		pull(8, "Node IP"),
+		pull(9, "Evicting tenants"),
+		pull(10, "Evicted tenants"),
+		pull(11, "D\n"+filler+"gasket torque wrench"),
+		pull(12, "Gasket torque"),
 	)
 	for text, want := range map[string][]int{
 		"rotate logs": {1, 2}, "lease expires": {3, 4}, "watch cache leak": {5, 6}, "--node-ip": {7, 8},
@@ -208,7 +254,13 @@ func TestRanking(t *testing.T) {
 
 func TestSnippets(t *testing.T) {
 	app := startWithTexts(t)
-	long := strings.Repeat("Padding comes first. ", 40) + "The <b>gasket</b>\x1b leaks.\n" + strings.Repeat("Ünd more. ", 40)
+	long := strings.Repeat(
+		"Padding comes first. ",
+		40,
+	) + "The <b>gasket</b>\x1b leaks.\n" + strings.Repeat(
+		"Ünd more. ",
+		40,
+	)
 	app.Save("acme/pump", pull(500, "Seal\n"+long))
 	for text, want := range map[string][2]string{
 		"PodStatus surge": {"Speed up sync[PodStatus] and max_[surge]", ""},
@@ -230,7 +282,10 @@ func TestSnippets(t *testing.T) {
 
 func TestJumps(t *testing.T) {
 	app := startWithTexts(t)
-	app.Save("acme/pump", with(pull(3, "Same number"), func(p *change.Record) { p.Fixes = []change.Ref{{Repo: repo, Number: 900}} }))
+	app.Save(
+		"acme/pump",
+		with(pull(3, "Same number"), func(p *change.Record) { p.Fixes = []change.Ref{{Repo: repo, Number: 900}} }),
+	)
 	for text, want := range map[string]struct {
 		found []int
 		jump  string
@@ -253,7 +308,12 @@ func TestJumps(t *testing.T) {
 		"https://github.com/acme/rocket/issues/900":     {[]int{3}, "/acme/rocket/issues/900"},
 		"https://github.com/other/repo/pull/4":          {nil, ""},
 	} {
-		if got := run(t, app, search.Request{Query: text}); !slices.Equal(numbers(got.Hits), want.found) || got.Jump != want.jump {
+		if got := run(
+			t,
+			app,
+			search.Request{Query: text},
+		); !slices.Equal(numbers(got.Hits), want.found) ||
+			got.Jump != want.jump {
 			t.Errorf("%q finds %v and opens %q, want %v", text, numbers(got.Hits), got.Jump, want)
 		}
 	}

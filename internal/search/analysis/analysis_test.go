@@ -93,7 +93,8 @@ func TestVocabularyFileSavedAnyWay(t *testing.T) {
 			t.Fatalf("%q: %v", text, err)
 		}
 		long, short := v.Others(NewTerm("WQ")), v.Others(NewTerm("WorkQueues"))
-		if len(long) != 1 || Join(long[0]).Word != "workqueue" || len(short) != 1 || short[0][0].Word != "wq" || v.Others(NewTerm("pvc")) == nil {
+		if len(long) != 1 || Join(long[0]).Word != "workqueue" || len(short) != 1 || short[0][0].Word != "wq" ||
+			v.Others(NewTerm("pvc")) == nil {
 			t.Errorf("%q gives %v and %v", text, long, short)
 		}
 	}

@@ -96,7 +96,8 @@ func isEmoji(r rune) bool {
 		(r <= 0x23ff || 0x2600 <= r && r <= 0x27bf || 0x2b00 <= r && r <= 0x2bff || 0x1f300 <= r && r <= 0x1faff)
 }
 
-// plainWordEnd is a short cut for most words: ASCII letters, of which only the first may be a capital. It gives at for any other.
+// plainWordEnd is a short cut for most words: ASCII letters, of which only the first may be a capital.
+// It gives at for any other.
 func plainWordEnd(text string, at int) int {
 	end := at
 	if 'A' <= text[end] && text[end] <= 'Z' {
@@ -137,7 +138,8 @@ func isMark(r rune) bool {
 
 // IsIdeographic reports whether r belongs to a script that is written without spaces between words.
 func IsIdeographic(r rune) bool {
-	return r >= 0x2e80 && (r == 'ー' || r == 'ｰ' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul))
+	return r >= 0x2e80 &&
+		(r == 'ー' || r == 'ｰ' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul))
 }
 
 func wordEnd(text string, at int) int {
@@ -181,7 +183,8 @@ func startsVersion(word, rest string) bool {
 func appendParts(tokens []Token, word Token) []Token {
 	start, joint := 0, FirstPart
 	emit := func(end int) {
-		tokens = append(tokens, Token{Text: word.Text[start:end], Start: word.Start + start, End: word.Start + end, Joint: joint})
+		tokens = append(tokens,
+			Token{Text: word.Text[start:end], Start: word.Start + start, End: word.Start + end, Joint: joint})
 		start, joint = end, NextPart
 	}
 	var previous rune

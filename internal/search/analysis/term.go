@@ -32,7 +32,8 @@ func stemOf(word string) string {
 	if len(word) < 3 || word[len(word)-1] < 'a' || word[len(word)-1] > 'z' {
 		return word
 	}
-	// The stemmer leaves a plural with no vowel alone, such as pvcs. Words of three letters are rarely plurals: dns, tls, nfs.
+	// The stemmer leaves a plural with no vowel alone, such as pvcs.
+	// Words of three letters are rarely plurals: dns, tls, nfs.
 	singular, plural := strings.CutSuffix(word, "s")
 	if plural && len(word) > 3 && strings.Trim(word, "bcdfghjklmnpqrtvwxz") == "s" && word[0] != 's' {
 		return singular
@@ -43,7 +44,8 @@ func stemOf(word string) string {
 }
 
 // plainLetters are those that Unicode does not decompose.
-var plainLetters = strings.NewReplacer("ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d", "ı", "i", "ς", "σ")
+var plainLetters = strings.NewReplacer(
+	"ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d", "ı", "i", "ς", "σ")
 
 // Fold removes case, accents and apostrophes.
 func Fold(text string) string {

@@ -122,7 +122,8 @@ func TestRestartKeepsTheIndex(t *testing.T) {
 	x = open(t, dir, db)
 	expect(t, x, "valve", batchRecords+400)
 	must(t, x.CatchUp(t.Context()))
-	if status := x.Status(); !slices.Equal(generations(t, dir), before) || !status.Ready || status.Revision != status.HeadRevision {
+	if status := x.Status(); !slices.Equal(generations(t, dir), before) || !status.Ready ||
+		status.Revision != status.HeadRevision {
 		t.Errorf("a restart rebuilt the index or did not catch up: %+v", status)
 	}
 }
@@ -144,7 +145,10 @@ func TestHealsWhatHappenedWhileStopped(t *testing.T) {
 		"another parser": func(t *testing.T, dir string) {
 			setCheckpoint(t, dir, fmt.Sprintf(`{"format":%d,"parser":-1}`, format))
 		},
-		"killed in an update": func(t *testing.T, dir string) { rewrite(t, dir, engine.Batch{Delete: []string{checkpointKey}}) },
+		"killed in an update": func(t *testing.T, dir string) {
+			rewrite(t, dir,
+				engine.Batch{Delete: []string{checkpointKey}})
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
@@ -173,7 +177,10 @@ func TestHealsWhileRunning(t *testing.T) {
 	save(t, db, "nozzle", 40)
 	must(t, x.CatchUp(t.Context()))
 	expect(t, x, "nozzle", 40)
-	if _, err := Open(Config{Dir: dir, Feed: db.Feed}); err == nil || !strings.Contains(err.Error(), "another mergedex server") {
+	if _, err := Open(
+		Config{Dir: dir, Feed: db.Feed},
+	); err == nil ||
+		!strings.Contains(err.Error(), "another mergedex server") {
 		t.Errorf("a second server on the remade folder: %v", err)
 	}
 
@@ -253,7 +260,10 @@ func TestFollowOutlastsAFailingDatabase(t *testing.T) {
 
 func TestVocabularyFile(t *testing.T) {
 	db, file := storetest.Open(t), filepath.Join(t.TempDir(), "words.txt")
-	if _, err := Open(Config{Dir: t.TempDir(), Feed: db.Feed, VocabularyFile: file}); err == nil || !strings.Contains(err.Error(), file) {
+	if _, err := Open(
+		Config{Dir: t.TempDir(), Feed: db.Feed, VocabularyFile: file},
+	); err == nil ||
+		!strings.Contains(err.Error(), file) {
 		t.Errorf("a missing file: %v", err)
 	}
 	must(t, os.WriteFile(file, []byte("rv2, relief valve\n"), 0o600))

@@ -8,7 +8,8 @@ import (
 )
 
 // Code is a token in 32 bits: the number of its stem, the number of its word among the forms of that stem, and its
-// Joint. A record's text is kept as codes, so word order is checked by scanning an array, and no two words are confused.
+// Joint. A record's text is kept as codes, so word order is checked by scanning an array, and no two words
+// are confused.
 type Code uint32
 
 const (
@@ -96,7 +97,8 @@ func (l *Lexicon) learn(term analysis.Term) Code {
 		l.byStem[term.Stem], l.stems = stem, append(l.stems, lexiconStem{text: term.Stem})
 	}
 	code, place := Code(stem<<stemShift)|Code(len(l.stems[stem].forms)<<jointBits), uint32(len(l.words))
-	l.words, l.stems[stem].forms = append(l.words, lexiconWord{text: term.Word, code: code}), append(l.stems[stem].forms, place)
+	l.words = append(l.words, lexiconWord{text: term.Word, code: code})
+	l.stems[stem].forms = append(l.stems[stem].forms, place)
 	l.byWord[term.Word], l.byStart[startOf(term.Word)] = code, append(l.byStart[startOf(term.Word)], place)
 	return code
 }

@@ -123,4 +123,3 @@ func (s *Snapshot) Postings(code Code) (*Postings, error) {
 	}
 	return postings, nil
 }
-

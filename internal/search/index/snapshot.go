@@ -75,4 +75,3 @@ func (s *Snapshot) SomeMessageMayHave(clue Clue) bool { return s.clues.has(clue)
 
 // A stem or a value in at least one record of this many stays decoded for the life of the snapshot.
 const commonShare = 256
-

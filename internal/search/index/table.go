@@ -101,7 +101,8 @@ func (t *table) add(in *decoder) {
 	if in.err != nil {
 		return
 	}
-	r.ID, r.Repo = change.ID(t.columns[ids].value(t.columns[ids].of(d)[0]).folded), t.columns[Repos].value(t.repoOf(d)).folded
+	r.ID = change.ID(t.columns[ids].value(t.columns[ids].of(d)[0]).folded)
+	r.Repo = t.columns[Repos].value(t.repoOf(d)).folded
 	lengths := r.lengths()
 	t.records, t.merged, t.lengths = append(t.records, r), append(t.merged, r.Merged), append(t.lengths, lengths)
 	t.live.Set(d)

@@ -29,7 +29,8 @@ type Concept struct {
 	corrections []correction
 }
 
-// Piece earns a record that lacks a concept some of its weight. It is a part of a path or an identifier, or a related word.
+// Piece earns a record that lacks a concept some of its weight.
+// It is a part of a path or an identifier, or a related word.
 type Piece struct {
 	*Concept
 	Worth float32

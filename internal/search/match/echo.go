@@ -88,13 +88,13 @@ func (s *echoSearch) bestLine(d index.Doc) Echo {
 		if !mayHave || !s.mayRead(passage.Codes) {
 			continue
 		}
-		for start, end := 0, 0; start < len(passage.Codes); start = end {
-			var repeated uint64
-			repeated, end = s.compare(passage.Codes, start)
+		for start := 0; start < len(passage.Codes); {
+			repeated, end := s.compare(passage.Codes, start)
 			side := &best[passage.Codes[start].Side()-index.Added]
 			if worth := s.worth(repeated); worth > side.Worth {
 				*side = Echo{Doc: d, Passage: n, Line: start, Words: bits.OnesCount64(repeated), Worth: worth}
 			}
+			start = end
 		}
 	}
 	if best[1].Worth > best[0].Worth {

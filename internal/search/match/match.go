@@ -1,7 +1,8 @@
 // Package match finds the records that meet a query, as set algebra on a snapshot of the index.
 //
 // Each word or phrase becomes a Concept: the records that have it in any of its forms. Qualifiers become sets
-// too, and are kept apart so that a facet can leave one out. When too few records have every concept, the search is widened.
+// too, and are kept apart so that a facet can leave one out.
+// When too few records have every concept, the search is widened.
 package match
 
 import (

@@ -58,8 +58,8 @@ func (e *evaluation) touching(typed string) Set {
 // only on its own side of the rename. Other branches keep the old name, and count at any time.
 type renameTrail struct {
 	*evaluation
-	moves index.Moves
-	found Set
+	moves    index.Moves
+	found    Set
 	followed map[index.Rename]bool
 }
 

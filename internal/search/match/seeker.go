@@ -18,34 +18,36 @@ type Seeker struct {
 func NewSeeker(p Pattern) *Seeker {
 	s := &Seeker{pattern: p}
 	s.starts.Add(p)
-	for i, word := range p.words {
+	var previous []spelling
+	for _, word := range p.words {
 		var choices, bridges [][]index.Clue
 		for _, written := range word {
 			choices = append(choices, cluesOf(written))
-			if i == 0 {
-				continue
-			}
-			for _, before := range p.words[i-1] {
+			for _, before := range previous {
 				bridges = append(bridges, cluesOf(spelling{before[len(before)-1], written[0]}))
 			}
 		}
 		s.conditions = append(s.conditions, choices)
-		if i > 0 {
+		if bridges != nil {
 			s.conditions = append(s.conditions, bridges)
 		}
+		previous = word
 	}
 	return s
 }
 
 func cluesOf(atoms spelling) (clues []index.Clue) {
-	for i, a := range atoms {
+	var previous *atom
+	for _, a := range atoms {
 		if a.prefix != nil {
+			previous = nil
 			continue
 		}
 		clues = append(clues, index.StemClue(a.code))
-		if i > 0 && atoms[i-1].prefix == nil {
-			clues = append(clues, index.PairClue(atoms[i-1].code, a.code))
+		if previous != nil {
+			clues = append(clues, index.PairClue(previous.code, a.code))
 		}
+		previous = &a
 	}
 	return clues
 }

@@ -111,7 +111,8 @@ func (e *evaluation) nearWords(w word) []term {
 	own := len(e.postingsOf(w.code).List)
 	tooShort := len(w.Word) < minRespelt-1 || len(w.Word) < minRespelt && own > 0
 	// Numbers and hashes are left alone: port 10255 is not a slip for port 10250.
-	if tooShort || len(w.Word) > maxRespelt || own > rareWord || !isASCII(w.Word) || 3*len(digitsOf(w.Word)) > len(w.Word) {
+	numeric := 3*len(digitsOf(w.Word)) > len(w.Word)
+	if tooShort || len(w.Word) > maxRespelt || own > rareWord || !isASCII(w.Word) || numeric {
 		return nil
 	}
 	e.respelt++

@@ -31,7 +31,8 @@ func Parse(text string) (And, error) {
 	return parsed, nil
 }
 
-// WithoutUnfinished drops the last term if that alone keeps the text from parsing, as merged:20 does on the way to a year.
+// WithoutUnfinished drops the last term if that alone keeps the text from parsing,
+// as merged:20 does on the way to a year.
 func WithoutUnfinished(text string) string {
 	rest := text[:strings.LastIndexByte(text, ' ')+1]
 	if _, err := Parse(text); err == nil {

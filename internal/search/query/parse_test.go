@@ -140,7 +140,12 @@ func TestParsePeriod(t *testing.T) {
 		"<2018-01-24T23:00:00-05:00": "0001-01-01 2018-01-25",
 	} {
 		period, ok := ParsePeriod(text)
-		if got := period.Start.UTC().Format(time.DateOnly) + " " + period.End.UTC().Format(time.DateOnly); !ok || got != want {
+		if got := period.Start.UTC().Format(
+			time.DateOnly,
+		) + " " + period.End.UTC().Format(
+			time.DateOnly,
+		); !ok ||
+			got != want {
 			t.Errorf("ParsePeriod(%q) = %s, %t; want %s", text, got, ok, want)
 		}
 	}
@@ -243,12 +248,46 @@ func checkRoundTrip(t failer, text string) {
 }
 
 var fragments = []string{
-	" ", " ", " ", "(", ")", `"`, "-", "--", "*", ",", ":", `\`, "=", "OR", "AND", "NOT", " OR ", " NOT ", "a", "node", "é", "调",
-	"sig:", "path:", "merged:2018", "in:title", "\x00", "\xff", "“", "{", "]", " a b: c ", ` "a" `,
+	" ",
+	" ",
+	" ",
+	"(",
+	")",
+	`"`,
+	"-",
+	"--",
+	"*",
+	",",
+	":",
+	`\`,
+	"=",
+	"OR",
+	"AND",
+	"NOT",
+	" OR ",
+	" NOT ",
+	"a",
+	"node",
+	"é",
+	"调",
+	"sig:",
+	"path:",
+	"merged:2018",
+	"in:title",
+	"\x00",
+	"\xff",
+	"“",
+	"{",
+	"]",
+	" a b: c ",
+	` "a" `,
 }
 
 func queryTexts() *rapid.Generator[string] {
-	return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(fragments), 0, 24), func(parts []string) string { return strings.Join(parts, "") })
+	return rapid.Map(
+		rapid.SliceOfN(rapid.SampledFrom(fragments), 0, 24),
+		func(parts []string) string { return strings.Join(parts, "") },
+	)
 }
 
 func TestPrintThenParseGivesTheSameTree(t *testing.T) {

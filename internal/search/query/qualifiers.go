@@ -39,7 +39,10 @@ var qualifiers = []Qualifier{
 		Name: "sig", Takes: aName, Help: "Belongs to that SIG, whether stated or worked out.",
 		Examples: []string{"sig:node", "sig:node,storage", "-sig:testing"},
 	},
-	{Name: "stated-sig", Takes: aName, Help: "The message or a label names that SIG.", Examples: []string{"stated-sig:node"}},
+	{
+		Name: "stated-sig", Takes: aName,
+		Help: "The message or a label names that SIG.", Examples: []string{"stated-sig:node"},
+	},
 	{Name: "kind", Takes: aName, Help: "Of that kind.", Examples: []string{"kind:bug"}},
 	{Name: "area", Takes: aName, Help: "In that area.", Examples: []string{"area:agent"}},
 	{Name: "priority", Takes: aName, Help: "Of that priority.", Examples: []string{"priority:critical-urgent"}},
@@ -70,9 +73,18 @@ var qualifiers = []Qualifier{
 		Name: "batch", Takes: "a member's number, OWNER/NAME#NUMBER or a batch id such as 120-121",
 		Help: "Tested in a batch with that pull request.", Examples: []string{"batch:197"}, accepts: isBatch,
 	},
-	{Name: "commit", Takes: "a hash of 7 or more digits", Help: "Brought that commit, or was merged by it.", accepts: IsHash},
-	{Name: "backport-of", Takes: aRef, Help: "A backport of that pull request.", Examples: []string{"backport-of:197"}, accepts: isRef},
-	{Name: "revert-of", Takes: aRef, Help: "Reverts that pull request.", Examples: []string{"revert-of:181"}, accepts: isRef},
+	{
+		Name: "commit", Takes: "a hash of 7 or more digits",
+		Help: "Brought that commit, or was merged by it.", accepts: IsHash,
+	},
+	{
+		Name: "backport-of", Takes: aRef,
+		Help: "A backport of that pull request.", Examples: []string{"backport-of:197"}, accepts: isRef,
+	},
+	{
+		Name: "revert-of", Takes: aRef,
+		Help: "Reverts that pull request.", Examples: []string{"revert-of:181"}, accepts: isRef,
+	},
 	{
 		Name: "merged", Help: "Merged in that period, in UTC.", accepts: isPeriod,
 		Takes:    "a date such as 2018, 2018-01 or 2018-01-24, perhaps after >, >=, < or <=, or a range A..B, A..* or *..B",
@@ -80,7 +92,8 @@ var qualifiers = []Qualifier{
 	},
 	{
 		Name: "release", Takes: "a version such as v1.9.2 or a line such as 1.9", accepts: isVersion,
-		Help: "First shipped in that version or line, itself or as a backport.", Examples: []string{"release:v1.2.0", "release:1.2"},
+		Help:     "First shipped in that version or line, itself or as a backport.",
+		Examples: []string{"release:v1.2.0", "release:1.2"},
 	},
 	{
 		Name: "range", Takes: "FROM..TO, each a tag, a branch or a commit", accepts: isRange,
@@ -88,14 +101,16 @@ var qualifiers = []Qualifier{
 	},
 	{
 		Name: "path", Takes: "a file, a folder or a glob", Examples: []string{"path:pkg", "path:pressure.go", "path:*.go"},
-		Help: "Changed that file, or anything under that folder, also under an earlier name. A bare name is a file in any folder.",
+		Help: "Changed that file, or anything under that folder, also under an earlier name. " +
+			"A bare name is a file in any folder.",
 	},
 	{
 		Name: "diff", Takes: codeText, Examples: []string{"diff:evictionThreshold"}, accepts: hasWord,
 		Help: "A line that it added or removed has that text.",
 	},
 	{
-		Name: "added", Takes: codeText, Examples: []string{"added:skiff_queue_depth", `added:"volume is still in use"`}, accepts: hasWord,
+		Name: "added", Takes: codeText,
+		Examples: []string{"added:skiff_queue_depth", `added:"volume is still in use"`}, accepts: hasWord,
 		Help: "It raised the number of places that have that text. Moving a line does not.",
 	},
 	{
@@ -103,16 +118,19 @@ var qualifiers = []Qualifier{
 		Help: "It lowered the number of places that have that text.",
 	},
 	{
-		Name: "dep", Takes: "MODULE or MODULE@VERSION", Examples: []string{"dep:example.org/netkit", "dep:example.org/netkit@v0.33.0"}, accepts: isDependency,
+		Name: "dep", Takes: "MODULE or MODULE@VERSION",
+		Examples: []string{"dep:example.org/netkit", "dep:example.org/netkit@v0.33.0"}, accepts: isDependency,
 		Help: "Changed that dependency's version, or first brought it to that version or later.",
 	},
 	{
 		Name: "in", Takes: aPart, Help: "Look for the words only there.", wholeQuery: true,
-		Values: []string{"title", "body", "note", "commits", "code"}, Examples: []string{"timeout in:title", "deprecated in:title,note"},
+		Values:   []string{"title", "body", "note", "commits", "code"},
+		Examples: []string{"timeout in:title", "deprecated in:title,note"},
 	},
 	{
 		Name: "is", Takes: "a state", Values: states, tolerated: []string{"merged", "closed"},
-		Help:     "In that state. A commit is a change that came with no pull request. GitHub's is:merged and is:closed match everything.",
+		Help: "In that state. A commit is a change that came with no pull request. " +
+			"GitHub's is:merged and is:closed match everything.",
 		Examples: []string{"is:action-required", "kind:bug is:backported"},
 	},
 	{Name: "has", Takes: aPart, Help: "Has that part.", Values: optionalParts, Examples: []string{"has:release-note"}},
@@ -122,13 +140,16 @@ var qualifiers = []Qualifier{
 		Help: "Leave out a backport whose original matches too.", Examples: []string{"kind:bug fold:backports"},
 	},
 	{
-		Name: "sort", Takes: "an order", Help: "The default is relevance with words, and merged-desc without.", wholeQuery: true,
-		Values: []string{string(ByRelevance), string(NewestFirst), string(OldestFirst)}, Examples: []string{"timeout sort:merged-asc"},
+		Name: "sort", Takes: "an order",
+		Help: "The default is relevance with words, and merged-desc without.", wholeQuery: true,
+		Values:   []string{string(ByRelevance), string(NewestFirst), string(OldestFirst)},
+		Examples: []string{"timeout sort:merged-asc"},
 	},
 }
 
 var states = []string{
-	"pr", "commit", "breaking", "bot", "backport", "backported", "revert", "reverted", "batched", "unreleased", "action-required",
+	"pr", "commit", "breaking", "bot", "backport", "backported", "revert", "reverted",
+	"batched", "unreleased", "action-required",
 }
 
 // Once is the qualifier under which a change and its backports count once.

@@ -24,14 +24,16 @@ func (t Target) IsIn(repo string) bool {
 
 var (
 	// linkPattern covers the addresses of GitHub, GitLab, Gitea, Bitbucket and this site.
-	linkPattern = regexp.MustCompile(`(?:https?://[^/\s]+|\b[\w-]+(?:\.[\w-]+)*\.[a-z]{2,})(?:/[\w.-]+)*?/([\w.-]+/\w[\w.-]*|[\w.-]+/\.[\w.-]+)` +
+	linkPattern = regexp.MustCompile(`(?:https?://[^/\s]+|\b[\w-]+(?:\.[\w-]+)*\.[a-z]{2,})(?:/[\w.-]+)*?` +
+		`/([\w.-]+/\w[\w.-]*|[\w.-]+/\.[\w.-]+)` +
 		`/(?:-/)?(pulls?|pull-requests|merge_requests|issues|commits?)/([0-9a-fA-F]+)\b`)
-	gerritLink    = regexp.MustCompile(`https?://\S+/\+/(\d+)\b`)
-	signedNumber  = regexp.MustCompile(`^(?i)(.*?)(#|!|\bgh-|\bpr-?)(\d+)$`)
-	markdownLink  = regexp.MustCompile(`^\[.*\]\(\S+\)$`)
-	mergeSubject  = regexp.MustCompile(`^(?i)merge pull request #\d+ from \S+$`)
-	numberNouns   = strings.Fields("pr mr cl pull request")
-	framingWords  = append(strings.Fields("merge merged commit sha hash issue change see in from the by via"), numberNouns...)
+	gerritLink   = regexp.MustCompile(`https?://\S+/\+/(\d+)\b`)
+	signedNumber = regexp.MustCompile(`^(?i)(.*?)(#|!|\bgh-|\bpr-?)(\d+)$`)
+	markdownLink = regexp.MustCompile(`^\[.*\]\(\S+\)$`)
+	mergeSubject = regexp.MustCompile(`^(?i)merge pull request #\d+ from \S+$`)
+	numberNouns  = strings.Fields("pr mr cl pull request")
+	framingWords = append(strings.Fields("merge merged commit sha hash issue change see in from the by via"),
+		numberNouns...)
 	wrappingMarks = "<>`'\"()[]*.,:;?"
 )
 
@@ -85,7 +87,8 @@ func referenceAt(words []string, at int, alone bool) (target Target, ok bool) {
 		target.MergeRequest = parts[2] == "!"
 		if parts[1] != "" && !isAmong(framingWords, parts[1]) {
 			target.Repo = parts[1]
-			return target, ok && len(parts[2]) == 1 && (change.ValidRepoName(target.Repo) || change.ValidRepoName("x/"+target.Repo))
+			valid := change.ValidRepoName(target.Repo) || change.ValidRepoName("owner/"+target.Repo)
+			return target, ok && valid && len(parts[2]) == 1
 		}
 		return target, ok && (announced || parts[1] != "" || len(parts[2]) > 1 || at == 0 || at == len(words)-1)
 	}

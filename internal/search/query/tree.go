@@ -161,8 +161,9 @@ func (a And) Values(name string) []string {
 func (a And) AsksForCommits() (asks bool) {
 	Walk(a, func(leaf Node, excluded bool) {
 		if filter, ok := leaf.(Filter); ok && filter.Name == "is" {
-			sought := map[bool]string{false: "commit", true: "pr"}[excluded]
-			asks = asks || slices.ContainsFunc(filter.Values, func(value string) bool { return strings.EqualFold(value, sought) })
+			for _, value := range filter.Values {
+				asks = asks || strings.EqualFold(value, "commit") && !excluded || strings.EqualFold(value, "pr") && excluded
+			}
 		}
 	})
 	return asks

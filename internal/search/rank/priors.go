@@ -61,5 +61,5 @@ func (r *ranking) prior(d index.Doc) float32 {
 	if p.commits.Test(d) {
 		factor *= 1 - commitPrior
 	}
-	return 1 + (factor-1)*min(1, max(0, 1-r.Coverage)/fullDoubt)
+	return 1 + (factor-1)*min(1, max(0, noDoubt-r.Coverage)/fullDoubt)
 }

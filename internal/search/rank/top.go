@@ -8,7 +8,8 @@ import (
 	"github.com/mergedex/mergedex/internal/search/match"
 )
 
-// top gives the count records with the highest values, in order. Equal ones go by Key, reversed if direction is negative.
+// top gives the count records with the highest values, in order.
+// Equal ones go by Key, reversed if direction is negative.
 //
 // A heap of plain numbers finds the lowest value that makes the cut, so only the few records that reach it are sorted.
 func top(s *index.Snapshot, among match.Set, count, direction int, value func(index.Doc) int64) []index.Doc {

@@ -48,5 +48,6 @@ const (
 	commitPrior    = 0.25 // Taken from a commit that came with no pull request.
 	recentPrior    = 0.25 // For the newest change found, and half of it for one that is recentHalfLife older.
 	recentHalfLife = 3.0  // Years.
+	noDoubt        = 1.0
 	fullDoubt      = 0.25 // They count in full if the best record lacks this share of the query, and less if it has more.
 )

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"slices"
 
 	"github.com/blevesearch/bleve/v2/document"
 	api "github.com/blevesearch/bleve_index_api"
@@ -23,7 +24,7 @@ func newDocument(from Document) *document.Document {
 		made.AddField(newCountedField(from.Terms))
 	}
 	if from.Stored != nil {
-		checked := binary.BigEndian.AppendUint32(from.Stored[:len(from.Stored):len(from.Stored)], crc32.ChecksumIEEE(from.Stored))
+		checked := binary.BigEndian.AppendUint32(slices.Clip(from.Stored), crc32.ChecksumIEEE(from.Stored))
 		made.AddField(document.NewTextFieldWithIndexingOptions(storedField, nil, checked, api.StoreField))
 	}
 	return made
