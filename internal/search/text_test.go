@@ -89,7 +89,8 @@ func startWithTexts(t *testing.T) *apptest.App {
 		}),
 		pull(
 			15,
-			"Templated\n<!-- hidden advice -->\n**What this PR does / why we need it**:\nDraining gets a timeout.\n\n**Release note**:\n```release-note\nNONE\n```",
+			"Templated\n<!-- hidden advice -->\n**What this PR does / why we need it**:\n"+
+				"Draining gets a timeout.\n\n**Release note**:\n```release-note\nNONE\n```",
 		),
 		pull(16, "Mention 321 and CVE-2017-1002101"),
 		pull(321, "Unrelated"),

@@ -47,7 +47,7 @@ type Form struct {
 // Rarity alone would make "rather" or "accident" the most telling word of a sentence.
 const (
 	topicalShare = 0.3
-	leastTopical = 0.6
+	leastTopical = 0.8
 	topicalPrior = 4 // Imagined records of the usual share, which steady the estimate for a rare word.
 	fillerWeight = 0.4
 )
@@ -71,6 +71,8 @@ func (c *Concept) AsTyped() Pattern { return literalPattern(c.words) }
 
 // isCompound reports an identifier, a flag, a path or a phrase.
 func (c *Concept) isCompound() bool { return len(c.words) > 1 || c.words[0].parts != nil }
+
+func (c *Concept) isName() bool { return c.isCompound() || c.isFlag() }
 
 func (c *Concept) isFlag() bool { return c.words[0].joint == analysis.Dashed }
 

@@ -24,7 +24,7 @@ func (e *evaluation) introducers() Set {
 	if c == nil {
 		return e.firstToSayAll()
 	}
-	if e.Fields&index.InCode == 0 || !c.isCompound() && !c.isFlag() && c.InMessage.IntersectionCardinality(e.Found) > 0 {
+	if e.Fields&index.InCode == 0 || !c.isName() && c.InMessage.IntersectionCardinality(e.Found) > 0 {
 		return e.nothing
 	}
 	return e.firstToAdd(c, c.Set)

@@ -119,7 +119,7 @@ func (e *evaluation) sameMessage() Set {
 
 // changeVerbs start a query that says what a change did, as a title would, rather than what went wrong.
 var changeVerbs = strings.Fields(`add allow bump change deprecate disable document drop enable expose implement
-	improve introduce let make move refactor remove rename replace support test update upgrade use`)
+	improve introduce let make move raise refactor remove rename replace stop support test update upgrade use`)
 
 // NamesAChange reports a query that describes a change rather than a symptom.
 func (m *Matches) NamesAChange() bool {

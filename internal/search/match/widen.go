@@ -19,7 +19,7 @@ const (
 
 // What stands in for a word that a record lacks, as a share of its weight.
 const (
-	piecesWorth  = 0.7 // All the pieces of a path or an identifier, apart.
+	piecesWorth  = 0.9 // All the pieces of a path or an identifier, apart.
 	relatedWorth = 0.8 // delete for remove.
 )
 
@@ -42,7 +42,7 @@ func (e *evaluation) enough(found Set, wanted int) bool {
 func (e *evaluation) widen() Set {
 	// The more words there are, the likelier it is that the record in mind lacks one.
 	words := len(e.words)
-	if words > 1 && slices.ContainsFunc(e.words, (*Concept).isCompound) {
+	if words > 1 && slices.ContainsFunc(e.words, (*Concept).isName) {
 		words++
 	}
 	wanted := min(max(1, enoughPerWord*(words-2)), enoughResults)

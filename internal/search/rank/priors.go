@@ -8,6 +8,7 @@ import (
 // priors is what makes a record a likelier answer whatever its words.
 type priors struct {
 	fixes, chores, commits match.Set
+	doubt                  float32 // How much they count.
 	newest                 int64
 }
 
@@ -17,7 +18,7 @@ const (
 )
 
 func (r *ranking) findPriors() {
-	if r.Exact.IsSuperSet(r.Found) || len(r.Concepts) < minPriorWords {
+	if r.Exact.IsSuperSet(r.Found) || len(r.Concepts) < minPriorWords || r.NamesAChange() {
 		return
 	}
 	p := &priors{
@@ -26,13 +27,10 @@ func (r *ranking) findPriors() {
 	for _, kind := range []string{"dependency", "test", "documentation"} {
 		p.chores.InPlaceUnion(r.With(index.Kinds, kind))
 	}
-	if r.NamesAChange() {
-		p.fixes.ClearAll()
-		p.chores = r.With(index.States, "bot")
-	}
 	for d := range r.Found.EachSet() {
 		p.newest = max(p.newest, r.Merged(d))
 	}
+	p.doubt = min(1, max(0, 1-r.Coverage)/fullDoubt)
 	r.priors = p
 }
 
@@ -61,5 +59,5 @@ func (r *ranking) prior(d index.Doc) float32 {
 	if p.commits.Test(d) {
 		factor *= 1 - commitPrior
 	}
-	return 1 + (factor-1)*min(1, max(0, noDoubt-r.Coverage)/fullDoubt)
+	return 1 + (factor-1)*p.doubt
 }

@@ -92,7 +92,7 @@ func (r *ranking) strength(d index.Doc, counts index.Counts, codeShare float32) 
 		}
 	}
 	if counts&index.InCode != 0 {
-		count := float32(counts.In(index.Added)) + removedWeight*float32(counts.In(index.Removed))
+		count := float32(counts.In(index.Added) + counts.In(index.Removed))
 		sum += codeShare * inField(index.Added, count)
 	}
 	return sum

@@ -16,38 +16,38 @@ var fieldTuning = [index.Added + 1]struct {
 	index.Commits: {1, 0.8, 0.6},
 	index.Names:   {1.5, 0.5, 0.6},
 	index.Paths:   {0.3, 0.7, 0.3},
-	index.Added:   {0.15, 0.75, 0},
+	index.Added:   {0.12, 0.75, 0},
 }
 
 const (
-	saturation    = 1.2 // BM25's k1.
-	removedWeight = 0.5 // Of a removed line, beside an added one.
+	saturation = 1.2 // BM25's k1.
 )
 
 // The best records get a second look, which adds these shares of their words' weights.
 const (
 	secondLook     = 40
-	closenessBonus = 0.3
-	sameFormBonus  = 0.3
+	closenessBonus = 0.15
+	sameFormBonus  = 0.25
 	titleBonus     = 0.2 // For a title that is all query.
 	backportWeight = 0.9
 )
 
 // A line of code that echoes the query adds a share of the weights of the words that it repeats.
 const (
-	echoBonus     = 0.7
+	echoBonus     = 0.8
 	fullEchoWords = 6.0 // With fewer it counts for less.
 	firstEcho     = 1.1 // For the oldest change that added the best line.
 	echoDilution  = 0.4 // How much the length of the diff weakens it.
 )
 
-// What a record is, apart from its words, scales its score. That is for near matches, whose words leave most doubt.
+// What a record is, apart from its words, scales the score of a near match. Each is a share of the score.
 const (
-	fixPrior       = 0.25 // People describe a symptom to find its fix.
-	chorePrior     = 0.1  // Taken from bots' changes, dependency bumps, tests and documentation.
-	commitPrior    = 0.25 // Taken from a commit that came with no pull request.
-	recentPrior    = 0.25 // For the newest change found, and half of it for one that is recentHalfLife older.
-	recentHalfLife = 3.0  // Years.
-	noDoubt        = 1.0
-	fullDoubt      = 0.25 // They count in full if the best record lacks this share of the query, and less if it has more.
+	fixPrior    = 0.2  // People describe a symptom to find its fix.
+	chorePrior  = 0.1  // Taken from bots' changes, dependency bumps, tests and documentation.
+	commitPrior = 0.25 // Taken from a commit that came with no pull request.
+	recentPrior = 0.45 // For the newest change found.
+
+	recentHalfLife = 3.0 // A change that is this many years older gets half of recentPrior.
+	// They count in full if the best record lacks this share of the query, and less as it has more.
+	fullDoubt = 0.25
 )
