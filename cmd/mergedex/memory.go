@@ -21,7 +21,7 @@ const (
 // limitMemory makes Go collect garbage sooner once the heap is large, until ctx ends. Left alone,
 // Go lets it double. A fixed limit would have a large installation do nothing but collect, so this
 // one rises with the live heap. An operator's GOMEMLIMIT is left in force.
-func limitMemory(ctx context.Context) {
+func limitMemory(ctx context.Context, limitFor func(live int64) int64) {
 	if os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
@@ -34,7 +34,7 @@ func limitMemory(ctx context.Context) {
 	defer ticker.Stop()
 	for current := int64(0); ; {
 		runtimemetrics.Read(live)
-		if limit := memoryLimit(int64(live[0].Value.Uint64())); limit != current {
+		if limit := max(smallestMemoryLimit, limitFor(int64(live[0].Value.Uint64()))+runtimeOverhead); limit != current {
 			debug.SetMemoryLimit(limit)
 			current = limit
 		}
@@ -46,9 +46,12 @@ func limitMemory(ctx context.Context) {
 	}
 }
 
-// memoryLimit lets garbage grow to half the live heap, and to only a fifth of one so large that memory is the greater cost.
-func memoryLimit(live int64) int64 {
-	const largeHeapGarbage = 250e6
-	garbage := min(live/2, max(largeHeapGarbage, live/5))
-	return max(smallestMemoryLimit, live+garbage+runtimeOverhead)
+// serverHeap lets garbage grow to half the live heap.
+func serverHeap(live int64) int64 { return live * 3 / 2 }
+
+// ingestHeap is laxer while the heap is modest, as nearly all that an ingest holds stays in use to its end and collecting
+// frees little. Past that, memory is the greater cost.
+func ingestHeap(live int64) int64 {
+	const modest = 1400e6
+	return max(min(live*5/2, modest), live*7/6)
 }

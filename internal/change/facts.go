@@ -31,6 +31,8 @@ type Settings struct {
 	CommitFormat     int    `json:"commit_format,omitzero"`
 	GitHubCheckpoint string `json:"github_checkpoint,omitzero"`
 	Underived        bool   `json:"underived,omitzero"` // Pages from GitHub are stored that the records do not show yet.
+	// News lists the pull requests on those pages while they are few. With Underived and none, any may be among them.
+	News []int `json:"news,omitempty"`
 }
 
 // Derived is what is served about a repository: all of it, or the part that some new commits touch.

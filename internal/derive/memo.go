@@ -34,14 +34,21 @@ func settledLength(length int) int {
 	return length >> dropped << dropped
 }
 
-func (d *Draft) settled(records []*record) []*describe.Subject {
-	last := d.Graph.End()
-	if length := d.firstParentLength(); settledLength(length) > 0 {
-		last = d.Graph.Branch(d.facts.DefaultBranch)
-		for range length - settledLength(length) {
-			last = d.Graph.FirstParent(last)
-		}
+// lastSettled is the fixed point. It contains just the nodes up to its own.
+func (d *Draft) lastSettled() lineage.Node {
+	length := d.firstParentLength()
+	if settledLength(length) == 0 {
+		return d.Graph.End()
 	}
+	last := d.Graph.Branch(d.facts.DefaultBranch)
+	for range length - settledLength(length) {
+		last = d.Graph.FirstParent(last)
+	}
+	return last
+}
+
+func (d *Draft) settled(records []*record) []*describe.Subject {
+	last := d.lastSettled()
 	subjects := make([]*describe.Subject, 0, len(records))
 	for _, r := range records {
 		if r.node() == lineage.None || r.node() <= last {

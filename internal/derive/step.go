@@ -30,7 +30,7 @@ type Stored struct {
 //
 // The stored outline, with the new commits added, is divided again. If the old commits fall into the same changes
 // as before, only these can differ: the changes that a branch has newly reached, those that a changelog's new entries
-// name, and all that share a key with one of them, as each end of a link does. They are derived by the same code as ever.
+// or GitHub's news name, and all that share a key with one of them, as each end of a link does. They are derived by the same code as ever.
 type step struct {
 	summary
 	before    change.Repo
@@ -69,14 +69,23 @@ func Resume(facts *change.Facts, stored *Stored) *Draft {
 	if storedShape != s.Shape || settledLength(d.firstParentLength()) != s.Settled {
 		return nil
 	}
+	if len(facts.News) > 0 {
+		last := d.lastSettled()
+		if slices.ContainsFunc(d.Units, func(unit *landing.Unit) bool { return unit.Node <= last && d.hasNews(unit) }) {
+			return nil // What was learnt may change.
+		}
+	}
 	return d
 }
+
+func (d *Draft) hasNews(unit *landing.Unit) bool { return slices.Contains(d.facts.News, unit.Number) }
 
 func (d *Draft) isNew(node lineage.Node) bool {
 	return int(d.Graph.Index(node)) >= d.step.since.Commits
 }
 
-// Reached lists the stored commits that a step needs for the changes which its branches have newly reached. Like Related,
+// Reached lists the stored commits that a step needs for the changes which its branches have newly reached, or of
+// which GitHub has news. Like Related,
 // it is answered through Add.
 func (d *Draft) Reached() []string {
 	reached := map[lineage.Node]bool{}
@@ -85,6 +94,11 @@ func (d *Draft) Reached() []string {
 			for node := range d.Graph.Ancestors(d.Graph.Branch(tip.Name)).Without(d.Graph.Ancestors(was)) {
 				reached[d.Owner[node].Node] = true
 			}
+		}
+	}
+	for _, unit := range d.Units {
+		if d.hasNews(unit) {
+			reached[unit.Node] = true
 		}
 	}
 	d.step.units = d.unitsAt(reached)
@@ -100,7 +114,9 @@ func (d *Draft) Related() (hashes []string, ok bool) {
 	}
 	records := d.gitRecords(d.step.units)
 	d.addGitHub(newIndex(records))
-	d.addKeys(slices.DeleteFunc(slices.Clone(records), func(r *record) bool { return !d.isNew(r.node()) && !slices.ContainsFunc(r.unit.Own, d.isNew) }))
+	d.addKeys(slices.DeleteFunc(slices.Clone(records), func(r *record) bool {
+		return !d.isNew(r.node()) && !slices.ContainsFunc(r.unit.Own, d.isNew) && !d.hasNews(r.unit)
+	}))
 	touched, wanted := map[lineage.Node]bool{}, map[key]bool{}
 	for _, r := range records {
 		touched[r.node()] = true

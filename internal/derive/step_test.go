@@ -26,8 +26,8 @@ func (g *grower) grow() {
 	model := one(g, g.Commits[520:]...)
 	title := fmt.Sprintf("Tune the %s valve", one(g, "left", "right", "upper", "lower", fmt.Sprint(g.last)))
 	first := len(g.Commits)
-	g.last++
-	switch g.random.IntN(13) {
+	g.last, g.News = g.last+1, nil
+	switch g.random.IntN(14) {
 	case 0:
 		g.pick(branch, g.last, earlier)
 	case 1:
@@ -50,6 +50,10 @@ func (g *grower) grow() {
 		g.commit("master", "Note a fix")
 	case 8:
 		g.commit(branch, fmt.Sprintf("%s (#%d)", title, g.last))
+	case 9:
+		number := max(1, g.last-1-g.random.IntN(3))
+		g.News, g.GitHub = []int{number}, append(slices.DeleteFunc(g.GitHub, func(pull change.GitHubPull) bool { return pull.Number == number }),
+			change.GitHubPull{Number: number, Title: title, Body: fmt.Sprintf(one(g, "Reverts #%d", "Backport of #%d"), earlier)})
 	default:
 		g.pull(branch, g.last, "ana/topic", title+one(g, "", "\n\n/sig node", "\n\n```release-note\nQuieter.\n```"), title, "Test it")
 	}

@@ -51,10 +51,33 @@ func (in *Ingester) enrich(ctx context.Context, lease *store.Lease, client *gith
 		return unchanged(lease), fetchErr
 	}
 	// What was fetched before a failure is worth showing.
-	facts, err := lease.Facts(ctx)
+	draft, facts, err := draftNews(ctx, lease)
 	if err != nil {
 		return Summary{}, errors.Join(fetchErr, err)
 	}
-	summary, err := in.save(ctx, lease, derive.Start(lease.Repo.Name, facts), &store.Update{Facts: facts})
+	summary, err := in.save(ctx, lease, draft, &store.Update{Facts: facts})
 	return summary, errors.Join(fetchErr, err)
+}
+
+// draftNews takes a step where GitHub's news is only of a few recent pull requests.
+func draftNews(ctx context.Context, lease *store.Lease) (draft *derive.Draft, facts *change.Facts, err error) {
+	if len(lease.Settings.News) > 0 {
+		if facts, err = lease.FactsButCommits(ctx); err != nil {
+			return nil, nil, err
+		}
+		var stored *derive.Stored
+		if stored, err = readStored(ctx, lease, facts); stored != nil {
+			draft = derive.Resume(facts, stored)
+		}
+		if draft != nil {
+			draft, err = completeStep(ctx, lease, draft)
+		}
+	}
+	if draft != nil || err != nil {
+		return draft, facts, err
+	}
+	if facts, err = lease.Facts(ctx); err != nil {
+		return nil, nil, err
+	}
+	return derive.Start(lease.Repo.Name, facts), facts, nil
 }

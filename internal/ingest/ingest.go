@@ -91,7 +91,7 @@ func (in *Ingester) lockExisting(ctx context.Context, repo string) (*store.Lease
 // save finishes the records and stores them with the facts.
 func (in *Ingester) save(ctx context.Context, lease *store.Lease, draft *derive.Draft, update *store.Update) (Summary, error) {
 	in.progress("Linking records", 0, 0)
-	update.Facts.Underived, update.Facts.Rules = false, derive.Rules
+	update.Facts.Underived, update.Facts.News, update.Facts.Rules = false, nil, derive.Rules
 	saving, err := lease.Begin(ctx)
 	if err != nil {
 		return Summary{}, err

@@ -15,11 +15,8 @@ func (r *reading) readStep(ctx context.Context, lease *store.Lease) (*derive.Dra
 	if err != nil || !change.SameRefs(facts.Tips, r.tips) {
 		return nil, err
 	}
-	stored := &derive.Stored{Repo: lease.Repo, Tips: facts.Tips, Files: facts.Files}
-	if stored.Memo, err = lease.Memo(ctx); err != nil || stored.Memo.Summary == nil {
-		return nil, err
-	}
-	if stored.Batches, err = lease.BatchMembers(ctx); err != nil {
+	stored, err := readStored(ctx, lease, facts)
+	if stored == nil {
 		return nil, err
 	}
 	r.begin(ctx, &store.Update{Facts: facts})
@@ -41,6 +38,23 @@ func (r *reading) readStep(ctx context.Context, lease *store.Lease) (*derive.Dra
 	if r.update.Diffs != nil && !lease.Repo.Traits.Code {
 		return nil, nil
 	}
+	return completeStep(ctx, lease, draft)
+}
+
+// readStored gives nil if the last derivation left nothing to go on from.
+func readStored(ctx context.Context, lease *store.Lease, facts *change.Facts) (stored *derive.Stored, err error) {
+	stored = &derive.Stored{Repo: lease.Repo, Tips: facts.Tips, Files: facts.Files}
+	if stored.Memo, err = lease.Memo(ctx); err != nil || stored.Memo.Summary == nil || lease.Settings.Rules != derive.Rules {
+		return nil, err
+	}
+	if stored.Batches, err = lease.BatchMembers(ctx); err != nil {
+		return nil, err
+	}
+	return stored, nil
+}
+
+// completeStep gives a draft the stored commits that it asks for. It gives nil if a step will not do after all.
+func completeStep(ctx context.Context, lease *store.Lease, draft *derive.Draft) (*derive.Draft, error) {
 	if err := load(ctx, lease, draft, draft.Reached()); err != nil {
 		return nil, err
 	}

@@ -22,7 +22,9 @@ func (l *Lease) SaveGitHub(ctx context.Context, pulls []change.GitHubPull, check
 	var batch pgx.Batch
 	for _, pull := range pulls {
 		batch.Queue(upsertPull, l.Repo.ID, pull.Number, pull).Exec(func(tag pgconn.CommandTag) error {
-			settings.Underived = settings.Underived || tag.RowsAffected() > 0
+			if tag.RowsAffected() > 0 {
+				noteNews(&settings, pull.Number)
+			}
 			return nil
 		})
 	}
@@ -37,4 +39,14 @@ func (l *Lease) SaveGitHub(ctx context.Context, pulls []change.GitHubPull, check
 		l.Settings = settings
 	}
 	return explain(err)
+}
+
+func noteNews(settings *change.Settings, number int) {
+	const mostNews = 200
+	if unlisted := settings.Underived && settings.News == nil; unlisted || len(settings.News) == mostNews {
+		settings.News = nil
+	} else {
+		settings.News = append(settings.News, number)
+	}
+	settings.Underived = true
 }
