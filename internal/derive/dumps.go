@@ -65,8 +65,8 @@ func (d *Draft) addDumps(records []*record) []*record {
 			}
 			if known == nil {
 				pull.Upstream = d.upstream
-				known = &record{Subject: describe.Subject{Record: &pull}}
-				known.says.add(new(d.statementOf(dumped, pull.Number)))
+				known = &record{Subject: describe.Subject{Record: &pull}, says: silent}
+				known.hear(new(d.statementOf(dumped, pull.Number)), 0)
 				records = append(records, known)
 				index(known)
 			}

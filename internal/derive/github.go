@@ -64,7 +64,7 @@ func (r *record) describe(s change.Statement) {
 	r.Kinds, r.Areas = union(r.Kinds, s.Kinds...), union(r.Areas, s.Areas...)
 	r.Assignees, r.CC = union(r.Assignees, s.Assignees...), union(r.CC, s.CC...)
 	r.Fixes, r.Mentions = slices.Concat(r.Fixes, s.Fixes), slices.Concat(r.Mentions, s.Mentions)
-	r.says.add(&s)
+	r.hear(&s, 0)
 }
 
 func (r *record) applyLabel(label string) {

@@ -19,7 +19,7 @@ import (
 type record struct {
 	describe.Subject
 	unit  *landing.Unit // Nil for a dump's.
-	says  claims
+	says  *claims
 	patch string
 
 	picks, reverts []edge
@@ -34,7 +34,16 @@ type claims struct {
 	revertedTitle                    string
 }
 
-func (c *claims) add(s *change.Statement) {
+// silent is shared by the many records that say nothing of others.
+var silent = &claims{}
+
+// hear adds to what a record says.
+func (r *record) hear(s *change.Statement, titleNumber int, revertedRequests ...int) {
+	if len(s.CherryPickOf)+len(s.Reverts)+len(s.PickedCommits)+len(s.RevertedCommits)+len(s.RevertedTitle)+titleNumber+len(revertedRequests) == 0 {
+		return
+	}
+	c := new(*r.says)
+	r.says, c.titleNumber, c.revertedRequests = c, cmp.Or(titleNumber, c.titleNumber), union(c.revertedRequests, revertedRequests...)
 	c.picks, c.reverts = union(c.picks, s.CherryPickOf...), union(c.reverts, s.Reverts...)
 	c.pickedCommits, c.revertedCommits = union(c.pickedCommits, s.PickedCommits...), union(c.revertedCommits, s.RevertedCommits...)
 	c.revertedTitle = cmp.Or(s.RevertedTitle, c.revertedTitle)
@@ -65,7 +74,7 @@ func (d *Draft) gitRecords(units []*landing.Unit) []*record {
 func (d *Draft) gitRecord(unit *landing.Unit) *record {
 	commit, statement := d.commits[unit.Node], d.statement(unit)
 	stated := statement.Pull(d.repo, *commit)
-	r := &record{Subject: describe.Subject{Record: &stated, Landing: commit}, unit: unit}
+	r := &record{Subject: describe.Subject{Record: &stated, Landing: commit}, unit: unit, says: silent}
 	r.Number, r.FormerNumber, r.Imported, r.SharesCommit = unit.Number, unit.FormerNumber, unit.Imported, unit.Shared
 	if unit.Source != change.FromSubject {
 		r.NumberSource = unit.Source
@@ -87,18 +96,19 @@ func (d *Draft) gitRecord(unit *landing.Unit) *record {
 	}
 	d.addCommits(r)
 	d.addDiff(r)
+	var revertedRequests []int
+	for _, own := range r.Own {
+		statement.RevertedCommits = union(statement.RevertedCommits, message.RevertedCommits(own.Message)...)
+		if number := message.RevertedRequest(own.Message); number != 0 {
+			revertedRequests = append(revertedRequests, number)
+		}
+	}
 	if unit.Imported {
 		// Its numbers are the other repository's.
 		statement.CherryPickOf, statement.Reverts, r.Batch = nil, nil, nil
+		r.hear(&statement, 0)
 	} else {
-		r.says.titleNumber = message.TitleNumber(d.repo, statement.Title)
-	}
-	r.says.add(&statement)
-	for _, own := range r.Own {
-		r.says.revertedCommits = union(r.says.revertedCommits, message.RevertedCommits(own.Message)...)
-		if number := message.RevertedRequest(own.Message); number != 0 {
-			r.says.revertedRequests = append(r.says.revertedRequests, number)
-		}
+		r.hear(&statement, message.TitleNumber(d.repo, statement.Title), revertedRequests...)
 	}
 	return r
 }

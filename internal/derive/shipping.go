@@ -15,7 +15,8 @@ type shipping struct {
 	graph                    *lineage.Graph
 	versions, stable         series.Series
 	earliest, earliestStable []int32
-	lines                    []lineEnds // Oldest first.
+	lines                    []lineEnds        // Oldest first.
+	plain                    []change.Shipment // For each stable version. Most records have just one of these, and share it.
 	snapshots                map[lineage.Node]*lineage.Snapshot
 }
 
@@ -28,6 +29,9 @@ type lineEnds struct {
 func (d *Draft) ship(all *index, releases series.Releases, lines []change.Line) {
 	s := &shipping{index: all, graph: d.Graph, versions: releases.Main, stable: releases.Main.Stable(), snapshots: map[lineage.Node]*lineage.Snapshot{}}
 	s.earliest, s.earliestStable = d.Graph.Earliest(s.versions.Nodes()), d.Graph.Earliest(s.stable.Nodes())
+	for _, version := range s.stable {
+		s.plain = append(s.plain, change.Shipment{Version: version.Tag})
+	}
 	s.findEnds(lines)
 	for _, r := range all.records {
 		if r.unit != nil && len(r.unit.Copies) > 0 {
@@ -104,7 +108,7 @@ func (s *shipping) markVersions(r *record) {
 	r.Unreleased = r.FirstRelease == ""
 	if r.entry == nil {
 		if at := s.earliestStable[r.node()]; at >= 0 {
-			r.ShippedIn = []change.Shipment{{Version: s.stable[at].Tag}}
+			r.ShippedIn = s.plain[at : at+1 : at+1]
 		}
 		return
 	}

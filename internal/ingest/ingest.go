@@ -104,6 +104,7 @@ func (in *Ingester) save(ctx context.Context, lease *store.Lease, draft *derive.
 	if err := errors.Join(err, savingFacts.Wait()); err != nil {
 		return Summary{}, err
 	}
+	update.Facts.Commits, update.NewCommits = nil, nil // They are saved, and a large history needs the room.
 	in.warn(warnings...)
 	in.progress("Saving", 0, 0)
 	tally, err := saving.Commit(ctx, derived)

@@ -25,7 +25,9 @@ func (o *Outline) EncodeSince(mark Mark) ([]byte, error) {
 	for _, c := range o.Claims[mark.Claims:] {
 		claims = append(claims, uint32(c.Commit), uint32(c.Number), c.Likeness, uint32(c.Flags)<<8|uint32(c.Forge))
 	}
-	c := &codec{}
+	const bytesOfCommit, bytesOfClaim = 20, 4 * claimWords
+	c := &codec{bytes: make([]byte, 0, binary.Size(lengths{})+len(skeleton.Hashes)+bytesOfCommit*skeleton.Len()+
+		4*len(skeleton.Parents)+bytesOfClaim*(len(o.Claims)-mark.Claims)+8*len(keys))}
 	put(c, []lengths{{int64(len(skeleton.Hashes)), int64(skeleton.Len()), int64(len(skeleton.Parents)), int64(len(claims) / claimWords), int64(len(keys))}})
 	put(c, skeleton.Hashes)
 	put(c, skeleton.ParentEnds)

@@ -28,18 +28,31 @@ func (r *Repository) Log(ctx context.Context, tips, known []change.Tip, each fun
 	for sha := range stops {
 		revisions = append(revisions, "^"+sha)
 	}
+	shared := map[string]string{}
+	share := func(text string) string {
+		if _, known := shared[text]; !known {
+			text = strings.Clone(text)
+			shared[text] = text
+		}
+		return shared[text]
+	}
 	return r.stream(ctx, revisions, eachField(change.MaxMessageBytes+maxHeaderBytes, func(record string) error {
 		fields := strings.SplitN(change.CleanText(record), "\n", 7)
 		if len(fields) < 7 {
 			return fmt.Errorf("the commit %.40s is malformed", record)
 		}
-		commit := &change.Commit{SHA: fields[0], Parents: strings.Fields(fields[1]), AuthorName: fields[2], AuthorEmail: fields[5]}
+		// A whole history's commits are held at once, so each keeps only its own bytes and shares the rest.
+		commit := &change.Commit{SHA: share(fields[0]), Parents: strings.Fields(fields[1]), AuthorName: share(fields[2]), AuthorEmail: share(fields[5])}
+		for i, parent := range commit.Parents {
+			commit.Parents[i] = share(parent)
+		}
+		delete(shared, commit.SHA)                                 // Its children have all been listed, or nearly.
 		commit.AuthoredAt, _ = strconv.ParseInt(fields[3], 10, 64) // A broken date stays unknown.
 		if seconds, err := strconv.ParseInt(fields[4], 10, 64); err == nil && seconds <= lastSecond {
 			commit.Time = time.Unix(seconds, 0).UTC()
 		}
 		var cut bool
-		commit.Message, cut = change.CutMessage(fields[6])
+		commit.Message, cut = change.CutMessage(strings.Clone(fields[6]))
 		each(commit, cut)
 		return nil
 	}), "log", "--ignore-missing", "--stdin", "-z", "--format=tformat:%H%n%P%n%an%n%at%n%ct%n%ae%n%B", "--encoding=UTF-8", "--no-show-signature", "--no-notes", "--no-decorate", "--no-mailmap")

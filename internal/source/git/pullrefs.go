@@ -44,12 +44,12 @@ func (r *Repository) DescribeHeads(ctx context.Context, heads []change.PullHead,
 	err := r.Log(ctx, ends, tips, func(commit *change.Commit, _ bool) {
 		found := unlanded{time: commit.Time.Unix()}
 		if len(commit.Parents) > 0 {
-			found.parent = strings.Clone(commit.Parents[0])
+			found.parent = commit.Parents[0]
 		}
 		if len(commit.Parents) < 2 {
 			found.authorship = commit.Authorship()
 		}
-		commits[strings.Clone(commit.SHA)] = found
+		commits[commit.SHA] = found
 	})
 	for i := range heads {
 		head := &heads[i]
