@@ -62,6 +62,7 @@ func (e *evaluation) widen() Set {
 		return respelt
 	}
 	found := respelt.Union(e.mostOfTheWords())
+	found.InPlaceUnion(e.sameMessage().Intersection(e.required))
 	for _, echo := range e.Echoes {
 		if echo.Words >= minEchoWords {
 			found.Set(echo.Doc)
