@@ -48,8 +48,10 @@ func (d *Draft) leavesOut(r *record, commits []lineage.Node) bool {
 	if !r.unit.Rebased && slices.Contains(commits, r.node()) {
 		return false
 	}
+	editsChangelog := slices.ContainsFunc(r.Paths, changelog.IsFile)
 	return slices.ContainsFunc(d.Edits(r.unit), func(node lineage.Node) bool {
-		return !slices.Contains(commits, node) && !(slices.ContainsFunc(r.Paths, changelog.IsFile) && onlyEditsChangelog(d.commits[node].Paths))
+		isEntry := editsChangelog && onlyEditsChangelog(d.commits[node].Paths)
+		return !isEntry && !slices.Contains(commits, node)
 	})
 }
 

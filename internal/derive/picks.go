@@ -1,7 +1,6 @@
 package derive
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/mergedex/mergedex/internal/change"
@@ -166,56 +165,6 @@ func (d *Draft) unstatedPicks(r *record, sources []source, a *alike) (picks []ed
 	// Two backports may share a patch that their original lacks.
 	if byTitle := d.picksByTitle(r, a); len(picks) == 0 || len(byTitle) > 0 && byTitle[0].to.Branch == d.facts.DefaultBranch {
 		return byTitle
-	}
-	return picks
-}
-
-// nearest chooses among changes with one patch: from the default branch the closest in time, and otherwise the oldest.
-func (d *Draft) nearest(r *record, same []*record) *record {
-	same = slices.DeleteFunc(slices.Clone(same), func(other *record) bool {
-		return !d.mayBeOriginal(other, r) || d.Graph.Contains(other.node(), r.node())
-	})
-	slices.SortFunc(same, compareAge)
-	onDefault := slices.DeleteFunc(slices.Clone(same), func(other *record) bool { return other.Branch != d.facts.DefaultBranch })
-	switch {
-	case len(onDefault) > 0:
-		return slices.MinFunc(onDefault, func(a, b *record) int {
-			return cmp.Compare(a.MergedAt.Sub(r.MergedAt).Abs(), b.MergedAt.Sub(r.MergedAt).Abs())
-		})
-	case len(same) > 0:
-		return same[0]
-	}
-	return nil
-}
-
-// picksByTitle tries the change's title, then its commits' subjects. A title that the default branch repeats proves nothing.
-func (d *Draft) picksByTitle(r *record, a *alike) (picks []edge) {
-	const fewestWords = 3
-	for i, title := range d.titles(r) {
-		if len(a.byTitle[title]) < 2 || message.CountWords(title) < fewestWords {
-			continue
-		}
-		var near []*record
-		perBranch := map[string]int{}
-		for _, other := range a.byTitle[title] {
-			if other.unit == nil || other.MergedAt.Sub(r.MergedAt).Abs() > nearDate {
-				continue
-			}
-			if shared, _ := sharedFiles(other, r); shared > 0 {
-				near, perBranch[other.Branch] = append(near, other), perBranch[other.Branch]+1
-			}
-		}
-		original := d.nearest(r, near)
-		if original == nil || perBranch[original.Branch] > 1 || leadsTo(picks, original) || d.isRoutine(title, r, original) {
-			continue
-		}
-		// Release branches often need the same thing and get it apart.
-		if original.Branch != d.facts.DefaultBranch && !samePerson(r, original) {
-			continue
-		}
-		if picks = append(picks, edge{to: original, evidence: change.SameTitle}); i == 0 {
-			break
-		}
 	}
 	return picks
 }

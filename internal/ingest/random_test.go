@@ -177,32 +177,37 @@ func TestRecordsComparisonsAndNotesAgree(t *testing.T) {
 		}
 		records := readRecords(t, app.DB)
 		for _, tag := range h.tags {
-			whole, err := app.Catalog.Range(t.Context(), repo, change.Range{To: tag})
-			if err != nil {
-				t.Fatal(err)
-			}
-			written, err := app.Catalog.Notes(t.Context(), whole, catalog.NotesRequest{})
-			if err != nil {
-				t.Fatal(err)
-			}
-			undone := map[change.ID]bool{}
-			for _, effect := range whole.Effects() {
-				record := records[effect.Original.ID(rocket)]
-				undone[record.ID()] = effect.Undone
-				for _, shipment := range record.ShippedIn {
-					if shipment.Version == tag || shipment.RemovedIn == tag {
-						same(t, record.Path()+" is undone in "+tag, effect.Undone, shipment.Reverted || shipment.RemovedIn == tag)
-					}
-				}
-			}
-			for _, entry := range written.Entries() {
-				same(t, entry.Pull.Path()+" is in the notes of "+tag+", and undone", undone[entry.Pull.ID()], false)
-			}
-			for _, entry := range written.Reverted {
-				same(t, entry.Pull.Path()+" is reverted in the notes of "+tag, undone[entry.Pull.ID()], true)
-			}
+			checkAgreement(t, app, repo, records, tag)
 		}
 	})
+}
+
+func checkAgreement(t *testing.T, app *apptest.App, repo change.Repo, records map[change.ID]change.Record, tag string) {
+	t.Helper()
+	whole, err := app.Catalog.Range(t.Context(), repo, change.Range{To: tag})
+	if err != nil {
+		t.Fatal(err)
+	}
+	written, err := app.Catalog.Notes(t.Context(), whole, catalog.NotesRequest{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	undone := map[change.ID]bool{}
+	for _, effect := range whole.Effects() {
+		record := records[effect.Original.ID(rocket)]
+		undone[record.ID()] = effect.Undone
+		for _, shipment := range record.ShippedIn {
+			if shipment.Version == tag || shipment.RemovedIn == tag {
+				same(t, record.Path()+" is undone in "+tag, effect.Undone, shipment.Reverted || shipment.RemovedIn == tag)
+			}
+		}
+	}
+	for _, entry := range written.Entries() {
+		same(t, entry.Pull.Path()+" is in the notes of "+tag+", and undone", undone[entry.Pull.ID()], false)
+	}
+	for _, entry := range written.Reverted {
+		same(t, entry.Pull.Path()+" is reverted in the notes of "+tag, undone[entry.Pull.ID()], true)
+	}
 }
 
 func TestIngestInStepsEqualsIngestAtOnce(t *testing.T) {
