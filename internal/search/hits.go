@@ -1,7 +1,6 @@
 package search
 
 import (
-	"context"
 	"slices"
 	"strings"
 	"unicode"
@@ -17,12 +16,7 @@ const (
 	ellipsis     = "…"
 )
 
-// hits reads a page's records, in one query.
-func (s *Searcher) hits(ctx context.Context, marker *excerpt.Marker, near map[change.ID]bool) ([]Hit, error) {
-	quotes, err := s.reader.Quotes(ctx, marker.Citations)
-	if err != nil {
-		return nil, err
-	}
+func hitsOf(quotes []change.Quote, marker *excerpt.Marker, near map[change.ID]bool) []Hit {
 	hits := make([]Hit, len(quotes))
 	for i := range quotes {
 		quote := &quotes[i]
@@ -35,7 +29,7 @@ func (s *Searcher) hits(ctx context.Context, marker *excerpt.Marker, near map[ch
 			hits[i].Lines = append(hits[i].Lines, Line{line.Path, line.Number, line.Added, codeSpans(line)})
 		}
 	}
-	return hits, nil
+	return hits
 }
 
 // codeSpans shows a line as it is written, less its indent. A long one is cut down like any other text.

@@ -38,12 +38,13 @@ func (s *Searcher) Search(ctx context.Context, request Request) (Result, error) 
 	}
 	err = s.inTurn(ctx, func(ctx context.Context) (err error) {
 		var reading errgroup.Group
+		var quotes []change.Quote
 		err = s.match(ctx, p.question, request.Strict, func(m *match.Matches) error {
 			if err := p.choose(m); err != nil {
 				return err
 			}
 			// Postgres reads the page's records while the rest is counted.
-			reading.Go(func() (err error) { p.Hits, err = s.hits(ctx, p.marker, p.near); return err })
+			reading.Go(func() (err error) { quotes, err = s.reader.Quotes(ctx, p.marker.Citations); return err })
 			runtime.Gosched() // So that the query is sent first.
 			p.count(m)
 			return nil
@@ -51,6 +52,7 @@ func (s *Searcher) Search(ctx context.Context, request Request) (Result, error) 
 		if err := cmp.Or(err, reading.Wait()); err != nil {
 			return err
 		}
+		p.Hits = hitsOf(quotes, p.marker, p.near)
 		if p.Followed, err = s.followed(ctx, p); err != nil || request.Cursor != "" {
 			return err
 		}
