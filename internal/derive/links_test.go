@@ -19,6 +19,7 @@ func TestEvidenceOfBackports(t *testing.T) {
 		"patch":                    {side{"Seal the lid (#10)", "p", "lid.go", "Ana"}, side{"For 1.0 (#20)", "p", "lid.go", "Bo"}, []string{"#10 patch"}},
 		"title":                    {side{"🐛 Seal the lid (#10)", "p", "lid.go", "Ana"}, side{"[1.0] :bug: Seal the `lid` (#20)", "q", "lid.go", "Bo"}, []string{"#10 title"}},
 		"title in other files":     {side{"Seal the lid (#10)", "p", "lid.go", "Ana"}, side{"Seal the lid (#20)", "q", "pot.go", "Ana"}, nil},
+		"stock subject":            {side{"Update docs/lid/index.md (#10)", "p", "lid.md", "Ana"}, side{"Update docs/lid/index.md (#20)", "q", "lid.md", "Ana"}, nil},
 		"short title":              {side{"Fix typo (#10)", "p", "lid.go", "Ana"}, side{"Fix typo (#20)", "q", "lid.go", "Ana"}, nil},
 		"robot's bump":             {side{"Bump netkit from 1.1 to 1.2 (#10)", "p", "go.mod", "bot"}, side{"Bump netkit from 1.1 to 1.2 (#20)", "p", "go.mod", "bot"}, nil},
 		"chore with no version":    {side{"Update the dependencies (#10)", "p", "go.mod", "Ana"}, side{"Update the dependencies (#20)", "q", "go.mod", "Ana"}, nil},

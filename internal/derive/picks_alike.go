@@ -2,7 +2,9 @@ package derive
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
+	"time"
 
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/derive/message"
@@ -47,8 +49,7 @@ func (d *Draft) picksByTitle(r *record, a *alike) (picks []edge) {
 		if original == nil || perBranch[original.Branch] > 1 || leadsTo(picks, original) || d.isRoutine(title, r, original) {
 			continue
 		}
-		// Release branches often need the same thing and get it apart.
-		if original.Branch != d.facts.DefaultBranch && !samePerson(r, original) {
+		if !d.titleSuffices(title, r, original) {
 			continue
 		}
 		if picks = append(picks, edge{to: original, evidence: change.SameTitle}); i == 0 {
@@ -57,3 +58,20 @@ func (d *Draft) picksByTitle(r *record, a *alike) (picks []edge) {
 	}
 	return picks
 }
+
+// titleSuffices asks more of the weaker likenesses. A commit's subject may be a stock phrase, and release branches
+// often need the same thing and get it apart.
+func (d *Draft) titleSuffices(title string, r, original *record) bool {
+	const day = 24 * time.Hour
+	later, own := r.MergedAt.Sub(original.MergedAt), change.BareTitle(r.Title)
+	switch {
+	case later < -30*day || stockSubject.MatchString(title):
+		return false
+	case original.Branch != d.facts.DefaultBranch:
+		return later <= 14*day && samePerson(r, original) && r.says.revertedTitle == "" && !choreTitle.MatchString(own)
+	}
+	return title == own || title == change.BareTitle(original.Title) || samePerson(r, original)
+}
+
+// stockSubject knows what a forge's editor and a review's last round call a commit.
+var stockSubject = regexp.MustCompile(`^(?:update|create|delete) \S+$|suggestions? from|\b(?:review|pr) (?:comments?|feedback)|^address(?:ed)? comments`)
