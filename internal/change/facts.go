@@ -51,7 +51,7 @@ type Derived struct {
 // Memo is what one derivation leaves for the next, so that it need read only what is new. Only package derive knows
 // what the bytes mean, and losing them costs one whole derivation.
 type Memo struct {
-	Outline   [][]byte // Each step adds a part.
+	Outline   []byte // Each step adds to its end.
 	Summary   []byte
 	Knowledge []byte // A step leaves it as it is.
 }

@@ -73,8 +73,7 @@ func (d *Draft) memo(sigs []string, knowledge *describe.Knowledge) (memo change.
 		}
 	}
 	if since != d.outline.Mark() {
-		memo.Outline = make([][]byte, 1)
-		memo.Outline[0], err = d.outline.EncodeSince(since)
+		memo.Outline, err = d.outline.EncodeSince(since)
 	}
 	encoded, summaryErr := json.Marshal(now)
 	memo.Summary = encoded

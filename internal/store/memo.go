@@ -2,11 +2,16 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/mergedex/mergedex/internal/change"
 )
+
+// memoRowBytes lets Postgres and the driver read a large memo through buffers that they reuse.
+const memoRowBytes = 100 << 10
 
 // The kinds of row in the table memos.
 const (
@@ -17,23 +22,24 @@ const (
 
 // Memo reads what the last derivation left, which may be nothing.
 func (l *Lease) Memo(ctx context.Context) (memo change.Memo, err error) {
-	type part struct {
-		Kind    string
-		Content []byte
+	var size int
+	err = l.conn.QueryRow(ctx, `SELECT coalesce(sum(octet_length(content)), 0) FROM memos WHERE repo_id = $1`, l.Repo.ID).Scan(&size)
+	if err != nil {
+		return memo, explain(err)
 	}
-	parts, err := queryAll(ctx, l.conn, pgx.RowToStructByPos[part],
-		`SELECT kind, content FROM memos WHERE repo_id = $1 ORDER BY position`, l.Repo.ID)
-	for _, p := range parts {
-		switch p.Kind {
-		case outlinePart:
-			memo.Outline = append(memo.Outline, p.Content)
-		case summaryPart:
-			memo.Summary = p.Content
-		case knowledgePart:
-			memo.Knowledge = p.Content
-		}
+	memo.Outline = make([]byte, 0, size)
+	parts := map[string]*[]byte{outlinePart: &memo.Outline, summaryPart: &memo.Summary, knowledgePart: &memo.Knowledge}
+	rows, err := l.conn.Query(ctx, `SELECT kind, content FROM memos WHERE repo_id = $1 ORDER BY position`, l.Repo.ID)
+	if err != nil {
+		return memo, explain(err)
 	}
-	return memo, err
+	var kind string
+	var content pgtype.DriverBytes
+	_, err = pgx.ForEachRow(rows, []any{&kind, &content}, func() error {
+		*parts[kind] = append(*parts[kind], content...)
+		return nil
+	})
+	return memo, explain(err)
 }
 
 // BatchMembers lists all of the repository's batches, without their records.
@@ -48,13 +54,11 @@ func (s *Saving) saveMemo(ctx context.Context, derived *change.Derived) error {
 	var batch pgx.Batch
 	batch.Queue(`DELETE FROM memos WHERE repo_id = $1 AND (NOT $2 OR kind = $3)`, s.repoID, derived.Step, summaryPart)
 	add := func(kind string, content []byte) {
-		if len(content) > 0 {
-			batch.Queue(`INSERT INTO memos (repo_id, kind, content) VALUES ($1, $2, $3)`, s.repoID, kind, content)
+		for chunk := range slices.Chunk(content, memoRowBytes) {
+			batch.Queue(`INSERT INTO memos (repo_id, kind, content) VALUES ($1, $2, $3)`, s.repoID, kind, chunk)
 		}
 	}
-	for _, part := range derived.Memo.Outline {
-		add(outlinePart, part)
-	}
+	add(outlinePart, derived.Memo.Outline)
 	add(summaryPart, derived.Memo.Summary)
 	add(knowledgePart, derived.Memo.Knowledge)
 	return s.tx.SendBatch(ctx, &batch).Close()

@@ -40,11 +40,10 @@ func (o *Outline) EncodeSince(mark Mark) ([]byte, error) {
 	return c.bytes, c.err
 }
 
-// DecodeOutline joins the parts that EncodeSince gave.
-func DecodeOutline(parts [][]byte) (*Outline, error) {
+// DecodeOutline reads what successive calls of EncodeSince gave, joined.
+func DecodeOutline(encoded []byte) (*Outline, error) {
 	o := &Outline{}
-	for _, part := range parts {
-		c := &codec{bytes: part}
+	for c := (&codec{bytes: encoded}); len(c.bytes) > 0; {
 		header := take[lengths](c, nil, 1)
 		if c.err != nil {
 			return nil, c.err
