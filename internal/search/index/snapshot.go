@@ -1,6 +1,7 @@
 package index
 
 import (
+	"math"
 	"sync"
 
 	"github.com/bits-and-blooms/bitset"
@@ -61,6 +62,14 @@ func (s *Snapshot) Record(d Doc) *Record { return s.records[d] }
 
 // Merged is the record's Key.Merged.
 func (s *Snapshot) Merged(d Doc) int64 { return s.merged[d] }
+
+// Period bounds the times of a block of records, so that sorting can pass over it.
+func (s *Snapshot) Period(block int) Period {
+	if block < len(s.periods) {
+		return s.periods[block]
+	}
+	return Period{Undated, math.MaxInt64}
+}
 
 // Lengths sizes a record's fields.
 func (s *Snapshot) Lengths(d Doc) *Lengths { return &s.lengths[d] }

@@ -2,6 +2,7 @@ package index
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/bits-and-blooms/bitset"
 
@@ -20,12 +21,19 @@ type table struct {
 	records []*Record
 	merged  []int64 // Each record's Key.Merged, close together for sorting.
 	lengths []Lengths
+	periods []Period // Of each full block of records.
 
 	live        *bitset.BitSet
 	smallDiffs  *bitset.BitSet
 	totalLength [len(Lengths{})]int // Of the live records.
 	havingField [len(Lengths{})]int
 }
+
+// BlockSize is how many records one word of a set stands for.
+const BlockSize = 64
+
+// Period holds the times of a block of records.
+type Period struct{ Oldest, Newest int64 }
 
 // smallDiffWords is the longest diff that is unlikely to hold a few common words by chance.
 const smallDiffWords = 600
@@ -105,6 +113,10 @@ func (t *table) add(in *decoder) {
 	r.Repo = t.columns[Repos].value(t.repoOf(d)).folded
 	lengths := r.lengths()
 	t.records, t.merged, t.lengths = append(t.records, r), append(t.merged, r.Merged), append(t.lengths, lengths)
+	if len(t.merged)%BlockSize == 0 {
+		block := t.merged[len(t.merged)-BlockSize:]
+		t.periods = append(t.periods, Period{slices.Min(block), slices.Max(block)})
+	}
 	t.live.Set(d)
 	t.smallDiffs.Set(d).SetTo(d, lengths[Added] <= smallDiffWords)
 	t.account(d, 1)

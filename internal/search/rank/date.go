@@ -27,6 +27,14 @@ func ByDate(m *match.Matches, oldestFirst bool, after *Place, count int) (docs [
 		}
 		return int64(direction) * merged
 	}
+	order := ordering{direction: direction, value: func(d index.Doc) int64 { return value(m.Merged(d)) }}
+	order.ceiling = func(block int) int64 {
+		period := m.Period(block)
+		if oldestFirst {
+			return -max(period.Oldest, index.Undated+1)
+		}
+		return period.Newest
+	}
 	follows := func(d index.Doc) bool {
 		switch merged := m.Merged(d); {
 		case merged != after.Merged:
@@ -48,9 +56,7 @@ func ByDate(m *match.Matches, oldestFirst bool, after *Place, count int) (docs [
 			tier.ClearAll()
 		}
 		before += int(size - tier.Count())
-		docs = append(docs, top(m.Snapshot, tier, count-len(docs), direction, func(d index.Doc) int64 {
-			return value(m.Merged(d))
-		})...)
+		docs = append(docs, top(m.Snapshot, tier, count-len(docs), order)...)
 	}
 	return docs, before
 }

@@ -126,7 +126,8 @@ func (r *ranking) demoteBackports(among match.Set) {
 // best gives the count highest scores in order, the newest first among equals.
 func (r *ranking) best(among match.Set, count int) []index.Doc {
 	// A score that is not negative orders as its bits do, so one number holds it and the time.
-	return top(r.Snapshot, among, count, 1, func(d index.Doc) int64 {
+	value := func(d index.Doc) int64 {
 		return int64(math.Float32bits(r.scores[d]))<<32 | min(max(0, r.Merged(d)), math.MaxUint32)
-	})
+	}
+	return top(r.Snapshot, among, count, ordering{value, func(int) int64 { return math.MaxInt64 }, 1})
 }

@@ -2,17 +2,23 @@ package rank
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"github.com/mergedex/mergedex/internal/search/index"
 	"github.com/mergedex/mergedex/internal/search/match"
 )
 
-// top gives the count records with the highest values, in order.
-// Equal ones go by Key, reversed if direction is negative.
-//
-// A heap of plain numbers finds the lowest value that makes the cut, so only the few records that reach it are sorted.
-func top(s *index.Snapshot, among match.Set, count, direction int, value func(index.Doc) int64) []index.Doc {
+// ordering puts the highest value first. Equal ones go by Key, reversed if direction is negative.
+type ordering struct {
+	value     func(index.Doc) int64
+	ceiling   func(block int) int64 // No record of the block has a higher value.
+	direction int
+}
+
+// top gives the first count of some records. A heap of plain numbers finds the lowest value that makes the cut,
+// so only the few records that reach it are sorted, and blocks that cannot are passed over.
+func top(s *index.Snapshot, among match.Set, count int, order ordering) []index.Doc {
 	type entry struct {
 		doc   index.Doc
 		value int64
@@ -23,35 +29,36 @@ func top(s *index.Snapshot, among match.Set, count, direction int, value func(in
 	}
 	var entries []entry
 	highest := make(minHeap, 0, count)
-	consider := func(d index.Doc) {
-		if v := value(d); len(highest) < count || v >= highest[0] {
-			highest.offer(v)
-			entries = append(entries, entry{d, v})
-		}
-	}
+	mayEnter := func(value int64) bool { return len(highest) < count || value >= highest[0] }
 	// Records mostly arrive in date order one way or the other. Starting at the better end keeps the heap still.
+	blocks := slices.All(among.Words())
 	first, _ := among.NextSet(0)
 	last, _ := among.PreviousSet(among.Len() - 1)
-	if value(first) >= value(last) {
-		for d := range among.EachSet() {
-			consider(d)
+	if order.value(first) < order.value(last) {
+		blocks = slices.Backward(among.Words())
+	}
+	for block, members := range blocks {
+		if members == 0 || !mayEnter(order.ceiling(block)) {
+			continue
 		}
-	} else {
-		for d := last; d > first; d, _ = among.PreviousSet(d - 1) {
-			consider(d)
+		for ; members != 0; members &= members - 1 {
+			d := index.Doc(block*index.BlockSize + bits.TrailingZeros64(members))
+			if value := order.value(d); mayEnter(value) {
+				highest.offer(value)
+				entries = append(entries, entry{d, value})
+			}
 		}
-		consider(first)
 	}
 	entries = slices.DeleteFunc(entries, func(e entry) bool { return e.value < highest[0] })
 	slices.SortFunc(entries, func(a, b entry) int {
 		if a.value != b.value {
 			return cmp.Compare(b.value, a.value)
 		}
-		order := s.Record(a.doc).Compare(&s.Record(b.doc).Key)
+		byKey := s.Record(a.doc).Compare(&s.Record(b.doc).Key)
 		if s.Merged(a.doc) == index.Undated {
-			return order
+			return byKey
 		}
-		return direction * order
+		return order.direction * byKey
 	})
 	docs := make([]index.Doc, count)
 	for i := range docs {
