@@ -104,7 +104,8 @@ func backportLanes(record *change.Summary, backport change.Link, lines []change.
 			continue
 		}
 		l := waiting
-		if line := change.LineOf(shipment.Version); len(lanes) > 0 {
+		line := change.LineOf(shipment.Version)
+		if len(lanes) > 0 {
 			l.branch, l.line = line+" line", line
 		}
 		l.outcome, l.tone = arrival(shipment)

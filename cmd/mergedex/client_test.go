@@ -37,7 +37,8 @@ func startAskedServer(t *testing.T) askedServer {
 func (s askedServer) ask(t *testing.T, command string, args ...string) (string, string) {
 	t.Helper()
 	var stdout, stderr strings.Builder
-	parser := kong.Must(&clientCommands{}, kong.Writers(&stdout, &stderr), kong.BindTo(t.Context(), (*context.Context)(nil)))
+	parser := kong.Must(&clientCommands{}, kong.Writers(&stdout, &stderr),
+		kong.BindTo(t.Context(), (*context.Context)(nil)))
 	parsed, err := parser.Parse(wordsLast(parser.Model, append([]string{command, "--server", s.url}, args...)))
 	if err != nil {
 		return "", "usage: " + err.Error()
@@ -86,7 +87,10 @@ func TestClientCommandsOnTheSample(t *testing.T) {
 		{show, fmt.Sprintf("v1.0.2 via #%d, v1.1.0\n", sample.DeadlockBackport), ""},
 		{fmt.Sprint("show ", sample.Reverted), fmt.Sprintf("   #%d\nMerged ", sample.Revert), ""},
 		{fmt.Sprint("show ", sample.Lost), fmt.Sprintf("v1.3.2 via #%d (removed in v1.3.3)", sample.LostBackport), ""},
-		{fmt.Sprint("show ", sample.Undeclared), fmt.Sprintf("#%d on release-1.3 (same patch)", sample.UndeclaredBackport), ""},
+		{
+			fmt.Sprint("show ", sample.Undeclared),
+			fmt.Sprintf("#%d on release-1.3 (same patch)", sample.UndeclaredBackport), "",
+		},
 		{"show 99999", "", "failed: no merged pull request"},
 		{"show soon", "", "usage: "},
 		{"show", "", `usage: expected "<number>"`},
@@ -154,7 +158,8 @@ func TestClientCommandsKeepHostileTextInert(t *testing.T) {
 	s.Ingest(git.Dir, "acme/rocket")
 	for _, args := range [][]string{{"search", "boom"}, {"show", "1"}, {"notes", "v1.0.0...master"}} {
 		for _, format := range []string{"--json=false", "--json"} {
-			if got, _ := s.ask(t, args[0], args[1], format); !strings.Contains(got, "boom") || terminal.SafeLines(got) != got {
+			if got, _ := s.ask(t, args[0], args[1], format); !strings.Contains(got, "boom") ||
+				terminal.SafeLines(got) != got {
 				t.Errorf("%v %s printed %q", args, format, got)
 			}
 		}

@@ -72,11 +72,14 @@ func TestMCPOverStandardInputAndOutput(t *testing.T) {
 				t.Errorf("at the end of its input: %v", err)
 			}
 		})
-		result, err := session.CallTool(t.Context(), &sdk.CallToolParams{Name: "search", Arguments: map[string]string{"query": "gauge"}})
+		result, err := session.CallTool(t.Context(), &sdk.CallToolParams{
+			Name: "search", Arguments: map[string]string{"query": "gauge"},
+		})
 		if err != nil {
 			t.Fatal(err)
 		}
-		if text, _ := result.Content[0].(*sdk.TextContent); !strings.Contains(text.Text, "https://forge.example/acme/rocket/pull/1") {
+		if text, _ := result.Content[0].(*sdk.TextContent); !strings.Contains(text.Text,
+			"https://forge.example/acme/rocket/pull/1") {
 			t.Errorf("got %s", text.Text)
 		}
 	}

@@ -49,8 +49,8 @@ func limitMemory(ctx context.Context, limitFor func(live int64) int64) {
 // serverHeap lets garbage grow to half the live heap.
 func serverHeap(live int64) int64 { return live * 3 / 2 }
 
-// ingestHeap is laxer while the heap is modest, as nearly all that an ingest holds stays in use to its end and collecting
-// frees little. Past that, memory is the greater cost.
+// ingestHeap is laxer while the heap is modest, as nearly all that an ingest holds stays in use to its end and
+// collecting frees little. Past that, memory is the greater cost.
 func ingestHeap(live int64) int64 {
 	const modest = 1500e6
 	return max(min(live*5/2, modest), live*7/6)

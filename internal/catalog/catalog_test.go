@@ -150,7 +150,8 @@ func TestRanges(t *testing.T) {
 	})
 
 	t.Run("a slip is mended at the end that has it", func(t *testing.T) {
-		for typed, want := range map[string]string{"v1.0.9...v1.2.0": "v1.0.0...v1.2.0", "v1.0.0...v1.2.9": "v1.0.0...v1.2.0"} {
+		for typed, want := range map[string]string{"v1.0.9...v1.2.0": "v1.0.0...v1.2.0",
+			"v1.0.0...v1.2.9": "v1.0.0...v1.2.0"} {
 			_, err := c.Range(t.Context(), repo, between(typed))
 			if near := c.NearRanges(t.Context(), repo, between(typed), err); !slices.Contains(near, between(want)) {
 				t.Errorf("%s gave %v", typed, near)
@@ -208,7 +209,8 @@ func TestABatchKnowsItsOrderAndNeighbours(t *testing.T) {
 		number int
 		batch  string
 	}{{1, "1, 2"}, {4, "3, 4, 5"}, {3, "3, 4, 5"}, {6, "6, 7"}} {
-		merge(git, "master", landed.number, "ana", "Automatic merge from submit-queue (batch tested with PRs "+landed.batch+")\n\nWork")
+		merge(git, "master", landed.number, "ana",
+			"Automatic merge from submit-queue (batch tested with PRs "+landed.batch+")\n\nWork")
 	}
 	c, repo := ingest(t, git)
 	batch := must(c.Batch(t.Context(), repo, "5"))
@@ -272,6 +274,7 @@ func TestAnAdvisoryIsFixedWhereverItsOriginalShipped(t *testing.T) {
 	merge(git, "master", 13, "ana", "docs: explain why CVE-2099-0002 does not apply")
 	git.Git("tag", "v1.3.0", "master")
 	c, repo := ingest(t, git)
-	equal(t, "versions", must(c.Advisory(t.Context(), repo, "CVE-2099-0001")).Resolution.Tags(), []string{"v1.0.2", "v1.1.1", "v1.2.0"})
+	equal(t, "versions", must(c.Advisory(t.Context(), repo, "CVE-2099-0001")).Resolution.Tags(),
+		[]string{"v1.0.2", "v1.1.1", "v1.2.0"})
 	equal(t, "a document", must(c.Advisory(t.Context(), repo, "CVE-2099-0002")).Resolution.State, catalog.FixNotFound)
 }

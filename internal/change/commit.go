@@ -42,9 +42,11 @@ func SortedTips(tips []Tip) []Tip {
 	})
 }
 
-// SameRefs reports whether two lists have the same branches, wherever they point, and the same tags on the same commits.
+// SameRefs reports whether two lists have the same branches, wherever they point, and the same unmoved tags.
 func SameRefs(a, b []Tip) bool {
-	return slices.EqualFunc(SortedTips(a), SortedTips(b), func(a, b Tip) bool { return a == b || !a.Tag && !b.Tag && a.Name == b.Name })
+	return slices.EqualFunc(SortedTips(a), SortedTips(b), func(a, b Tip) bool {
+		return a == b || !a.Tag && !b.Tag && a.Name == b.Name
+	})
 }
 
 // MaxNameBytes is the longest name of a branch or a tag that is read.

@@ -46,4 +46,7 @@ func (c Component) inWorkspace(file string) bool {
 	return (strings.HasPrefix(rest, c.folder) || strings.HasPrefix(deeper, c.folder)) && slices.Contains(workspaces, top)
 }
 
-var workspaces = []string{"packages", "crates", "libs", "lib", "apps", "modules", "plugins", "charts", "components", "services", "sdk", "src", "tools"}
+var workspaces = []string{
+	"packages", "crates", "libs", "lib", "apps", "modules", "plugins", "charts", "components", "services", "sdk", "src",
+	"tools",
+}

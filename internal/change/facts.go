@@ -19,7 +19,7 @@ type Settings struct {
 	Branches      []string `json:"branches,omitempty"`  // Extra patterns.
 	Tags          []string `json:"tags,omitempty"`      // Patterns that overrule which tags are the main series.
 	SkipTags      []string `json:"skip_tags,omitempty"` // Patterns of tags that are no releases.
-	Code          *bool    `json:"code,omitzero"`       // Whether to read diffs. Nil reads them if the source holds file contents.
+	Code          *bool    `json:"code,omitzero"`       // Whether to read diffs. Nil leaves it to the source.
 	WebURL        string   `json:"web_url,omitzero"`    // As given by the operator.
 	OriginURL     string   `json:"origin_url,omitzero"` // The web form of the git remote.
 	Sample        bool     `json:"sample,omitzero"`

@@ -12,7 +12,7 @@ const ShortHashLength = 9
 // so it holds when a number is learnt later. Treat it as opaque: look a change up by its Name.
 type ID string
 
-// Name is how a change is known within its repository. A dump's message may have no commit, and a pushed commit no number.
+// Name is how a change is known within its repository. A dump's may have no commit, and a pushed commit no number.
 type Name struct {
 	Number int    `json:"number,omitzero"`
 	Commit string `json:"commit,omitzero"`

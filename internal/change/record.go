@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// Record is all that is known of one change: a pull request, or a commit that landed with none. What is unknown is zero.
+// Record is all that is known of a pull request, or of a commit that landed with none. What is unknown is zero.
 type Record struct {
 	Summary
 	Detail

@@ -49,11 +49,14 @@ func BareTitle(title string) string {
 }
 
 func cutOpeningTag(title string) string {
-	title = strings.TrimLeftFunc(title, func(r rune) bool { return r == ' ' || r == '\uFE0F' || unicode.Is(unicode.So, r) })
+	title = strings.TrimLeftFunc(title, func(r rune) bool {
+		return r == ' ' || r == '\uFE0F' || unicode.Is(unicode.So, r)
+	})
 	if _, rest, closed := strings.Cut(title, "]"); closed && title[0] == '[' {
 		return strings.TrimPrefix(rest, ": ")
 	}
-	if code, rest, closed := strings.Cut(strings.TrimPrefix(title, ":"), ":"); closed && title[0] == ':' && !strings.Contains(code, " ") {
+	code, rest, closed := strings.Cut(strings.TrimPrefix(title, ":"), ":")
+	if closed && title[0] == ':' && !strings.Contains(code, " ") {
 		return rest
 	}
 	if tag, rest, found := strings.Cut(title, ": "); found && strings.Count(tag, " ") <= 1 && isBranchTag(tag) {
@@ -85,7 +88,8 @@ func isBranchTag(tag string) bool {
 		}
 	}
 	number := strings.TrimPrefix(strings.TrimPrefix(tag, "release "), "v")
-	return number != "" && isDigit(number[0]) && strings.Trim(number, "0123456789.x") == "" && (number != tag || strings.Contains(tag, "."))
+	return number != "" && isDigit(number[0]) && strings.Trim(number, "0123456789.x") == "" &&
+		(number != tag || strings.Contains(tag, "."))
 }
 
 func isDigit(b byte) bool { return b >= '0' && b <= '9' }

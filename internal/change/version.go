@@ -28,13 +28,14 @@ var (
 		regexp.MustCompile(`^(|.*?\D)(\d+(?:_\d+)+)(.*)`),
 		regexp.MustCompile(`(?i)^(|\D*[^\d.])(\d+)($|[._-]?(?:alpha|beta|rc|pre|dev).*)`),
 	}
-	stableSuffix = regexp.MustCompile(`(?i)^(?:|\+.*|[a-z]|[._-]?(?:final|ga|release|stable|lts)|[._-]?(?:post|p|patch|hotfix|sp)[._-]?\d+)$`)
-	digitRuns    = regexp.MustCompile(`\d+`)
-	stageWords   = regexp.MustCompile(`\d+|[a-z]+`)
-	branchLine   = regexp.MustCompile(`\d+(?:[._-]\d+)?`)
+	stableSuffix = regexp.MustCompile(`(?i)^(?:|\+.*|[a-z]|[._-]?(?:final|ga|release|stable|lts)` +
+		`|[._-]?(?:post|p|patch|hotfix|sp)[._-]?\d+)$`)
+	digitRuns  = regexp.MustCompile(`\d+`)
+	stageWords = regexp.MustCompile(`\d+|[a-z]+`)
+	branchLine = regexp.MustCompile(`\d+(?:[._-]\d+)?`)
 )
 
-// ParseVersion reads semantic, prefixed, zero-padded and dated tags. Whether such a tag is a release depends on the others.
+// ParseVersion reads semantic, prefixed, zero-padded and dated tags. Whether one is a release depends on the others.
 func ParseVersion(tag string) (Version, bool) {
 	for _, form := range versionForms {
 		if parts := form.FindStringSubmatch(tag); parts != nil && !strings.Contains(parts[1], ".0") {
@@ -63,7 +64,8 @@ func newVersion(tag, prefix, numbers, rest string) (Version, bool) {
 		version.Build = rest
 	} else {
 		stage, build, hasBuild := strings.Cut(rest, "+")
-		if version.Stage = strings.TrimLeft(stage, "-._~"); hasBuild {
+		version.Stage = strings.TrimLeft(stage, "-._~")
+		if hasBuild {
 			version.Build = "+" + build
 		}
 	}
@@ -132,7 +134,7 @@ func LineOf(tag string) string {
 	return version.Line
 }
 
-// LineOfBranch is the line that a branch's name suggests: "1.9" for release-1.9, release/v1.9.x and 1-9-stable, "5" for v5.
+// LineOfBranch is the line that a name suggests: "1.9" for release-1.9, release/v1.9.x and 1-9-stable, "5" for v5.
 func LineOfBranch(name string) string {
 	candidates := branchLine.FindAllString(name, -1)
 	if len(candidates) == 0 {
@@ -145,10 +147,12 @@ func LineOfBranch(name string) string {
 // lineWords may stand around the number in the name of a line's branch.
 var lineWords = strings.Fields("v x release releases rel branch stable maint maintenance support lts series version")
 
-// NamesLine reports whether a branch's name is only a line's number, the prefix of its series and words such as "release".
+// NamesLine reports whether a branch's name is only a line's number, its series' prefix and words such as "release".
 func NamesLine(branch, series string) bool {
 	own := stageWords.FindAllString(strings.ToLower(series), -1)
-	return LineOfBranch(branch) != "" && !slices.ContainsFunc(stageWords.FindAllString(strings.ToLower(branch), -1), func(word string) bool {
+	isForeign := func(word string) bool {
 		return !isDigit(word[0]) && !slices.Contains(lineWords, word) && !slices.Contains(own, word)
-	})
+	}
+	words := stageWords.FindAllString(strings.ToLower(branch), -1)
+	return LineOfBranch(branch) != "" && !slices.ContainsFunc(words, isForeign)
 }

@@ -13,7 +13,8 @@ func TestParseVersion(t *testing.T) {
 	for tag, want := range map[string]string{
 		"v1.9.2": "v 1.9 ", "24.09.1": " 24.09 ", "client/v3.5.0-rc.1": "client/ 3.5 rc.1", "go1.22rc1": "go 1.22 rc1",
 		"log4j-2.1": "log4j- 2.1 ", "@acme/ui@1.0.0": "@acme/ui@ 1.0 ", "RELEASE.2024-03-01T10-00-00Z": "RELEASE. 2024.03 ",
-		"3.1.0.Final": " 3.1 ", "v2.1.0+trial": "v 2.1 ", "dev1.2": "dev 1.2 ", "nightly": "", "v99999999999999999999.1": "",
+		"3.1.0.Final": " 3.1 ", "v2.1.0+trial": "v 2.1 ", "dev1.2": "dev 1.2 ", "nightly": "",
+		"v99999999999999999999.1": "",
 	} {
 		var got string
 		if version, ok := change.ParseVersion(tag); ok {
@@ -38,7 +39,8 @@ func TestVersionsSortFromAnyOrder(t *testing.T) {
 
 func TestLineOfBranch(t *testing.T) {
 	for branch, want := range map[string]string{
-		"release/v1.9.x": "1.9", "1-9-stable": "1.9", "release-branch.go1.22": "1.22", "v5": "5", "k8s-1.30": "1.30", "develop": "",
+		"release/v1.9.x": "1.9", "1-9-stable": "1.9", "release-branch.go1.22": "1.22", "v5": "5", "k8s-1.30": "1.30",
+		"develop": "",
 	} {
 		if got := change.LineOfBranch(branch); got != want {
 			t.Errorf("%s: %q, want %q", branch, got, want)
@@ -47,7 +49,8 @@ func TestLineOfBranch(t *testing.T) {
 }
 
 func TestParseRange(t *testing.T) {
-	for text, want := range map[string]string{"a...b": "a...b", "a..b": "a...b", "a...": "a...HEAD", "...b": "...b", "a": "", "...": "", "a....b": ""} {
+	for text, want := range map[string]string{"a...b": "a...b", "a..b": "a...b", "a...": "a...HEAD", "...b": "...b",
+		"a": "", "...": "", "a....b": ""} {
 		if got, err := change.ParseRange(text); (err != nil) != (want == "") || err == nil && got.String() != want {
 			t.Errorf("%s: %v, %v; want %q", text, got, err, want)
 		}
@@ -61,7 +64,8 @@ func FuzzTagsAndTitles(f *testing.F) {
 		if change.CompareVersions(a, b) != -change.CompareVersions(b, a) {
 			t.Errorf("%q and %q have no one order", a, b)
 		}
-		if version, ok := change.ParseVersion(a); ok && (len(version.Numbers) == 0 || !strings.HasPrefix(a, version.Series)) {
+		if version, ok := change.ParseVersion(a); ok &&
+			(len(version.Numbers) == 0 || !strings.HasPrefix(a, version.Series)) {
 			t.Errorf("%q: %+v", a, version)
 		}
 		if bare := change.BareTitle(b); bare == "" && strings.TrimSpace(strings.ReplaceAll(b, "`", "")) != "" {

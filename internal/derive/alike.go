@@ -26,7 +26,10 @@ type alike struct {
 }
 
 func (d *Draft) findAlike(all *index) *alike {
-	a := &alike{map[uint64][]lineage.Node{}, map[string][]lineage.Node{}, map[string][]*record{}, map[string][]*record{}, map[lineage.Node]*record{}}
+	a := &alike{
+		byAuthorship: map[uint64][]lineage.Node{}, byChangeID: map[string][]lineage.Node{},
+		byPatch: map[string][]*record{}, byTitle: map[string][]*record{}, copyOf: map[lineage.Node]*record{},
+	}
 	for _, r := range all.records {
 		if r.says.revertedTitle != "" {
 			a.byTitle[change.BareTitle(r.says.revertedTitle)] = nil
@@ -85,15 +88,17 @@ func (d *Draft) titles(r *record) []string {
 
 var (
 	// robotTitle knows the bumps that a robot makes on each branch apart, often with the same words and the same patch.
-	robotTitle = regexp.MustCompile(`\bbumps? \S+ from \S+ to |\bbump the .* group\b|\bupdate (?:dependency|module|all) |^merge\b`)
+	robotTitle = regexp.MustCompile(`\bbumps? \S+ from \S+ to |\bbump the .* group\b` +
+		`|\bupdate (?:dependency|module|all) |^merge\b`)
 	// choreTitle knows the chores that each branch may well do for itself.
-	choreTitle = regexp.MustCompile(`\b(?:bump|upgrad|updat)\w*\b.*(?:\bv?\d+\.\d+|\bdependenc|\bdeps\b|\bversions?\b|\bdigest\b|\bvendor)` +
+	choreTitle = regexp.MustCompile(`\b(?:bump|upgrad|updat)\w*\b.*` +
+		`(?:\bv?\d+\.\d+|\bdependenc|\bdeps\b|\bversions?\b|\bdigest\b|\bvendor)` +
 		`|^(?:[\w/*-]+: ?)?(?:cut |prepare |prep |\w+ )?(?:release|version)\b.*\d|^\W*v?\d+\.\d+\S*$`)
 	versionInTitle = regexp.MustCompile(`\d\.\d`)
 )
 
-// isRoutine reports whether two changes that look alike may each be their branch's own chore. It is a backport only when
-// one person did both, the default branch first, with the same patch or to the same version.
+// isRoutine reports whether two changes that look alike may each be their branch's own chore. It is a backport only
+// when one person did both, the default branch first, with the same patch or to the same version.
 func (d *Draft) isRoutine(bareTitle string, r, other *record) bool {
 	if robotTitle.MatchString(bareTitle) {
 		return true
@@ -124,7 +129,8 @@ func sharedFiles(r, other *record) (shared, all int) {
 		if changelog.IsFile(file) {
 			continue
 		}
-		if all++; theirs[file] {
+		all++
+		if theirs[file] {
 			shared++
 		}
 	}

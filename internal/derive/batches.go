@@ -39,7 +39,8 @@ func (d *Draft) gatherBatches(all *index) []change.MergedBatch {
 		}
 	}
 	slices.SortFunc(batches, func(a, b change.MergedBatch) int {
-		return cmp.Or(a.MergedAt.Compare(b.MergedAt), cmp.Compare(slices.Max(a.Members), slices.Max(b.Members)), slices.Compare(a.Members, b.Members))
+		return cmp.Or(a.MergedAt.Compare(b.MergedAt), cmp.Compare(slices.Max(a.Members), slices.Max(b.Members)),
+			slices.Compare(a.Members, b.Members))
 	})
 	return batches
 }

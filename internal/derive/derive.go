@@ -69,12 +69,13 @@ func (d *Draft) Contains(tip, commit string) bool {
 	return hasTip && hasCommit && d.Graph.Contains(tipNode, node)
 }
 
-// Landed lists the commits at hand whose diffs the records are made from, oldest first, and those on the default branch.
+// Landed lists the commits at hand whose diffs make the records, oldest first, and those on the default branch.
 func (d *Draft) Landed() (all, onDefault []*change.Commit) {
 	for _, unit := range d.Units {
 		for _, node := range d.DiffCommits(unit) {
 			if commit := d.commits[node]; commit != nil {
-				if all = append(all, commit); unit.Branch == d.facts.DefaultBranch {
+				all = append(all, commit)
+				if unit.Branch == d.facts.DefaultBranch {
 					onDefault = append(onDefault, commit)
 				}
 			}
@@ -87,7 +88,8 @@ func (d *Draft) Landed() (all, onDefault []*change.Commit) {
 // edits a changelog, since a backport may leave that one out and still be whole.
 func (d *Draft) Parts() (parts []*change.Commit) {
 	for _, unit := range d.Units {
-		if commit := d.commits[unit.Node]; commit != nil && len(unit.Own) > 1 && slices.ContainsFunc(commit.Paths, changelog.IsFile) {
+		commit := d.commits[unit.Node]
+		if commit != nil && len(unit.Own) > 1 && slices.ContainsFunc(commit.Paths, changelog.IsFile) {
 			for _, node := range d.Edits(unit) {
 				if d.commits[node] != nil {
 					parts = append(parts, d.commits[node])
@@ -140,7 +142,9 @@ func (d *Draft) Finish() (derived *change.Derived, warnings []string, err error)
 
 // count fills in the counts, and gives the names of the SIGs.
 func (d *Draft) count(derived *change.Derived) []string {
-	counts := change.Counts{Changes: len(d.Units), Batches: len(derived.Batches), Releases: len(derived.Releases), Commits: int(d.Graph.End())}
+	counts := change.Counts{
+		Changes: len(d.Units), Batches: len(derived.Batches), Releases: len(derived.Releases), Commits: int(d.Graph.End()),
+	}
 	sigs := map[string]bool{}
 	if d.step != nil {
 		for _, name := range d.step.SIGs {
@@ -186,10 +190,12 @@ func LooksMerged(commit *change.Commit) bool {
 	return len(commit.Parents) == 2 && len(message.Parse("", commit.Subject())) == 1
 }
 
-// LacksPullRefs reports whether most changes have no number, and the forge's pull refs, which were not read, might give one.
+// LacksPullRefs reports whether most changes have no number, and the forge's unread pull refs might give one.
 func (d *Draft) LacksPullRefs() bool {
 	const recent = 200
-	units := slices.DeleteFunc(slices.Clone(d.Units), func(unit *landing.Unit) bool { return unit.Branch != d.facts.DefaultBranch })
+	units := slices.DeleteFunc(slices.Clone(d.Units), func(unit *landing.Unit) bool {
+		return unit.Branch != d.facts.DefaultBranch
+	})
 	units = units[max(min(1, len(units)), len(units)-recent):] // The first commit is always pushed.
 	numbered := len(slices.DeleteFunc(slices.Clone(units), func(unit *landing.Unit) bool { return unit.Number == 0 }))
 	return len(d.facts.Heads) == 0 && d.Forge != change.Gerrit && 2*numbered < len(units)

@@ -20,8 +20,11 @@ func (d *Draft) addDiff(r *record) {
 			r.Paths = append(r.Paths, commit.Paths...)
 		}
 		if code := commit.Code; code != nil {
-			r.DiffCommits, r.Renames, r.patch = append(r.DiffCommits, commit.SHA), append(r.Renames, code.Renames...), r.patch+code.Patch
-			stats.Files, stats.Added, stats.Removed = code.Stats.Files, stats.Added+code.Stats.Added, stats.Removed+code.Stats.Removed
+			r.DiffCommits, r.Renames = append(r.DiffCommits, commit.SHA), append(r.Renames, code.Renames...)
+			r.patch += code.Patch
+			stats.Files = code.Stats.Files
+			stats.Added += code.Stats.Added
+			stats.Removed += code.Stats.Removed
 			if len(code.Dependencies) > 0 {
 				dependencies = append(dependencies, code.Dependencies)
 			}

@@ -29,7 +29,8 @@ func newStory() *story {
 func (s *story) add(message string, parents ...string) string {
 	sha := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, len(s.Commits))))[:40]
 	s.Commits = append(s.Commits, &change.Commit{
-		SHA: sha, Parents: parents, AuthorName: "Ana Lima", Message: message, Time: time.Unix(int64(len(s.Commits)+1)*3600, 0).UTC(),
+		SHA: sha, Parents: parents, AuthorName: "Ana Lima", Message: message,
+		Time: time.Unix(int64(len(s.Commits)+1)*3600, 0).UTC(),
 	})
 	return sha
 }
@@ -56,11 +57,13 @@ func (s *story) pull(branch string, number int, head, text string, commits ...st
 	if len(commits) == 0 {
 		commits = []string{"Work"}
 	}
-	return s.commit(branch, fmt.Sprintf("Merge pull request #%d from %s\n\n%s", number, head, text), s.side(branch, commits...))
+	return s.commit(branch, fmt.Sprintf("Merge pull request #%d from %s\n\n%s", number, head, text),
+		s.side(branch, commits...))
 }
 
 func (s *story) pick(branch string, number, original int) {
-	s.pull(branch, number, fmt.Sprintf("bo/automated-cherry-pick-of-#%d-upstream-%s", original, branch), fmt.Sprintf("Automated cherry pick of #%d", original))
+	s.pull(branch, number, fmt.Sprintf("bo/automated-cherry-pick-of-#%d-upstream-%s", original, branch),
+		fmt.Sprintf("Automated cherry pick of #%d", original))
 }
 
 func (s *story) revert(branch string, number, target int) {
@@ -105,7 +108,9 @@ func (s *story) derive() (*change.Derived, map[int]change.Record) {
 func (s *story) recordOf(sha string) change.Record {
 	derived, _ := s.derive()
 	for _, record := range derived.Records {
-		if record.Commit == sha || slices.ContainsFunc(record.Commits, func(own change.OwnCommit) bool { return own.SHA == sha }) {
+		if record.Commit == sha || slices.ContainsFunc(record.Commits, func(own change.OwnCommit) bool {
+			return own.SHA == sha
+		}) {
 			return *record
 		}
 	}

@@ -10,8 +10,8 @@ import (
 )
 
 // key stands for something through which two changes can affect each other: a number, a commit, a patch or a title.
-// Changes that share no key, directly or through others, can be derived apart. So whatever linking looks up must be a key.
-// That unlike things may have one key only costs time.
+// Changes that share no key, directly or through others, can be derived apart. So whatever linking looks up must be a
+// key. That unlike things may have one key only costs time.
 type key uint32
 
 func numberKey(number int) key { return key(number) * 2654435761 }
@@ -30,7 +30,8 @@ func (d *Draft) addKeys(records []*record) {
 			continue
 		}
 		keys = keys[:0]
-		for _, number := range slices.Concat(r.says.picks, r.says.reverts, r.says.revertedRequests, r.Batch, []int{r.says.titleNumber}) {
+		numbers := slices.Concat(r.says.picks, r.says.reverts, r.says.revertedRequests, r.Batch)
+		for _, number := range append(numbers, r.says.titleNumber) {
 			if number != 0 {
 				keys = append(keys, numberKey(number))
 			}

@@ -28,13 +28,14 @@ func (d *Draft) findLines(versions series.Series) []change.Line {
 			break
 		}
 		newest = max(newest, d.Time(tip.Node))
-		if name := change.LineOfBranch(tip.Name); tip.Name != d.facts.DefaultBranch && branches[name] == "" && d.serves(tip.Name, latest[name], versions) {
+		name := change.LineOfBranch(tip.Name)
+		if tip.Name != d.facts.DefaultBranch && branches[name] == "" && d.serves(tip.Name, latest[name], versions) {
 			branches[name] = tip.Name
 		}
 	}
 	d.addTaggedBranches(latest, branches)
 	var lines []change.Line
-	for _, name := range slices.SortedFunc(maps.Keys(branches), func(a, b string) int { return change.CompareVersions(b, a) }) {
+	for _, name := range slices.SortedFunc(maps.Keys(branches), newestLineFirst) {
 		line := change.Line{Name: name, Branch: branches[name]}
 		if version := latest[name]; version != nil {
 			line.Latest = version.Tag
@@ -45,6 +46,8 @@ func (d *Draft) findLines(versions series.Series) []change.Line {
 	}
 	return lines
 }
+
+func newestLineFirst(a, b string) int { return change.CompareVersions(b, a) }
 
 // serves reports whether a branch that is named for a line belongs to the main series.
 func (d *Draft) serves(branch string, latest *series.Version, versions series.Series) bool {
@@ -60,7 +63,7 @@ func (d *Draft) serves(branch string, latest *series.Version, versions series.Se
 // addTaggedBranches covers names that give no line, such as v5 or stable. Each serves the newest line tagged on it.
 func (d *Draft) addTaggedBranches(latest map[string]*series.Version, branches map[string]string) {
 	taken := slices.Collect(maps.Values(branches))
-	for _, name := range slices.SortedFunc(maps.Keys(latest), func(a, b string) int { return change.CompareVersions(b, a) }) {
+	for _, name := range slices.SortedFunc(maps.Keys(latest), newestLineFirst) {
 		branch := cmp.Or(d.Branch(latest[name].Node), d.facts.DefaultBranch)
 		if branches[name] == "" && branch != d.facts.DefaultBranch && !slices.Contains(taken, branch) {
 			branches[name], taken = branch, append(taken, branch)

@@ -19,7 +19,8 @@ type index struct {
 
 func newIndex(records []*record) *index {
 	all := &index{
-		records: records, byNumber: make(map[int]*record, len(records)), byUnit: make(map[*landing.Unit]*record, len(records)),
+		records: records, byNumber: make(map[int]*record, len(records)),
+		byUnit:  make(map[*landing.Unit]*record, len(records)),
 		byEntry: map[*lineage.Entry]*record{},
 	}
 	for _, r := range records {
@@ -59,7 +60,10 @@ func leadsTo(edges []edge, r *record) bool {
 }
 
 func (e edge) link(linkType change.LinkType) change.Link {
-	link := change.Link{Type: linkType, Name: change.Name{Number: e.number}, Evidence: e.evidence, Partial: e.partial && !e.completed, Piece: e.completed}
+	link := change.Link{
+		Type: linkType, Name: change.Name{Number: e.number}, Evidence: e.evidence,
+		Partial: e.partial && !e.completed, Piece: e.completed,
+	}
 	if e.to != nil {
 		link.Name, link.Branch = e.to.Name(), e.to.Branch
 	}

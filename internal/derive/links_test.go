@@ -13,17 +13,28 @@ func TestEvidenceOfBackports(t *testing.T) {
 		original, pick side
 		want           []string
 	}{
-		"number left in the title": {side{message: "Seal the lid (#10)", path: "lid.go"}, side{message: "Seal the lid (#10) (#20)", path: "lid.go"}, []string{"#10 stated"}},
-		"pull/N":                   {side{message: "Seal (#10)", path: "lid.go"}, side{message: "Backport of pull/10 to release-1.0 (#20)", path: "lid.go"}, []string{"#10 stated"}},
-		"a noun between":           {side{message: "Seal (#10)", path: "lid.go"}, side{message: "Cherry-pick bugfix #10 (#20)", path: "lid.go"}, []string{"#10 stated"}},
-		"patch":                    {side{"Seal the lid (#10)", "p", "lid.go", "Ana"}, side{"For 1.0 (#20)", "p", "lid.go", "Bo"}, []string{"#10 patch"}},
-		"title":                    {side{"🐛 Seal the lid (#10)", "p", "lid.go", "Ana"}, side{"[1.0] :bug: Seal the `lid` (#20)", "q", "lid.go", "Bo"}, []string{"#10 title"}},
-		"title in other files":     {side{"Seal the lid (#10)", "p", "lid.go", "Ana"}, side{"Seal the lid (#20)", "q", "pot.go", "Ana"}, nil},
-		"stock subject":            {side{"Update docs/lid/index.md (#10)", "p", "lid.md", "Ana"}, side{"Update docs/lid/index.md (#20)", "q", "lid.md", "Ana"}, nil},
-		"short title":              {side{"Fix typo (#10)", "p", "lid.go", "Ana"}, side{"Fix typo (#20)", "q", "lid.go", "Ana"}, nil},
-		"robot's bump":             {side{"Bump netkit from 1.1 to 1.2 (#10)", "p", "go.mod", "bot"}, side{"Bump netkit from 1.1 to 1.2 (#20)", "p", "go.mod", "bot"}, nil},
-		"chore with no version":    {side{"Update the dependencies (#10)", "p", "go.mod", "Ana"}, side{"Update the dependencies (#20)", "q", "go.mod", "Ana"}, nil},
-		"changelog that mentions":  {side{"Seal (#10)", "p", "lid.go", "Ana"}, side{"Backport #10 (#20)", "q", "CHANGELOG.md", "Ana"}, nil},
+		"number left in the title": {side{message: "Seal the lid (#10)", path: "lid.go"},
+			side{message: "Seal the lid (#10) (#20)", path: "lid.go"}, []string{"#10 stated"}},
+		"pull/N": {side{message: "Seal (#10)", path: "lid.go"},
+			side{message: "Backport of pull/10 to release-1.0 (#20)", path: "lid.go"}, []string{"#10 stated"}},
+		"a noun between": {side{message: "Seal (#10)", path: "lid.go"},
+			side{message: "Cherry-pick bugfix #10 (#20)", path: "lid.go"}, []string{"#10 stated"}},
+		"patch": {side{"Seal the lid (#10)", "p", "lid.go", "Ana"},
+			side{"For 1.0 (#20)", "p", "lid.go", "Bo"}, []string{"#10 patch"}},
+		"title": {side{"🐛 Seal the lid (#10)", "p", "lid.go", "Ana"},
+			side{"[1.0] :bug: Seal the `lid` (#20)", "q", "lid.go", "Bo"}, []string{"#10 title"}},
+		"title in other files": {side{"Seal the lid (#10)", "p", "lid.go", "Ana"},
+			side{"Seal the lid (#20)", "q", "pot.go", "Ana"}, nil},
+		"stock subject": {side{"Update docs/lid/index.md (#10)", "p", "lid.md", "Ana"},
+			side{"Update docs/lid/index.md (#20)", "q", "lid.md", "Ana"}, nil},
+		"short title": {side{"Fix typo (#10)", "p", "lid.go", "Ana"},
+			side{"Fix typo (#20)", "q", "lid.go", "Ana"}, nil},
+		"robot's bump": {side{"Bump netkit from 1.1 to 1.2 (#10)", "p", "go.mod", "bot"},
+			side{"Bump netkit from 1.1 to 1.2 (#20)", "p", "go.mod", "bot"}, nil},
+		"chore with no version": {side{"Update the dependencies (#10)", "p", "go.mod", "Ana"},
+			side{"Update the dependencies (#20)", "q", "go.mod", "Ana"}, nil},
+		"changelog that mentions": {side{"Seal (#10)", "p", "lid.go", "Ana"},
+			side{"Backport #10 (#20)", "q", "CHANGELOG.md", "Ana"}, nil},
 	} {
 		s := newStory()
 		s.release("1.0")
@@ -65,7 +76,8 @@ func TestOnlyWorkThatIsLeftOutMakesAPickPartial(t *testing.T) {
 		s := newStory()
 		s.release("1.0")
 		fix := s.edits(s.authored(s.side("master", "Seal the lid"), 5), "", "lid.go")
-		s.edits(s.commit("master", "Merge pull request #10 from ana/lid", s.edits(s.add("And more", fix), "", leftOut)), "", "lid.go", leftOut)
+		s.edits(s.commit("master", "Merge pull request #10 from ana/lid", s.edits(s.add("And more", fix), "", leftOut)), "",
+			"lid.go", leftOut)
 		pick := s.edits(s.authored(s.commit("release-1.0", "Seal the lid"), 5), "", "lid.go")
 		same(t, leftOut, s.links(s.recordOf(pick), change.BackportOf), []string{want})
 	}

@@ -11,8 +11,9 @@ import (
 	"github.com/mergedex/mergedex/internal/derive/lineage"
 )
 
-// What is learnt from a whole history, such as which folders belong to a SIG, would let one merge change distant records.
-// So it is learnt up to a fixed point of the default branch, which moves on each time that has grown by about a percent.
+// What is learnt from a whole history, such as which folders belong to a SIG, would let one merge change distant
+// records. So it is learnt up to a fixed point of the default branch, which moves on each time that has grown by about
+// a percent.
 const (
 	smallHistory = 512 // Shorter ones are learnt whole, and so derived whole, every time.
 	settledBits  = 7

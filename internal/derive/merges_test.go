@@ -22,14 +22,16 @@ func TestSquashCountsOnlyOnAFirstParentLine(t *testing.T) {
 	s.pull("master", 10, "ana/topic", "Import a fork's work", "Their change (#3)")
 	derived, pulls := s.derive()
 	same(t, "numbers", slices.Sorted(maps.Keys(pulls)), []int{9, 10})
-	same(t, "squash", []string{pulls[9].Title, pulls[9].Body, pulls[9].AuthorName}, []string{"Tidy", "wrap(open(f))", "Ana Lima"})
+	same(t, "squash", []string{pulls[9].Title, pulls[9].Body, pulls[9].AuthorName},
+		[]string{"Tidy", "wrap(open(f))", "Ana Lima"})
 	same(t, "commits of no pull request", derived.Counts.Unattributed, 2)
 }
 
 func TestForksNumbersGiveWayToUpstreams(t *testing.T) {
 	s := newStory()
 	s.pull("master", 10, "ana/real", "The real ten")
-	forks := s.add("Merge pull request #10 from zed/fork\n\nA fork's ten", s.side("master", "One"), s.side("master", "Two"))
+	forks := s.add("Merge pull request #10 from zed/fork\n\nA fork's ten", s.side("master", "One"),
+		s.side("master", "Two"))
 	forks = s.add("Merge pull request #2 from zed/more\n\nA fork's two", forks, s.side("master", "Three"))
 	s.commit("master", "Merge pull request #5000 from zed/all\n\nBring the fork in", forks)
 	pulls := s.pulls()
@@ -57,7 +59,8 @@ func TestBatchesReachMembersThatDoNotListThem(t *testing.T) {
 	same(t, "the latest that lists it first", first.Batches(), []change.Batch{{3, 1}, {1, 2, 3}})
 	same(t, "its own first", third.Batches(), []change.Batch{{3, 1}, {1, 2, 3}})
 	same(t, "batches", derived.Batches, []change.MergedBatch{
-		{Members: change.Batch{1, 2, 3}, MergedAt: pulls[2].MergedAt}, {Members: change.Batch{3, 1}, MergedAt: third.MergedAt},
+		{Members: change.Batch{1, 2, 3}, MergedAt: pulls[2].MergedAt},
+		{Members: change.Batch{3, 1}, MergedAt: third.MergedAt},
 	})
 }
 

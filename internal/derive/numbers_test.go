@@ -12,7 +12,8 @@ import (
 func TestEveryCommitBelongsToOneChange(t *testing.T) {
 	s := newStory()
 	s.release("1.0")
-	fork := s.commit("release-1.0", "Merge commit from fork", s.side("release-1.0", "Check the token\n\nIt was not.", "Test it"))
+	fork := s.commit("release-1.0", "Merge commit from fork",
+		s.side("release-1.0", "Check the token\n\nIt was not.", "Test it"))
 	titled := s.commit("master", "Merge commit from fork\n\nRefuse forged tokens", s.side("master", "wip"))
 	s.commit("master", "Merge pull request #4 from ana/back\n\nMerge 1.0 back", s.branches["release-1.0"])
 	derived, pulls := s.derive()
@@ -28,7 +29,8 @@ func TestEveryCommitBelongsToOneChange(t *testing.T) {
 	for _, commit := range s.Commits {
 		same(t, "changes that have "+commit.Subject(), owners[commit.SHA], 1)
 	}
-	same(t, "titles", []string{s.recordOf(fork).Title, s.recordOf(titled).Title}, []string{"Check the token", "Refuse forged tokens"})
+	same(t, "titles", []string{s.recordOf(fork).Title, s.recordOf(titled).Title},
+		[]string{"Check the token", "Refuse forged tokens"})
 	same(t, "branch of what was merged back", s.recordOf(fork).Branch, "release-1.0")
 	same(t, "commits of the merge back", subjects(pulls[4]), nil)
 }
@@ -62,7 +64,8 @@ func TestPullRefsNumberRebases(t *testing.T) {
 	s.head(5, a, b)
 	s.head(6, a, b, stacked)
 	issue := push("Mend the hatch (#4)")
-	s.Heads = append(s.Heads, change.PullHead{Number: 7, SHA: fmt.Sprintf("%040d", 7), Authorships: []uint64{1}}) // Closed.
+	// Closed.
+	s.Heads = append(s.Heads, change.PullHead{Number: 7, SHA: fmt.Sprintf("%040d", 7), Authorships: []uint64{1}})
 	s.find(issue).AuthorName = "Bo"
 	push("Oil the hinge")
 	s.Heads = append(s.Heads, change.PullHead{Number: 8, SHA: push("Oil the other hinge")})
@@ -121,7 +124,8 @@ func TestSyncedMergesLoseTheirNumbers(t *testing.T) {
 	for number := range 30 {
 		s.Heads = append(s.Heads, change.PullHead{Number: number + 1, Time: 1 << 30})
 	}
-	same(t, "imported", []bool{s.recordOf(marked).Imported, s.recordOf(unmarked).Imported, s.recordOf(own).Imported}, []bool{true, true, false})
+	same(t, "imported", []bool{s.recordOf(marked).Imported, s.recordOf(unmarked).Imported, s.recordOf(own).Imported},
+		[]bool{true, true, false})
 }
 
 func TestNumbersThatBeginAgain(t *testing.T) {
@@ -131,10 +135,12 @@ func TestNumbersThatBeginAgain(t *testing.T) {
 		}
 		return last
 	}
-	for name, sizes := range map[string][4]int{"long": {100, 130, 1, 20}, "short, with numbers used again": {1, 4, 1, 2}} {
+	for name, sizes := range map[string][4]int{"long": {100, 130, 1, 20},
+		"short, with numbers used again": {1, 4, 1, 2}} {
 		s := newStory()
 		old, recent := series(s, sizes[0], sizes[1]), series(s, sizes[2], sizes[3])
-		same(t, name, []int{s.recordOf(old).Number, s.recordOf(old).FormerNumber, s.recordOf(recent).Number}, []int{0, sizes[1], sizes[3]})
+		same(t, name, []int{s.recordOf(old).Number, s.recordOf(old).FormerNumber, s.recordOf(recent).Number},
+			[]int{0, sizes[1], sizes[3]})
 	}
 	s := newStory()
 	old := series(s, 300, 320)

@@ -18,9 +18,9 @@ type source struct {
 
 // findPicks ties each backport to its originals by the strongest evidence there is.
 //
-// What a change states comes first. Otherwise each of its commits is traced, by a trailer or by its authorship, and failing
-// that the whole is matched by its patch or, last, its title. Only statements and trailers say which way a pick went.
-// For the rest, the change on the default branch is the original, or else the oldest.
+// What a change states comes first. Otherwise each of its commits is traced, by a trailer or by its authorship, and
+// failing that the whole is matched by its patch or, last, its title. Only statements and trailers say which way a pick
+// went. For the rest, the change on the default branch is the original, or else the oldest.
 func (d *Draft) findPicks(all *index, a *alike) {
 	reverted := map[*record]bool{}
 	for _, r := range all.records {
@@ -34,7 +34,9 @@ func (d *Draft) findPicks(all *index, a *alike) {
 		if r.unit != nil {
 			if traced := d.traceCommits(r, all, a); len(traced) > 0 {
 				sources[r] = traced
-				r.picks = slices.DeleteFunc(r.picks, func(e edge) bool { return len(r.picks) == 1 && isMistyped(r, e.to, traced) })
+				r.picks = slices.DeleteFunc(r.picks, func(e edge) bool {
+					return len(r.picks) == 1 && isMistyped(r, e.to, traced)
+				})
 			}
 		}
 	}
@@ -62,14 +64,16 @@ func (d *Draft) statedPicks(r *record, all *index, reverted map[*record]bool) (p
 		original := all.byNumber[number]
 		switch {
 		case original == r:
-		case onlyEditsChangelog(r.Paths) && (original == nil || !slices.ContainsFunc(original.Paths, changelog.IsFile) || r.Branch == d.facts.DefaultBranch):
+		case onlyEditsChangelog(r.Paths) &&
+			(original == nil || !slices.ContainsFunc(original.Paths, changelog.IsFile) || r.Branch == d.facts.DefaultBranch):
 		case original != nil && r.unit != nil && original.unit != nil && original.Branch == r.Branch && !reverted[original]:
 		default:
 			picks = append(picks, edge{to: original, number: number, evidence: change.Stated})
 		}
 	}
 	// "Title (#10) (#20)" is a pick only when #10 is a pull request of another branch, and so no issue.
-	if original := all.byNumber[r.says.titleNumber]; len(picks) == 0 && original != nil && original.Branch != r.Branch && r.says.revertedTitle == "" &&
+	original := all.byNumber[r.says.titleNumber]
+	if len(picks) == 0 && original != nil && original.Branch != r.Branch && r.says.revertedTitle == "" &&
 		(r.Branch != d.facts.DefaultBranch || change.BareTitle(original.Title) == change.BareTitle(r.Title)) {
 		picks = append(picks, edge{to: original, evidence: change.Stated})
 	}
@@ -133,12 +137,13 @@ func (d *Draft) sourceAt(node lineage.Node, evidence change.Evidence, all *index
 	return source{all.byUnit[d.Owner[node]], node, evidence}
 }
 
-// mayBeOriginal decides the direction where the evidence has none. A branch that has a change already cannot backport it,
-// and the merge that brings a branch back is not the original of what it brings.
+// mayBeOriginal decides the direction where the evidence has none. A branch that has a change already cannot backport
+// it, and the merge that brings a branch back is not the original of what it brings.
 func (d *Draft) mayBeOriginal(original, r *record) bool {
 	return original != nil && original.unit != nil && original.Branch != r.Branch && original.Branch != "" &&
 		(original.Branch == d.facts.DefaultBranch || compareAge(original, r) < 0) &&
-		!d.Graph.Contains(r.node(), original.node()) && (!original.unit.Relays || !d.Graph.Contains(original.node(), r.node()))
+		!d.Graph.Contains(r.node(), original.node()) &&
+		(!original.unit.Relays || !d.Graph.Contains(original.node(), r.node()))
 }
 
 func (d *Draft) unstatedPicks(r *record, sources []source, a *alike) (picks []edge) {
@@ -158,12 +163,14 @@ func (d *Draft) unstatedPicks(r *record, sources []source, a *alike) (picks []ed
 	}
 	original := d.nearest(r, a.byPatch[r.patch])
 	if original != nil && !d.isRoutine(change.BareTitle(r.Title), r, original) {
-		if picks = []edge{{to: original, evidence: change.SamePatch}}; original.Branch == d.facts.DefaultBranch {
+		picks = []edge{{to: original, evidence: change.SamePatch}}
+		if original.Branch == d.facts.DefaultBranch {
 			return picks
 		}
 	}
 	// Two backports may share a patch that their original lacks.
-	if byTitle := d.picksByTitle(r, a); len(picks) == 0 || len(byTitle) > 0 && byTitle[0].to.Branch == d.facts.DefaultBranch {
+	byTitle := d.picksByTitle(r, a)
+	if len(picks) == 0 || len(byTitle) > 0 && byTitle[0].to.Branch == d.facts.DefaultBranch {
 		return byTitle
 	}
 	return picks

@@ -16,7 +16,9 @@ func (d *Draft) nearest(r *record, same []*record) *record {
 		return !d.mayBeOriginal(other, r) || d.Graph.Contains(other.node(), r.node())
 	})
 	slices.SortFunc(same, compareAge)
-	onDefault := slices.DeleteFunc(slices.Clone(same), func(other *record) bool { return other.Branch != d.facts.DefaultBranch })
+	onDefault := slices.DeleteFunc(slices.Clone(same), func(other *record) bool {
+		return other.Branch != d.facts.DefaultBranch
+	})
 	switch {
 	case len(onDefault) > 0:
 		return slices.MinFunc(onDefault, func(a, b *record) int {
@@ -28,7 +30,7 @@ func (d *Draft) nearest(r *record, same []*record) *record {
 	return nil
 }
 
-// picksByTitle tries the change's title, then its commits' subjects. A title that the default branch repeats proves nothing.
+// picksByTitle tries the change's title, then its commits' subjects. One that a branch repeats proves nothing.
 func (d *Draft) picksByTitle(r *record, a *alike) (picks []edge) {
 	const fewestWords = 3
 	for i, title := range d.titles(r) {
@@ -46,13 +48,15 @@ func (d *Draft) picksByTitle(r *record, a *alike) (picks []edge) {
 			}
 		}
 		original := d.nearest(r, near)
-		if original == nil || perBranch[original.Branch] > 1 || leadsTo(picks, original) || d.isRoutine(title, r, original) {
+		if original == nil || perBranch[original.Branch] > 1 || leadsTo(picks, original) ||
+			d.isRoutine(title, r, original) {
 			continue
 		}
 		if !d.titleSuffices(title, r, original) {
 			continue
 		}
-		if picks = append(picks, edge{to: original, evidence: change.SameTitle}); i == 0 {
+		picks = append(picks, edge{to: original, evidence: change.SameTitle})
+		if i == 0 {
 			break
 		}
 	}
@@ -74,4 +78,5 @@ func (d *Draft) titleSuffices(title string, r, original *record) bool {
 }
 
 // stockSubject knows what a forge's editor and a review's last round call a commit.
-var stockSubject = regexp.MustCompile(`^(?:update|create|delete) \S+$|suggestions? from|\b(?:review|pr) (?:comments?|feedback)|^address(?:ed)? comments`)
+var stockSubject = regexp.MustCompile(`^(?:update|create|delete) \S+$|suggestions? from` +
+	`|\b(?:review|pr) (?:comments?|feedback)|^address(?:ed)? comments`)

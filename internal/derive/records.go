@@ -38,13 +38,19 @@ var silent = &claims{}
 
 // hear adds to what a record says.
 func (r *record) hear(s *change.Statement, titleNumber int, revertedRequests ...int) {
-	if len(s.CherryPickOf)+len(s.Reverts)+len(s.PickedCommits)+len(s.RevertedCommits)+len(s.RevertedTitle)+titleNumber+len(revertedRequests) == 0 {
+	picks := len(s.CherryPickOf) + len(s.PickedCommits) + titleNumber
+	reverts := len(s.Reverts) + len(s.RevertedCommits) + len(s.RevertedTitle) + len(revertedRequests)
+	if picks+reverts == 0 {
 		return
 	}
 	c := new(*r.says)
-	r.says, c.titleNumber, c.revertedRequests = c, cmp.Or(titleNumber, c.titleNumber), union(c.revertedRequests, revertedRequests...)
-	c.picks, c.reverts = union(c.picks, s.CherryPickOf...), union(c.reverts, s.Reverts...)
-	c.pickedCommits, c.revertedCommits = union(c.pickedCommits, s.PickedCommits...), union(c.revertedCommits, s.RevertedCommits...)
+	r.says = c
+	c.titleNumber = cmp.Or(titleNumber, c.titleNumber)
+	c.picks = union(c.picks, s.CherryPickOf...)
+	c.pickedCommits = union(c.pickedCommits, s.PickedCommits...)
+	c.reverts = union(c.reverts, s.Reverts...)
+	c.revertedRequests = union(c.revertedRequests, revertedRequests...)
+	c.revertedCommits = union(c.revertedCommits, s.RevertedCommits...)
 	c.revertedTitle = cmp.Or(s.RevertedTitle, c.revertedTitle)
 }
 
@@ -144,7 +150,8 @@ func splitMessage(commit *change.Commit) change.OwnCommit {
 
 // compareAge orders by merge time, then by number, which is all that a dump of bodies has.
 func compareAge(a, b *record) int {
-	return cmp.Or(a.MergedAt.Compare(b.MergedAt), cmp.Compare(a.Number, b.Number), cmp.Compare(a.Commit, b.Commit), cmp.Compare(a.Entry, b.Entry))
+	return cmp.Or(a.MergedAt.Compare(b.MergedAt), cmp.Compare(a.Number, b.Number), cmp.Compare(a.Commit, b.Commit),
+		cmp.Compare(a.Entry, b.Entry))
 }
 
 // union adds to list what it lacks of more. It never writes into list's array, which a statement may share.

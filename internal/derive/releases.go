@@ -78,7 +78,7 @@ func components(found []series.Series) []change.Component {
 	return all
 }
 
-// markComponents gives each change the first stable release of each component that it touches, or failing that a prerelease.
+// markComponents gives each change the first stable release of each component that it touches, or else a prerelease.
 func (d *Draft) markComponents(all *index, found []series.Series) {
 	for i, component := range components(found) {
 		versions := slices.Concat(found[i].Stable(), found[i])

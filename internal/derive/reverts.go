@@ -9,7 +9,8 @@ import (
 	"github.com/mergedex/mergedex/internal/derive/lineage"
 )
 
-var saysPartial = regexp.MustCompile(`(?im)^[^"\n]{0,40}\b(?:part(?:ial(?:ly)?|ly)[ -]revert|reverts? (?:a |only )?(?:parts?|some|portions?) of\b)`)
+var saysPartial = regexp.MustCompile(`(?im)^[^"\n]{0,40}` +
+	`\b(?:part(?:ial(?:ly)?|ly)[ -]revert|reverts? (?:a |only )?(?:parts?|some|portions?) of\b)`)
 
 // findReverts tells what a change undoes: by number, else by commit, else by a title that only one earlier change has.
 func (d *Draft) findReverts(r *record, all *index, a *alike) (reverts []edge) {
@@ -20,7 +21,8 @@ func (d *Draft) findReverts(r *record, all *index, a *alike) (reverts []edge) {
 	for _, number := range r.says.reverts {
 		if target := all.byNumber[number]; target != r {
 			// What its commits undo is all that it undoes.
-			partial := slices.ContainsFunc(byCommit, func(e edge) bool { return e.to == target && e.partial }) && d.onlyReverts(r)
+			partial := slices.ContainsFunc(byCommit, func(e edge) bool { return e.to == target && e.partial }) &&
+				d.onlyReverts(r)
 			reverts = append(reverts, edge{to: target, number: number, evidence: change.Stated, partial: partial})
 		}
 	}
@@ -37,10 +39,12 @@ func (d *Draft) findReverts(r *record, all *index, a *alike) (reverts []edge) {
 }
 
 func (d *Draft) onlyReverts(r *record) bool {
-	return !slices.ContainsFunc(d.Edits(r.unit), func(node lineage.Node) bool { return !strings.Contains(d.commits[node].Message, "This reverts commit") })
+	return !slices.ContainsFunc(d.Edits(r.unit), func(node lineage.Node) bool {
+		return !strings.Contains(d.commits[node].Message, "This reverts commit")
+	})
 }
 
-// revertedByCommit lists the changes whose commits this one reverts. It is partial unless that is the merge or all of them.
+// revertedByCommit lists the changes whose commits this one reverts: partly, unless that is the merge or all of them.
 func (d *Draft) revertedByCommit(r *record, all *index, a *alike) (reverts []edge) {
 	if r.unit == nil {
 		return revertedInDump(r, all)
@@ -50,7 +54,8 @@ func (d *Draft) revertedByCommit(r *record, all *index, a *alike) (reverts []edg
 		if s.of == nil || s.of == r || s.of.unit == nil || d.Graph.Contains(s.of.node(), r.node()) {
 			return
 		}
-		if undone = append(undone, s.node); !leadsTo(reverts, s.of) {
+		undone = append(undone, s.node)
+		if !leadsTo(reverts, s.of) {
 			reverts = append(reverts, edge{to: s.of, evidence: change.Trailer})
 		}
 	}
@@ -94,7 +99,9 @@ func (d *Draft) revertedByTitle(r *record, a *alike) []edge {
 		if other.unit == nil || r.unit == nil {
 			return compareAge(other, r) >= 0
 		}
-		return other == r || !slices.ContainsFunc(other.unit.Landings(), func(node lineage.Node) bool { return d.Graph.Contains(r.node(), node) })
+		return other == r || !slices.ContainsFunc(other.unit.Landings(), func(node lineage.Node) bool {
+			return d.Graph.Contains(r.node(), node)
+		})
 	})
 	for _, unlikely := range []func(*record) bool{
 		func(other *record) bool { return change.BareTitle(other.Title) != title },

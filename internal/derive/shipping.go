@@ -15,9 +15,10 @@ type shipping struct {
 	graph                    *lineage.Graph
 	versions, stable         series.Series
 	earliest, earliestStable []int32
-	lines                    []lineEnds        // Oldest first.
-	plain                    []change.Shipment // For each stable version. Most records have just one of these, and share it.
-	snapshots                map[lineage.Node]*lineage.Snapshot
+	lines                    []lineEnds // Oldest first.
+	// For each stable version. Most records have just one of these, and share it.
+	plain     []change.Shipment
+	snapshots map[lineage.Node]*lineage.Snapshot
 }
 
 // lineEnds is a line with a stable version. Its ends are its newest version and, if it has one, its branch.
@@ -27,7 +28,10 @@ type lineEnds struct {
 }
 
 func (d *Draft) ship(all *index, releases series.Releases, lines []change.Line) {
-	s := &shipping{index: all, graph: d.Graph, versions: releases.Main, stable: releases.Main.Stable(), snapshots: map[lineage.Node]*lineage.Snapshot{}}
+	s := &shipping{
+		index: all, graph: d.Graph, versions: releases.Main, stable: releases.Main.Stable(),
+		snapshots: map[lineage.Node]*lineage.Snapshot{},
+	}
 	s.earliest, s.earliestStable = d.Graph.Earliest(s.versions.Nodes()), d.Graph.Earliest(s.stable.Nodes())
 	for _, version := range s.stable {
 		s.plain = append(s.plain, change.Shipment{Version: version.Tag})
@@ -88,7 +92,8 @@ func (s *shipping) markReverted(r *record) {
 	}
 	for _, revert := range reverts {
 		carrier := s.byEntry[revert.Carrier]
-		if !slices.ContainsFunc(r.Linked(change.RevertedBy), func(link change.Link) bool { return link.Name == carrier.Name() }) {
+		isCarrier := func(link change.Link) bool { return link.Name == carrier.Name() }
+		if !slices.ContainsFunc(r.Linked(change.RevertedBy), isCarrier) {
 			link := edge{to: carrier, evidence: s.byEntry[revert.Change].reverts[0].evidence}.link(change.RevertedBy)
 			link.Indirect = true
 			r.Links = append(r.Links, link)
@@ -134,7 +139,9 @@ func (s *shipping) shipment(r *record, at int, arrivals []lineage.Arrival) chang
 	version := s.stable[at]
 	snapshot := s.at(version.Node)
 	best := snapshot.Best(arrivals)
-	shipment := change.Shipment{Version: version.Tag, Partial: !best.Carrier.CarriesAll(r.entry), Reverted: !snapshot.Stands(r.entry)}
+	shipment := change.Shipment{
+		Version: version.Tag, Partial: !best.Carrier.CarriesAll(r.entry), Reverted: !snapshot.Stands(r.entry),
+	}
 	if best.Carrier != r.entry {
 		shipment.Carrier = s.nameOf(best.Carrier)
 	}
@@ -169,7 +176,9 @@ func (s *shipping) markMissingLines(r *record) {
 	for _, line := range s.lines {
 		has := slices.ContainsFunc(line.ends, func(end lineage.Node) bool {
 			snapshot := s.at(end)
-			return slices.ContainsFunc(arrivals, func(a lineage.Arrival) bool { return snapshot.Holds(a.Node) && snapshot.Standing(a) })
+			return slices.ContainsFunc(arrivals, func(a lineage.Arrival) bool {
+				return snapshot.Holds(a.Node) && snapshot.Standing(a)
+			})
 		})
 		if !has && olderHasIt {
 			r.MissingFrom = append(r.MissingFrom, line.name)

@@ -13,7 +13,8 @@ func TestBackportInheritsNoteAndCreditsTheAuthor(t *testing.T) {
 	s.release("1.8")
 	s.release("1.9")
 	s.pull("master", 10, "ana/lock", noted)
-	s.pull("release-1.9", 20, "pick-bot/cherry-pick-10-to-release-1.9", "[release-1.9] Release the lock\n\n```release-note\n```")
+	s.pull("release-1.9", 20, "pick-bot/cherry-pick-10-to-release-1.9",
+		"[release-1.9] Release the lock\n\n```release-note\n```")
 	s.pick("release-1.8", 30, 20)
 	s.tag("v1.9.1", "release-1.9")
 	s.tag("v1.8.1", "release-1.8")
@@ -22,7 +23,9 @@ func TestBackportInheritsNoteAndCreditsTheAuthor(t *testing.T) {
 	s.release("1.10")
 	pulls := s.pulls()
 	for _, number := range []int{20, 30} {
-		same(t, "note", pulls[number].Note, &change.Note{Text: "Fixes a deadlock.", Source: change.InMessage, InheritedFrom: 10, Inherited: true})
+		same(t, "note", pulls[number].Note, &change.Note{
+			Text: "Fixes a deadlock.", Source: change.InMessage, InheritedFrom: 10, Inherited: true,
+		})
 		same(t, "credit", pulls[number].OriginalAuthors, []string{"ana"})
 	}
 	same(t, "backports", numbersOf(pulls[10], change.BackportedBy), []int{20, 30})
@@ -43,12 +46,14 @@ func TestBackportsFoundByCommit(t *testing.T) {
 	direct := s.commit("release-1.0", "Merge pull request #3 from ana/three\n\nThree")
 	s.tag("v1.0.1", "release-1.0")
 	pulls := s.pulls()
-	same(t, "picks", [][]int{numbersOf(pulls[11], change.BackportOf), numbersOf(pulls[12], change.BackportOf)}, [][]int{{1}, {2}})
+	same(t, "picks", [][]int{numbersOf(pulls[11], change.BackportOf), numbersOf(pulls[12], change.BackportOf)},
+		[][]int{{1}, {2}})
 	same(t, "by a line", s.shipped(pulls[1]), []string{"v1.0.1 via #11"})
 	same(t, "by a copy in a pick", s.shipped(pulls[2]), []string{"v1.0.1 via #12"})
 	same(t, "by a copy alone", s.shipped(pulls[3]), []string{"v1.0.1"})
 	same(t, "copies", pulls[3].Copies, []change.Copy{{SHA: direct, Branch: "release-1.0"}})
-	same(t, "branch and first release are the merge's", []string{pulls[3].Branch, pulls[3].FirstRelease}, []string{"master", ""})
+	same(t, "branch and first release are the merge's", []string{pulls[3].Branch, pulls[3].FirstRelease},
+		[]string{"master", ""})
 }
 
 func TestNewerLineThatLacksAFix(t *testing.T) {
@@ -98,7 +103,8 @@ func TestRevertAndRestore(t *testing.T) {
 		13: {true, []int{23}, 0, []string{"v1.1.0 reverted"}},
 	} {
 		pull := pulls[number]
-		same(t, pull.Title, fate{pull.Reverted, numbersOf(pull, change.RevertedBy), len(pull.Restorers), s.shipped(pull)}, want)
+		same(t, pull.Title, fate{pull.Reverted, numbersOf(pull, change.RevertedBy), len(pull.Restorers), s.shipped(pull)},
+			want)
 	}
 }
 
@@ -134,7 +140,8 @@ func TestRevertsFoundByCommitAndTitle(t *testing.T) {
 	s.pull("master", 13, "cy/undo", `Revert "By its title"`)
 	s.pull("master", 14, "cy/undo", `Revert "Fix typo"`)
 	pulls := s.pulls()
-	same(t, "reverts", [][]int{numbersOf(pulls[11], change.Reverts), numbersOf(pulls[12], change.Reverts), numbersOf(pulls[13], change.Reverts), numbersOf(pulls[14], change.Reverts)}, [][]int{{1}, {2}, {3}, nil})
+	same(t, "reverts", [][]int{numbersOf(pulls[11], change.Reverts), numbersOf(pulls[12], change.Reverts),
+		numbersOf(pulls[13], change.Reverts), numbersOf(pulls[14], change.Reverts)}, [][]int{{1}, {2}, {3}, nil})
 	same(t, "a partial revert", s.links(pulls[2], change.RevertedBy), []string{"#12 trailer partial"})
 	same(t, "what it leaves", pulls[2].Reverted, false)
 }
@@ -172,7 +179,8 @@ func TestReleasesCountFromTheVersionBefore(t *testing.T) {
 		got = append(got, span{release.Tag, release.Previous, release.Pulls})
 	}
 	same(t, "releases", got, []span{
-		{"v1.10.0", "v1.9.0", 2}, {"v1.10.0-beta.1", "v1.10.0-alpha.1", 1}, {"v1.10.0-alpha.1", "v1.9.1", 1}, {"v1.9.1", "v1.9.0", 1}, {"v1.9.0", "", 1},
+		{"v1.10.0", "v1.9.0", 2}, {"v1.10.0-beta.1", "v1.10.0-alpha.1", 1}, {"v1.10.0-alpha.1", "v1.9.1", 1},
+		{"v1.9.1", "v1.9.0", 1}, {"v1.9.0", "", 1},
 	})
 }
 
@@ -199,14 +207,20 @@ func TestPicksThatSayNothing(t *testing.T) {
 	authored(201, 1)
 	s.tag("v1.0.2", "release-1.0")
 	pulls := s.pulls()
-	same(t, "picks", [][]int{numbersOf(pulls[11], change.BackportOf), numbersOf(pulls[13], change.BackportOf)}, [][]int{{1}, nil})
-	same(t, "pushed with no pull request", s.shipped(pulls[2]), []string{"v1.0.1 via First half partial", "v1.0.2 via Second half"})
-	same(t, "whole on the branch", s.links(pulls[2], change.BackportedBy), []string{"First half authorship", "Second half authorship"})
+	same(t, "picks", [][]int{numbersOf(pulls[11], change.BackportOf), numbersOf(pulls[13], change.BackportOf)},
+		[][]int{{1}, nil})
+	same(t, "pushed with no pull request", s.shipped(pulls[2]), []string{
+		"v1.0.1 via First half partial", "v1.0.2 via Second half",
+	})
+	same(t, "whole on the branch", s.links(pulls[2], change.BackportedBy), []string{
+		"First half authorship", "Second half authorship",
+	})
 }
 
 func TestRevertByGitLabsButton(t *testing.T) {
 	s := newStory()
-	s.commit("master", "Merge branch 'fins' into 'master'\n\nAdd fins\n\nSee merge request acme/rocket!5", s.side("master", "Left", "Right"))
+	s.commit("master", "Merge branch 'fins' into 'master'\n\nAdd fins\n\nSee merge request acme/rocket!5",
+		s.side("master", "Left", "Right"))
 	const title = `Revert "Merge branch 'fins' into 'master'"`
 	s.commit("master", "Merge branch 'revert-0a1b2c3d' into 'master'\n\n"+title+"\n\nSee merge request acme/rocket!6",
 		s.side("master", title+"\n\nThis reverts merge request !5"))
@@ -219,7 +233,8 @@ func TestRevertOfWhatWasPushedToABranch(t *testing.T) {
 	s := newStory()
 	s.release("1.0")
 	pushPick := func(source *change.Commit) (undo string) {
-		return "Undo\n\nThis reverts commit " + s.commit("release-1.0", source.Message+"\n\n(cherry picked from commit "+source.SHA+")") + "."
+		return "Undo\n\nThis reverts commit " +
+			s.commit("release-1.0", source.Message+"\n\n(cherry picked from commit "+source.SHA+")") + "."
 	}
 	s.pull("master", 1, "ana/one", "Picked as its merge")
 	s.pull("release-1.0", 11, "cy/undo", "Take one out", pushPick(s.Commits[len(s.Commits)-1]))
@@ -229,7 +244,8 @@ func TestRevertOfWhatWasPushedToABranch(t *testing.T) {
 	s.tag("v1.0.1", "release-1.0")
 	pulls := s.pulls()
 	for _, number := range []int{1, 2} {
-		same(t, "shipped", []bool{len(pulls[number].ShippedIn) == 1, pulls[number].ShippedIn[0].Reverted}, []bool{true, true})
+		same(t, "shipped", []bool{len(pulls[number].ShippedIn) == 1, pulls[number].ShippedIn[0].Reverted},
+			[]bool{true, true})
 		same(t, "reverted on its own branch", pulls[number].Reverted, false)
 	}
 }
@@ -273,6 +289,7 @@ func TestRevertsInADump(t *testing.T) {
 		dumped.Dumps = append(dumped.Dumps, change.DumpMessage{Commit: *commit})
 	}
 	pulls := dumped.pulls()
-	same(t, "reverted by", [][]int{numbersOf(pulls[1], change.RevertedBy), numbersOf(pulls[2], change.RevertedBy)}, [][]int{{11}, {12}})
+	same(t, "reverted by", [][]int{numbersOf(pulls[1], change.RevertedBy), numbersOf(pulls[2], change.RevertedBy)},
+		[][]int{{11}, {12}})
 	same(t, "reverted", []bool{pulls[1].Reverted, pulls[2].Reverted}, []bool{true, true})
 }

@@ -30,7 +30,8 @@ type Stored struct {
 //
 // The stored outline, with the new commits added, is divided again. If the old commits fall into the same changes
 // as before, only these can differ: the changes that a branch has newly reached, those that a changelog's new entries
-// or GitHub's news name, and all that share a key with one of them, as each end of a link does. They are derived by the same code as ever.
+// or GitHub's news name, and all that share a key with one of them, as each end of a link does. They are derived by the
+// same code as ever.
 type step struct {
 	summary
 	before    change.Repo
@@ -41,8 +42,8 @@ type step struct {
 	units     []*landing.Unit
 }
 
-// Resume is Start for facts that hold only the commits which are new since the stored state, whose settings, rules, branches
-// and tags they share. It gives nil unless the branches have only moved forward.
+// Resume is Start for facts that hold only the commits which are new since the stored state, whose settings, rules,
+// branches and tags they share. It gives nil unless the branches have only moved forward.
 func Resume(facts *change.Facts, stored *Stored) *Draft {
 	s := &step{before: stored.Repo, stored: stored, knowledge: &describe.Knowledge{}}
 	if json.Unmarshal(stored.Memo.Summary, &s.summary) != nil {
@@ -85,8 +86,7 @@ func (d *Draft) isNew(node lineage.Node) bool {
 }
 
 // Reached lists the stored commits that a step needs for the changes which its branches have newly reached, or of
-// which GitHub has news. Like Related,
-// it is answered through Add.
+// which GitHub has news. Like Related, it is answered through Add.
 func (d *Draft) Reached() []string {
 	reached := map[lineage.Node]bool{}
 	for _, tip := range d.step.stored.Tips {

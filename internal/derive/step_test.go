@@ -36,26 +36,39 @@ func (g *grower) grow() {
 		g.authored(g.commit(branch, model.Message), model.AuthoredAt)
 		return
 	case 3:
-		g.commit(branch, "Pushed\n\n"+one(g, "(cherry picked from commit "+model.SHA+")", "This reverts commit "+model.SHA+"."))
+		g.commit(branch, "Pushed\n\n"+
+			one(g, "(cherry picked from commit "+model.SHA+")", "This reverts commit "+model.SHA+"."))
 	case 4:
 		g.commit(branch, fmt.Sprintf(`Revert "%s" (#%d)`, title, g.last))
 	case 5:
 		if other := one(g, branches...); other != branch {
-			g.commit(branch, one(g, "Merge branch", fmt.Sprintf("Merge pull request #%d from ana/back", g.last)), g.branches[other])
+			g.commit(branch, one(g, "Merge branch", fmt.Sprintf("Merge pull request #%d from ana/back", g.last)),
+				g.branches[other])
 		}
 	case 6:
-		g.pull("master", g.last, "ana/batch", fmt.Sprintf("Automatic merge from submit-queue (batch tested with PRs %d, %d)\n\n%s", earlier, g.last, title))
+		g.pull("master", g.last, "ana/batch",
+			fmt.Sprintf("Automatic merge from submit-queue (batch tested with PRs %d, %d)\n\n%s", earlier, g.last, title))
 	case 7:
-		g.Files = []change.File{{Path: "CHANGELOG.md", Blob: fmt.Sprint(g.last), Content: fmt.Sprintf("## Next\n\n- [BUGFIX] Quieter. #%d\n", earlier)}}
+		g.Files = []change.File{
+			{
+				Path: "CHANGELOG.md", Blob: fmt.Sprint(g.last),
+				Content: fmt.Sprintf("## Next\n\n- [BUGFIX] Quieter. #%d\n", earlier),
+			},
+		}
 		g.commit("master", "Note a fix")
 	case 8:
 		g.commit(branch, fmt.Sprintf("%s (#%d)", title, g.last))
 	case 9:
 		number := max(1, g.last-1-g.random.IntN(3))
-		g.News, g.GitHub = []int{number}, append(slices.DeleteFunc(g.GitHub, func(pull change.GitHubPull) bool { return pull.Number == number }),
-			change.GitHubPull{Number: number, Title: title, Body: fmt.Sprintf(one(g, "Reverts #%d", "Backport of #%d"), earlier)})
+		g.News, g.GitHub = []int{number}, append(slices.DeleteFunc(g.GitHub, func(pull change.GitHubPull) bool {
+			return pull.Number == number
+		}),
+			change.GitHubPull{
+				Number: number, Title: title, Body: fmt.Sprintf(one(g, "Reverts #%d", "Backport of #%d"), earlier),
+			})
 	default:
-		g.pull(branch, g.last, "ana/topic", title+one(g, "", "\n\n/sig node", "\n\n```release-note\nQuieter.\n```"), title, "Test it")
+		g.pull(branch, g.last, "ana/topic", title+one(g, "", "\n\n/sig node", "\n\n```release-note\nQuieter.\n```"), title,
+			"Test it")
 	}
 	for _, commit := range g.Commits[first:] {
 		g.edits(commit.SHA, one(g, "a", "b", commit.SHA, commit.SHA), one(g, "pump/a.go", "valve/b.go"))
@@ -146,7 +159,8 @@ func TestStepsEqualDerivingAll(t *testing.T) {
 			} else {
 				stepwise = fresh
 			}
-			if stepwise.commits = len(g.Commits); t.Failed() {
+			stepwise.commits = len(g.Commits)
+			if t.Failed() {
 				t.Fatalf("seed %d, round %d, after %q", seed, round, g.Commits[len(g.Commits)-1].Message)
 			}
 		}

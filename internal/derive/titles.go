@@ -14,7 +14,8 @@ import (
 func (d *Draft) statement(unit *landing.Unit) change.Statement {
 	commit := d.commits[unit.Node]
 	if unit.Statement >= 0 {
-		if at := int(d.Graph.Index(unit.Node)) - (d.outline.Skeleton.Len() - len(d.statements)); at >= 0 && d.statements[at] != nil {
+		at := int(d.Graph.Index(unit.Node)) - (d.outline.Skeleton.Len() - len(d.statements))
+		if at >= 0 && d.statements[at] != nil {
 			statement := d.statements[at][unit.Statement]
 			if !unit.Shared {
 				d.statements[at] = nil // A large history's are too much to hold beside its records.
@@ -45,7 +46,7 @@ func (d *Draft) mainSubject(unit *landing.Unit) string {
 	return d.commits[unit.Node].Subject()
 }
 
-// titleMerge replaces a subject such as "Merge commit from fork" with the title below it, or with what the merge brought.
+// titleMerge replaces a subject such as "Merge commit from fork" with the title below it, or with what it brought.
 func (d *Draft) titleMerge(unit *landing.Unit, merge change.OwnCommit) change.OwnCommit {
 	title, rest, _ := strings.Cut(merge.Body, "\n")
 	edits := d.Edits(unit)

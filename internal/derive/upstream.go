@@ -14,7 +14,8 @@ import (
 const recentDumps = 30
 
 // ownLink is the line in which GitLab and Gitea give a pull request's address.
-var ownLink = regexp.MustCompile(`(?m)^(?:See merge request|Reviewed-on:) (https?://[\w.:-]+(?:/\w[\w.-]*)+)/(?:-/merge_requests|pulls)/(\d+)\s*$`)
+var ownLink = regexp.MustCompile(`(?m)^(?:See merge request|Reviewed-on:) ` +
+	`(https?://[\w.:-]+(?:/\w[\w.-]*)+)/(?:-/merge_requests|pulls)/(\d+)\s*$`)
 
 // findUpstream trusts the messages over the remote, which may be a mirror on another forge.
 func (d *Draft) findUpstream() change.Upstream {

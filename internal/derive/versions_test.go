@@ -38,7 +38,8 @@ func TestFirstReleaseInAnySeries(t *testing.T) {
 		"build metadata":  {[]string{"v2.0.0", "v2.1.0", "v2.1.0+trial"}, []string{"v2.0.0", "v2.1.0", ""}},
 		"promoted":        {[]string{"v0.8.0", "v0.9.0 v1.0.0"}, []string{"v0.8.0", "v0.9.0"}},
 		"components":      {[]string{"client/v0.1.0", "client/v0.2.0 v1.0.0"}, []string{"v1.0.0", "v1.0.0"}},
-		"namesake":        {[]string{"rocket-util-1.0", "rocket-util-1.1 rocket-1.0"}, []string{"rocket-1.0", "rocket-1.0"}},
+		"namesake": {[]string{"rocket-util-1.0", "rocket-util-1.1 rocket-1.0"},
+			[]string{"rocket-1.0", "rocket-1.0"}},
 	} {
 		pulls := tagged(c.groups...).pulls()
 		var got []string
@@ -70,7 +71,8 @@ func TestRenumberedLinesOnBranches(t *testing.T) {
 func TestBuildMetadataIsNotTheReleaseBefore(t *testing.T) {
 	derived, _ := tagged("v2.0.0", "v2.1.0", "v2.1.0+trial").derive()
 	release := derived.Releases[0]
-	same(t, "release", append([]string{release.Tag, release.Previous}, release.Twins...), []string{"v2.1.0", "v2.0.0", "v2.1.0+trial"})
+	same(t, "release", append([]string{release.Tag, release.Previous}, release.Twins...),
+		[]string{"v2.1.0", "v2.0.0", "v2.1.0+trial"})
 	same(t, "pull requests", release.Pulls, 1)
 }
 
@@ -79,14 +81,17 @@ func TestFlagsOverruleTheSeries(t *testing.T) {
 	s.Tags, s.SkipTags = []string{"cli-*"}, []string{"*-nightly"}
 	derived, pulls := s.derive()
 	same(t, "first releases", []string{pulls[1].FirstRelease, pulls[2].FirstRelease}, []string{"cli-0.1.0", "cli-0.2.0"})
-	same(t, "choice", []string{derived.Traits.MainSeries, derived.Traits.SeriesReason}, []string{"cli-", "Its tags match --tags cli-*."})
+	same(t, "choice", []string{derived.Traits.MainSeries, derived.Traits.SeriesReason},
+		[]string{"cli-", "Its tags match --tags cli-*."})
 }
 
 func TestComponentsReleaseCountsForWhatTouchesIt(t *testing.T) {
 	s := tagged("", "", "v1.0.0 parser@0.3.0")
-	s.Commits[1].Paths, s.Commits[2].Paths = []string{"packages/parser/lex.js"}, []string{"packages/cli/src/parser/main.js"}
+	s.Commits[1].Paths, s.Commits[2].Paths = []string{"packages/parser/lex.js"},
+		[]string{"packages/cli/src/parser/main.js"}
 	pulls := s.pulls()
-	same(t, "components", [][]string{pulls[1].ComponentReleases, pulls[2].ComponentReleases}, [][]string{{"parser@0.3.0"}, nil})
+	same(t, "components", [][]string{pulls[1].ComponentReleases, pulls[2].ComponentReleases},
+		[][]string{{"parser@0.3.0"}, nil})
 }
 
 func TestLinesFindTheirBranches(t *testing.T) {
@@ -96,6 +101,7 @@ func TestLinesFindTheirBranches(t *testing.T) {
 	s.tag("v5.0.1", "stable")
 	derived, _ := s.derive()
 	same(t, "lines", derived.Traits.Lines, []change.Line{
-		{Name: "5.0", Branch: "stable", Latest: "v5.0.1", Maintained: true}, {Name: "4.0", Branch: "v4.0", Latest: "v4.0.0", Maintained: true},
+		{Name: "5.0", Branch: "stable", Latest: "v5.0.1", Maintained: true},
+		{Name: "4.0", Branch: "v4.0", Latest: "v4.0.0", Maintained: true},
 	})
 }

@@ -25,7 +25,9 @@ func TestAPoorerDumpNeverReplacesARicherOne(t *testing.T) {
 	repo.Commit("master", "Polish the porthole (#9)", gittest.Files{"porthole": "1"})
 	want := readsAs(t, repo, "--format=medium").records()
 
-	formats := []string{"--format=medium", "--format=short", "--format=full", "--format=%B", "--abbrev-commit", "--date=short"}
+	formats := []string{
+		"--format=medium", "--format=short", "--format=full", "--format=%B", "--abbrev-commit", "--date=short",
+	}
 	same(t, "records with the richest first", readsAs(t, repo, formats...).records(), want)
 	slices.Reverse(formats)
 	same(t, "records with the richest last", readsAs(t, repo, formats...).records(), want)
@@ -36,6 +38,8 @@ func TestTwoPoorDumpsFillEachOthersGaps(t *testing.T) {
 	repo := queuedHistory(t)
 	for _, texts := range []string{"--format=%B", "--format=%b"} {
 		pull := readsAs(t, repo, texts, "--format=short").pull(7)
-		same(t, texts, []string{pull.Title, pull.Author, pull.Commit}, []string{"Dim the lamp", "cy", repo.Git("rev-parse", "master")})
+		same(t, texts, []string{pull.Title, pull.Author, pull.Commit}, []string{
+			"Dim the lamp", "cy", repo.Git("rev-parse", "master"),
+		})
 	}
 }

@@ -17,9 +17,12 @@ func queuedHistory(t *testing.T) *gittest.Repo {
 	const banner = "Automatic merge from submit-queue"
 	repo := gittest.New(t)
 	repo.Commit("master", "Start\n\nThis body runs on from the description above it.", nil)
-	repo.Merge("master", "Merge pull request #5 from ana/hatch\n\n"+banner+"\n\nSeal the hatch\n\nIt whistled.", "Seal", gittest.Files{"hatch": "1"})
-	repo.Merge("master", "Merge pull request #8 from bo/seat\n\n"+banner+" (batch tested with PRs 8, 7)\n\nBolt the seat", "Bolt", nil)
-	repo.Merge("master", "Merge pull request #7 from cy/lamp\n\n"+banner+" (batch tested with PRs 8, 7)\n\nDim the lamp", "Dim", nil)
+	repo.Merge("master", "Merge pull request #5 from ana/hatch\n\n"+banner+"\n\nSeal the hatch\n\nIt whistled.", "Seal",
+		gittest.Files{"hatch": "1"})
+	repo.Merge("master", "Merge pull request #8 from bo/seat\n\n"+banner+" (batch tested with PRs 8, 7)\n\nBolt the seat",
+		"Bolt", nil)
+	repo.Merge("master", "Merge pull request #7 from cy/lamp\n\n"+banner+" (batch tested with PRs 8, 7)\n\nDim the lamp",
+		"Dim", nil)
 	return repo
 }
 

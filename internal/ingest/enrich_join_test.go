@@ -29,7 +29,8 @@ func TestEnrichJoinsByMergeCommit(t *testing.T) {
 	if _, err := e.enrich(enrichedRepo); err != nil {
 		t.Fatal(err)
 	}
-	for number, want := range map[int]string{1: "ana: Tidy the loop", 2: "bo: Rename the field", 3: "cy: Mend the antenna"} {
+	for number, want := range map[int]string{1: "ana: Tidy the loop", 2: "bo: Rename the field",
+		3: "cy: Mend the antenna"} {
 		pull := e.pull(enrichedRepo, number)
 		same(t, "author and title", pull.Author+": "+pull.Title, want)
 	}

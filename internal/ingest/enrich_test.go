@@ -106,9 +106,11 @@ func TestEnrichFillsInATitleOnlyMerge(t *testing.T) {
 
 	want.Author, want.AuthorName, want.Milestone = "bo", "Bo Example", "v1.2"
 	want.AuthorSource, want.KindSource, want.KindEvidence = change.AuthorFromGitHub, change.KindFromLabel, ""
-	want.BodySource, want.CoAuthors = change.InGitHub, []change.Person{{Login: "ana", Name: "Ana Lima"}} // She wrote its commit.
+	// She wrote its commit.
+	want.BodySource, want.CoAuthors = change.InGitHub, []change.Person{{Login: "ana", Name: "Ana Lima"}}
 	want.Note = &change.Note{Text: "Steadier flight.", Source: change.InGitHub}
-	want.Labels, want.Kinds, want.Areas = []string{"sig/storage", "kind/bug", "area/guidance", "lgtm"}, []string{"bug"}, []string{"guidance"}
+	want.Labels, want.Kinds, want.Areas = []string{"sig/storage", "kind/bug", "area/guidance", "lgtm"}, []string{"bug"},
+		[]string{"guidance"}
 	want.SIGs = []change.SIG{{Name: "storage", Source: change.Labelled, Evidence: "sig/storage"}}
 	want.Fixes = []change.Ref{{Repo: enrichedRepo, Number: 40}, {Repo: "acme/docs", Number: 7}}
 	if diff := cmp.Diff(want, e.pull(enrichedRepo, 1).Summary); diff != "" {
@@ -152,7 +154,8 @@ func TestEnrichedLabelsReplaceInferredSIGs(t *testing.T) {
 	if _, err := e.enrich(sample.Name); err != nil {
 		t.Fatal(err)
 	}
-	if sigs := e.pull(sample.Name, sample.Inferred).SIGs; len(sigs) != 1 || sigs[0].Name != "network" || sigs[0].Source != change.Labelled {
+	if sigs := e.pull(sample.Name, sample.Inferred).SIGs; len(sigs) != 1 || sigs[0].Name != "network" ||
+		sigs[0].Source != change.Labelled {
 		t.Errorf("after: %v, want only the label's", sigs)
 	}
 }
@@ -237,7 +240,8 @@ func TestEnrichKeepsTheTokenNowhere(t *testing.T) {
 		if !strings.Contains(test.text, test.proof) {
 			t.Errorf("the %s was not read: it lacks %q", place, test.proof)
 		}
-		if strings.Contains(test.text, githubtest.Token) || strings.Contains(test.text, hex.EncodeToString([]byte(githubtest.Token))) {
+		if strings.Contains(test.text, githubtest.Token) ||
+			strings.Contains(test.text, hex.EncodeToString([]byte(githubtest.Token))) {
 			t.Errorf("the token is in the %s", place)
 		}
 	}

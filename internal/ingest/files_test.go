@@ -50,7 +50,9 @@ func TestAChangelogThatCannotBeFetchedKeepsItsLastVersion(t *testing.T) {
 	in.run(from(address))
 	same(t, "note", noteOf(in.pull(1)), "The lid holds")
 
-	repo.Pull("master", 2, "Own the lid", gittest.Files{"CHANGELOG.md": "- Lost (#1)\n", "lid/OWNERS": "labels: [sig/node]"})
+	repo.Pull("master", 2, "Own the lid", gittest.Files{
+		"CHANGELOG.md": "- Lost (#1)\n", "lid/OWNERS": "labels: [sig/node]",
+	})
 	blob := repo.Git("rev-parse", "master:CHANGELOG.md")
 	if err := os.Remove(filepath.Join(repo.Dir, "objects", blob[:2], blob[2:])); err != nil {
 		t.Fatal(err)

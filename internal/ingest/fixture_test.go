@@ -26,7 +26,9 @@ type installation struct {
 func newInstallation(t *testing.T) *installation {
 	t.Helper()
 	in := &installation{t: t}
-	in.Ingester = &ingest.Ingester{DB: storetest.Open(t), DataDir: t.TempDir(), Warn: func(w string) { in.warnings = append(in.warnings, w) }}
+	in.Ingester = &ingest.Ingester{DB: storetest.Open(t), DataDir: t.TempDir(), Warn: func(w string) {
+		in.warnings = append(in.warnings, w)
+	}}
 	return in
 }
 

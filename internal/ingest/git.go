@@ -19,7 +19,9 @@ import (
 // commitFormat rises when more is read of each commit, so that the stored ones are read again.
 const commitFormat = 1
 
-func (in *Ingester) ingestGit(ctx context.Context, lease *store.Lease, source source, request Request) (Summary, error) {
+func (in *Ingester) ingestGit(
+	ctx context.Context, lease *store.Lease, source source, request Request,
+) (Summary, error) {
 	summary, err := in.readAndSave(ctx, lease, source, request)
 	if errors.Is(err, git.ErrDamaged) {
 		// The mirror is made again.
@@ -28,7 +30,9 @@ func (in *Ingester) ingestGit(ctx context.Context, lease *store.Lease, source so
 	return summary, err
 }
 
-func (in *Ingester) readAndSave(ctx context.Context, lease *store.Lease, source source, request Request) (Summary, error) {
+func (in *Ingester) readAndSave(
+	ctx context.Context, lease *store.Lease, source source, request Request,
+) (Summary, error) {
 	r, err := in.look(ctx, lease, source, request)
 	if err != nil {
 		return Summary{}, err
@@ -54,7 +58,9 @@ func (in *Ingester) readAndSave(ctx context.Context, lease *store.Lease, source 
 }
 
 // look opens the source and reads its refs.
-func (in *Ingester) look(ctx context.Context, lease *store.Lease, source source, request Request) (_ *reading, err error) {
+func (in *Ingester) look(
+	ctx context.Context, lease *store.Lease, source source, request Request,
+) (_ *reading, err error) {
 	r := &reading{Ingester: in, repository: source.local, settings: request.settings(lease)}
 	if r.repository == nil {
 		in.progress("Fetching "+source.remote.URL, 0, 0)
@@ -77,8 +83,9 @@ func (in *Ingester) look(ctx context.Context, lease *store.Lease, source source,
 	r.tips, s.DefaultBranch, s.Shallow = refs.Tips, refs.DefaultBranch, r.repository.Shallow(ctx)
 	r.warnOfRefs(request, slices.Concat(refs.TooLong, r.repository.Unfetched))
 	// The first half covers all but the refs: while it holds, a step will do.
-	s.Digest = digest(fmt.Sprintln(derive.Rules, commitFormat, s.Source, s.OriginURL, s.WebURL, s.Sample, s.Shallow, s.Branches,
-		s.DefaultBranch, s.Tags, s.SkipTags, s.Code != nil, s.Code != nil && *s.Code)) + "." + digest(fmt.Sprintln(r.tips, r.heads))
+	rules := fmt.Sprintln(derive.Rules, commitFormat, s.Source, s.OriginURL, s.WebURL, s.Sample, s.Shallow,
+		s.Branches, s.DefaultBranch, s.Tags, s.SkipTags, s.Code != nil, s.Code != nil && *s.Code)
+	s.Digest = digest(rules) + "." + digest(fmt.Sprintln(r.tips, r.heads))
 	return r, nil
 }
 
@@ -88,17 +95,20 @@ func (r *reading) warnOfRefs(request Request, tooLong []string) {
 		r.warn(fmt.Sprintf("the ref %.60q… is left out, as its name is over %d bytes", name, change.MaxNameBytes))
 	}
 	for _, pattern := range request.Branches {
-		if !slices.ContainsFunc(r.tips, func(tip change.Tip) bool { return !tip.Tag && git.MatchBranch(pattern, tip.Name) }) {
+		matches := func(tip change.Tip) bool { return !tip.Tag && git.MatchBranch(pattern, tip.Name) }
+		if !slices.ContainsFunc(r.tips, matches) {
 			r.warn(fmt.Sprintf("--branch %q matches no branch of %s; it is remembered for later ingests", pattern, source))
 		}
 	}
 	for _, pattern := range slices.Concat(request.Tags, request.SkipTags) {
-		if pattern != "" && !slices.ContainsFunc(r.tips, func(tip change.Tip) bool { return tip.Tag && change.MatchName(pattern, tip.Name) }) {
+		matches := func(tip change.Tip) bool { return tip.Tag && change.MatchName(pattern, tip.Name) }
+		if pattern != "" && !slices.ContainsFunc(r.tips, matches) {
 			r.warn(fmt.Sprintf("%q matches no tag of %s; it is remembered for later ingests", pattern, source))
 		}
 	}
 	if r.settings.Shallow {
-		r.warn(source + " is a shallow clone, so older changes and releases may be missing; `git fetch --unshallow` gets them")
+		r.warn(source + " is a shallow clone, so older changes and releases may be missing; " +
+			"`git fetch --unshallow` gets them")
 	}
 }
 

@@ -20,7 +20,9 @@ func smallHistory(t *testing.T) *gittest.Repo {
 	repo.Pull("master", 1, "Add the fuel gauge", gittest.Files{"pkg/fuel/gauge.go": "1"})
 	repo.Git("tag", "-a", "-m", "First", "v1.0.0", "master")
 	repo.Git("branch", "release-1.0", "master")
-	repo.Pull("master", 2, "Calibrate the gauge\n\nFixes #40", gittest.Files{"pkg/fuel/gauge.go": "2", "docs/fuel.md": "2"})
+	repo.Pull("master", 2, "Calibrate the gauge\n\nFixes #40", gittest.Files{
+		"pkg/fuel/gauge.go": "2", "docs/fuel.md": "2",
+	})
 	repo.Pull("release-1.0", 3, "Pin the toolchain", gittest.Files{"Makefile": "3"})
 	return repo
 }
@@ -35,12 +37,16 @@ func clone(t *testing.T, repo *gittest.Repo, options ...string) string {
 func TestIngestReadsBranchesPathsAndCommits(t *testing.T) {
 	t.Parallel()
 	repo, in := smallHistory(t), newInstallation(t)
-	same(t, "summary", in.run(from(repo.Dir)), ingest.Summary{Repo: rocket, Tally: store.Tally{Added: 4}, Unattributed: 1})
+	same(t, "summary", in.run(from(repo.Dir)), ingest.Summary{
+		Repo: rocket, Tally: store.Tally{Added: 4}, Unattributed: 1,
+	})
 
 	pull := in.pull(2)
 	same(t, "merge", pull.Commit, repo.Git("rev-parse", "master"))
 	same(t, "paths", pull.Paths, []string{"docs/fuel.md", "pkg/fuel/gauge.go"})
-	same(t, "commits", pull.Commits, []change.OwnCommit{{SHA: repo.Git("rev-parse", "master^2"), Subject: "Calibrate the gauge"}})
+	same(t, "commits", pull.Commits, []change.OwnCommit{
+		{SHA: repo.Git("rev-parse", "master^2"), Subject: "Calibrate the gauge"},
+	})
 	same(t, "branches", []string{pull.Branch, in.pull(3).Branch}, []string{"master", "release-1.0"})
 	same(t, "SIGs", in.pull(1).SIGs, []change.SIG{{Name: "node", Source: change.Owners, Evidence: "pkg/fuel/OWNERS"}})
 }
@@ -220,7 +226,9 @@ func TestShallowClone(t *testing.T) {
 func TestOddBytesNeverStopAnIngest(t *testing.T) {
 	t.Parallel()
 	repo, in := gittest.New(t), newInstallation(t)
-	repo.Pull("master", 1, "Caf\xe9 menu\n\nbefore\x00after", gittest.Files{"caf\xe9.txt": "1", strings.Repeat("a", 40): "2"})
+	repo.Pull("master", 1, "Caf\xe9 menu\n\nbefore\x00after", gittest.Files{
+		"caf\xe9.txt": "1", strings.Repeat("a", 40): "2",
+	})
 	huge := repo.Pull("master", 2, "Attach a log\n\n"+strings.Repeat("é line\n", change.MaxMessageBytes/4), nil)
 	repo.Git("tag", "tree", "master^{tree}")
 	in.run(from(repo.Dir))

@@ -89,7 +89,9 @@ func (in *Ingester) lockExisting(ctx context.Context, repo string) (*store.Lease
 }
 
 // save finishes the records and stores them with the facts.
-func (in *Ingester) save(ctx context.Context, lease *store.Lease, draft *derive.Draft, update *store.Update) (Summary, error) {
+func (in *Ingester) save(
+	ctx context.Context, lease *store.Lease, draft *derive.Draft, update *store.Update,
+) (Summary, error) {
 	in.progress("Linking records", 0, 0)
 	update.Facts.Underived, update.Facts.News, update.Facts.Rules = false, nil, derive.Rules
 	saving, err := lease.Begin(ctx)
@@ -108,12 +110,16 @@ func (in *Ingester) save(ctx context.Context, lease *store.Lease, draft *derive.
 	in.warn(warnings...)
 	in.progress("Saving", 0, 0)
 	tally, err := saving.Commit(ctx, derived)
-	return Summary{Repo: lease.Repo.Name, Tally: tally, Unattributed: derived.Counts.Unattributed, Step: derived.Step}, err
+	return Summary{
+		Repo: lease.Repo.Name, Tally: tally, Unattributed: derived.Counts.Unattributed, Step: derived.Step,
+	}, err
 }
 
 func unchanged(lease *store.Lease) Summary {
 	counts := lease.Repo.Counts
-	return Summary{Repo: lease.Repo.Name, Tally: store.Tally{Unchanged: counts.Changes}, Unattributed: counts.Unattributed}
+	return Summary{
+		Repo: lease.Repo.Name, Tally: store.Tally{Unchanged: counts.Changes}, Unattributed: counts.Unattributed,
+	}
 }
 
 func (in *Ingester) progress(stage string, done, total int) {

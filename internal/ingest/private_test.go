@@ -43,7 +43,8 @@ func TestPasswordInURLIsUsedButNeverKept(t *testing.T) {
 
 	// With no password git would prompt, if it could.
 	in.refuses(from("http://"+address), "credentials")
-	if message := in.refuses(from("http://ana:wrong-"+password+"@"+address), "cannot fetch"); strings.Contains(message, password) {
+	if message := in.refuses(from("http://ana:wrong-"+password+"@"+address), "cannot fetch"); strings.Contains(message,
+		password) {
 		t.Errorf("the error shows the password: %s", message)
 	}
 

@@ -61,24 +61,28 @@ func (h *randomHistory) step() {
 		h.Git("tag", "--force", tag, branch)
 		h.tags = append(h.tags, tag)
 	case 4, 5:
-		h.merge(branch, fmt.Sprintf("automated-cherry-pick-of-#%d-upstream-%s", earlier, branch), fmt.Sprintf("Automated cherry pick of #%d", earlier))
+		h.merge(branch, fmt.Sprintf("automated-cherry-pick-of-#%d-upstream-%s", earlier, branch),
+			fmt.Sprintf("Automated cherry pick of #%d", earlier))
 	case 6:
 		h.merge(branch, fmt.Sprintf("revert-%d-topic", earlier), `Revert "Something"`)
 	case 7:
 		if other := pick(h, h.branches...); other != branch {
-			h.CommitOn(branch, []string{h.Git("rev-parse", branch), h.Git("rev-parse", other)}, "Merge branch '"+other+"'", nil)
+			h.CommitOn(branch, []string{h.Git("rev-parse", branch), h.Git("rev-parse", other)}, "Merge branch '"+other+"'",
+				nil)
 		}
 	case 8:
 		h.Commit(branch, "To be pushed over", nil)
 		h.merge(branch, "topic", "Short-lived")
 		h.Git("branch", "--force", branch, branch+pick(h, "", "^"))
 	case 9:
-		entry := fmt.Sprintf("# Changelog\n\n## Next\n\n- [BUGFIX] Quieten the pump, take %d. #%d\n", h.random.IntN(100), earlier)
+		entry := fmt.Sprintf("# Changelog\n\n## Next\n\n- [BUGFIX] Quieten the pump, take %d. #%d\n", h.random.IntN(100),
+			earlier)
 		h.Commit("master", "Note a fix", gittest.Files{"CHANGELOG.md": entry})
 	case 10:
 		h.Commit(branch, "Pushed\n\n"+h.trailer(), nil)
 	default:
-		h.merge(branch, "topic", pick(h, "Tune the pump", "Fix the valve\n\n/sig node", "Grease the pump\n\n```release-note\nQuieter.\n```"))
+		h.merge(branch, "topic",
+			pick(h, "Tune the pump", "Fix the valve\n\n/sig node", "Grease the pump\n\n```release-note\nQuieter.\n```"))
 	}
 }
 
@@ -100,13 +104,16 @@ func (h *randomHistory) merged(revisions string) (numbers []int) {
 
 // isEarliest asks git whether a tag contains a commit, and contains no stable tag that does too.
 func (h *randomHistory) isEarliest(tag, sha string, stableOnly bool) bool {
-	holders := slices.DeleteFunc(strings.Fields(h.Git("tag", "--contains", sha)), func(tag string) bool { return stableOnly && semver.Prerelease(tag) != "" })
+	holders := slices.DeleteFunc(strings.Fields(h.Git("tag", "--contains", sha)), func(tag string) bool {
+		return stableOnly && semver.Prerelease(tag) != ""
+	})
 	if len(holders) == 0 || !slices.Contains(holders, tag) {
 		return len(holders) == 0 && tag == ""
 	}
-	return !slices.ContainsFunc(strings.Fields(h.Git("tag", "--merged", tag, "--no-contains", tag)), func(inner string) bool {
-		return slices.Contains(holders, inner) && semver.Prerelease(inner) == ""
-	})
+	return !slices.ContainsFunc(strings.Fields(h.Git("tag", "--merged", tag, "--no-contains", tag)),
+		func(inner string) bool {
+			return slices.Contains(holders, inner) && semver.Prerelease(inner) == ""
+		})
 }
 
 func eachSeed(t *testing.T, test func(t *testing.T, h *randomHistory)) {
@@ -236,12 +243,15 @@ func TestIngestInStepsEqualsIngestAtOnce(t *testing.T) {
 		}
 		atOnce.Ingest(h.Dir, rocket)
 		same(t, "records", readRecords(t, stepwise.DB), readRecords(t, atOnce.DB))
-		queries := []string{"", "pump", "valve OR quieter", "is:reverted", "is:backported", "is:unreleased", "release:1.9", "sig:node", "range:v0.1.0..master",
+		queries := []string{"", "pump", "valve OR quieter", "is:reverted", "is:backported", "is:unreleased", "release:1.9",
+			"sig:node", "range:v0.1.0..master",
 			"absent-from:v0.1.0", "path:CHANGELOG.md", "kind:bug"}
 		answers := func(app *apptest.App) map[string]search.Result {
 			results := map[string]search.Result{}
 			for _, query := range queries {
-				result, err := app.Searcher.Search(t.Context(), search.Request{Query: query, Limit: 100, Commits: true, Facets: []string{"sig", "release", "branch"}})
+				result, err := app.Searcher.Search(t.Context(), search.Request{
+					Query: query, Limit: 100, Commits: true, Facets: []string{"sig", "release", "branch"},
+				})
 				if err != nil {
 					t.Fatalf("%q: %v", query, err)
 				}

@@ -31,7 +31,9 @@ func (r *reading) readAll(ctx context.Context, lease *store.Lease, request Reque
 	if facts.Shallow {
 		// Such a clone has one branch and few tags. That it lacks the others does not mean that they are gone.
 		facts.Tips = slices.Concat(r.tips, slices.DeleteFunc(slices.Clone(storedTips), func(stored change.Tip) bool {
-			return slices.ContainsFunc(r.tips, func(tip change.Tip) bool { return tip.Name == stored.Name && tip.Tag == stored.Tag })
+			return slices.ContainsFunc(r.tips, func(tip change.Tip) bool {
+				return tip.Name == stored.Name && tip.Tag == stored.Tag
+			})
 		}))
 	}
 	if err := r.readHeads(ctx); err != nil {
@@ -43,8 +45,9 @@ func (r *reading) readAll(ctx context.Context, lease *store.Lease, request Reque
 		return nil, err
 	}
 	if draft.LacksPullRefs() && !git.IsURL(facts.Source) {
-		r.warn("most changes of " + facts.Source + " have no number. If they were merged by rebase or fast-forward, run this in it and " +
-			"ingest again: git fetch origin '+refs/pull/*/head:refs/pull/*/head' '+refs/merge-requests/*/head:refs/merge-requests/*/head'")
+		r.warn("most changes of " + facts.Source + " have no number. If they were merged by rebase or fast-forward, " +
+			"run this in it and ingest again: git fetch origin '+refs/pull/*/head:refs/pull/*/head' " +
+			"'+refs/merge-requests/*/head:refs/merge-requests/*/head'")
 	}
 	if err := r.readContents(ctx, draft); err != nil {
 		return nil, err
@@ -79,14 +82,16 @@ func (r *reading) readCommits(ctx context.Context, stored map[string]*change.Com
 }
 
 // checkContinuity refuses a source that would wipe what is stored by mistake.
-func (r *reading) checkContinuity(repo string, draft *derive.Draft, stored map[string]*change.Commit, storedTips []change.Tip) error {
+func (r *reading) checkContinuity(
+	repo string, draft *derive.Draft, stored map[string]*change.Commit, storedTips []change.Tip,
+) error {
 	facts := r.update.Facts
 	switch {
 	case len(stored) == 0:
 	case facts.Shallow:
 		if !draft.Contains(branchTip(facts.Tips, facts.DefaultBranch), branchTip(storedTips, r.before.DefaultBranch)) {
-			return fmt.Errorf("the shallow clone %s does not reach back to what is stored as %s; run `git fetch --unshallow` in it, "+
-				"or add --replace to keep only what it has", facts.Source, repo)
+			return fmt.Errorf("the shallow clone %s does not reach back to what is stored as %s; "+
+				"run `git fetch --unshallow` in it, or add --replace to keep only what it has", facts.Source, repo)
 		}
 	case !slices.ContainsFunc(facts.Commits, func(commit *change.Commit) bool { return stored[commit.SHA] != nil }):
 		return fmt.Errorf("%s shares no commit with what is stored as %s; give it another name with --repo, "+
@@ -105,6 +110,8 @@ func (r *reading) listWrites(draft *derive.Draft, stored map[string]*change.Comm
 			r.update.StaleCommits = append(r.update.StaleCommits, sha)
 		}
 	}
-	r.update.NewCommits = slices.DeleteFunc(slices.Clone(r.update.Facts.Commits), func(commit *change.Commit) bool { return !r.changed[commit] })
+	r.update.NewCommits = slices.DeleteFunc(slices.Clone(r.update.Facts.Commits), func(commit *change.Commit) bool {
+		return !r.changed[commit]
+	})
 	r.changed, r.queued = nil, nil
 }

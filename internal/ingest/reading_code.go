@@ -65,9 +65,7 @@ func (in *Ingester) withReadableCode(ctx context.Context, repository *git.Reposi
 }
 
 func (in *Ingester) spoolDiffs(
-	ctx context.Context, repository *git.Repository,
-	commits []*change.Commit,
-	spool *store.DiffSpool,
+	ctx context.Context, repository *git.Repository, commits []*change.Commit, spool *store.DiffSpool,
 ) error {
 	objects, err := repository.OpenObjects(ctx)
 	if err != nil {

@@ -146,7 +146,8 @@ func (r *reading) fillFiles(
 	var wanted []change.File
 	for _, file := range files {
 		content, known := stored[version{file.Blob, file.Branch != ""}]
-		if file.Content = content; known {
+		file.Content = content
+		if known {
 			filled = append(filled, file)
 		} else {
 			wanted = append(wanted, file)
@@ -174,7 +175,8 @@ func (r *reading) fillFiles(
 func (r *reading) fetchFiles(ctx context.Context, files []change.File) (map[string]string, error) {
 	var all, owners []string
 	for _, file := range files {
-		if all = append(all, file.Blob); isOwners(file.Path) {
+		all = append(all, file.Blob)
+		if isOwners(file.Path) {
 			owners = append(owners, file.Blob)
 		}
 	}

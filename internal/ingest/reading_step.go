@@ -44,7 +44,8 @@ func (r *reading) readStep(ctx context.Context, lease *store.Lease) (*derive.Dra
 // readStored gives nil if the last derivation left nothing to go on from.
 func readStored(ctx context.Context, lease *store.Lease, facts *change.Facts) (stored *derive.Stored, err error) {
 	stored = &derive.Stored{Repo: lease.Repo, Tips: facts.Tips, Files: facts.Files}
-	if stored.Memo, err = lease.Memo(ctx); err != nil || stored.Memo.Summary == nil || lease.Settings.Rules != derive.Rules {
+	stored.Memo, err = lease.Memo(ctx)
+	if err != nil || stored.Memo.Summary == nil || lease.Settings.Rules != derive.Rules {
 		return nil, err
 	}
 	if stored.Batches, err = lease.BatchMembers(ctx); err != nil {

@@ -39,7 +39,8 @@ func (r *Request) check() error {
 	address, err := url.Parse(r.WebURL)
 	if err != nil || address.Scheme != "https" && address.Scheme != "http" || address.Host == "" ||
 		address.User != nil || address.RawQuery != "" || address.Fragment != "" {
-		return RequestError("--web-url takes the address of the repository's page, such as https://git.example.org/owner/name")
+		return RequestError("--web-url takes the address of the repository's page, " +
+			"such as https://git.example.org/owner/name")
 	}
 	r.WebURL = strings.TrimSuffix(strings.TrimRight(address.String(), "/"), ".git")
 	return nil

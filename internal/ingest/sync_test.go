@@ -117,7 +117,9 @@ func TestAServerWithoutALocalSourceDelaysNoOther(t *testing.T) {
 		t.Fatal(err)
 	}
 	in.startSync(nil, nil)
-	wait.For(t, "the cause is shown", func() bool { return strings.Contains(in.repo().LastError, "is not on the machine") })
+	wait.For(t, "the cause is shown", func() bool {
+		return strings.Contains(in.repo().LastError, "is not on the machine")
+	})
 
 	lease, err := in.DB.Writer.Lock(t.Context(), rocket)
 	if err != nil {

@@ -158,7 +158,8 @@ func (im *importer) tag(version string) {
 
 // land adds a commit to a branch, whose tip becomes its first parent.
 func (im *importer) land(branch string, c commit) {
-	if c.ref = "refs/heads/" + branch; im.tips[branch] != 0 {
+	c.ref = "refs/heads/" + branch
+	if im.tips[branch] != 0 {
 		c.parents = slices.Insert(c.parents, 0, im.tips[branch])
 	}
 	im.tips[branch] = im.write(c)

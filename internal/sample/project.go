@@ -6,9 +6,11 @@ const (
 	trunk          = "master"
 	mergeBot       = "demo-merge-bot"
 	releaseManager = "demo-puffin"
-	readme         = "# Skiff\n\nA made-up cluster job runner. Its history, people and issues were invented as a sample for mergedex.\n" +
+	readme         = "# Skiff\n\nA made-up cluster job runner. Its history, " +
+		"people and issues were invented as a sample for mergedex.\n" +
 		"\nJobs are descibed in YAML, and run by agents.\n" //nolint:misspell // The story mends it.
-	goMod = "module example.org/skiff\n\ngo 1.22\n\nrequire example.org/netkit v0.31.0\nrequire example.org/yamlite v1.4.2\n"
+	goMod = "module example.org/skiff\n\ngo 1.22\n\n" +
+		"require example.org/netkit v0.31.0\nrequire example.org/yamlite v1.4.2\n"
 )
 
 // component is a part of the made-up project.
@@ -19,21 +21,28 @@ type component struct {
 }
 
 var components = map[string]component{
-	"agent":     {folder: "pkg/agent", sig: "node", area: "agent", authors: []string{"demo-otter", "demo-lynx", "demo-otter", "demo-ibis"}},
-	"api":       {folder: "pkg/apiserver", sig: "api-machinery", area: "apiserver", authors: []string{"demo-heron", "demo-marten", "demo-wren"}},
-	"auth":      {folder: "pkg/auth", sig: "auth", area: "security", authors: []string{"demo-badger", "demo-wren"}},
-	"build":     {folder: "build", sig: "release", authors: []string{releaseManager}},
-	"cli":       {folder: "cmd/skiffctl", sig: "cli", area: "skiffctl", authors: []string{"demo-finch", "demo-gecko", "demo-finch", "demo-tapir"}},
-	"deps":      {folder: "vendor", authors: []string{"demo-update-bot"}, unowned: true},
-	"docs":      {folder: "docs", sig: "docs", authors: []string{"demo-quokka", "demo-tapir", "demo-quokka"}},
-	"e2e":       {folder: "test/e2e", sig: "testing", authors: []string{"demo-newt", "demo-ibis", "demo-newt"}},
-	"install":   {folder: "cmd/skiffadm", sig: "cluster-lifecycle", area: "skiffadm", authors: []string{"demo-walrus", releaseManager, "demo-walrus"}},
-	"jobs":      {folder: "pkg/jobs", sig: "apps", area: "jobs", authors: []string{"demo-marten", "demo-panda", "demo-panda"}},
-	"metrics":   {folder: "pkg/metrics", sig: "instrumentation", area: "monitoring", authors: []string{"demo-kiwi", "demo-kiwi", "demo-gecko"}, unowned: true},
+	"agent": {folder: "pkg/agent", sig: "node", area: "agent",
+		authors: []string{"demo-otter", "demo-lynx", "demo-otter", "demo-ibis"}},
+	"api": {folder: "pkg/apiserver", sig: "api-machinery", area: "apiserver",
+		authors: []string{"demo-heron", "demo-marten", "demo-wren"}},
+	"auth":  {folder: "pkg/auth", sig: "auth", area: "security", authors: []string{"demo-badger", "demo-wren"}},
+	"build": {folder: "build", sig: "release", authors: []string{releaseManager}},
+	"cli": {folder: "cmd/skiffctl", sig: "cli", area: "skiffctl",
+		authors: []string{"demo-finch", "demo-gecko", "demo-finch", "demo-tapir"}},
+	"deps": {folder: "vendor", authors: []string{"demo-update-bot"}, unowned: true},
+	"docs": {folder: "docs", sig: "docs", authors: []string{"demo-quokka", "demo-tapir", "demo-quokka"}},
+	"e2e":  {folder: "test/e2e", sig: "testing", authors: []string{"demo-newt", "demo-ibis", "demo-newt"}},
+	"install": {folder: "cmd/skiffadm", sig: "cluster-lifecycle", area: "skiffadm",
+		authors: []string{"demo-walrus", releaseManager, "demo-walrus"}},
+	"jobs": {folder: "pkg/jobs", sig: "apps", area: "jobs",
+		authors: []string{"demo-marten", "demo-panda", "demo-panda"}},
+	"metrics": {folder: "pkg/metrics", sig: "instrumentation", area: "monitoring",
+		authors: []string{"demo-kiwi", "demo-kiwi", "demo-gecko"}, unowned: true},
 	"proxy":     {folder: "pkg/proxy", sig: "network", area: "proxy", authors: []string{"demo-orca", "demo-stoat"}},
 	"scheduler": {folder: "pkg/scheduler", sig: "scheduling", authors: []string{"demo-lynx", "demo-raven", "demo-raven"}},
-	"volume":    {folder: "pkg/volume", sig: "storage", area: "volumes", authors: []string{"demo-beaver", "demo-yak", "demo-beaver"}},
-	"windows":   {folder: "pkg/windows", sig: "windows", area: "agent", authors: []string{"demo-moose"}},
+	"volume": {folder: "pkg/volume", sig: "storage", area: "volumes",
+		authors: []string{"demo-beaver", "demo-yak", "demo-beaver"}},
+	"windows": {folder: "pkg/windows", sig: "windows", area: "agent", authors: []string{"demo-moose"}},
 }
 
 // paths are the files that a change to one topic touches.

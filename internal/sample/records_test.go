@@ -16,11 +16,15 @@ func onlySIG(p record, name string, source change.SIGSource) bool {
 }
 
 func shippedIn(p record, versions ...string) bool {
-	return slices.EqualFunc(p.ShippedIn, versions, func(s change.Shipment, version string) bool { return s.Version == version })
+	return slices.EqualFunc(p.ShippedIn, versions, func(s change.Shipment, version string) bool {
+		return s.Version == version
+	})
 }
 
 func linked(p record, linkType change.LinkType, number int, evidence change.Evidence) bool {
-	return slices.ContainsFunc(p.Linked(linkType), func(link change.Link) bool { return link.Number == number && link.Evidence == evidence })
+	return slices.ContainsFunc(p.Linked(linkType), func(link change.Link) bool {
+		return link.Number == number && link.Evidence == evidence
+	})
 }
 
 func noteFrom(p record, source change.TextSource) bool {
@@ -36,7 +40,9 @@ var notable = map[int]func(record) bool{
 	sample.DeadlockBackport: func(p record) bool { return p.Branch == "release-1.0" },
 	sample.ActionRequired:   func(p record) bool { return p.Note != nil && p.Note.ActionRequired },
 	sample.MissingBackport:  func(p record) bool { return slices.Equal(p.MissingFrom, []string{"1.1"}) },
-	sample.Reverted:         func(p record) bool { return p.Reverted && linked(p, change.RevertedBy, sample.Revert, change.Stated) },
+	sample.Reverted: func(p record) bool {
+		return p.Reverted && linked(p, change.RevertedBy, sample.Revert, change.Stated)
+	},
 	sample.Restored: func(p record) bool {
 		return !p.Reverted && len(p.Restorers) == 1 && p.Restorers[0].Number == sample.Restore
 	},
@@ -53,7 +59,8 @@ var notable = map[int]func(record) bool{
 		return p.KindSource == change.KindFromTitle && p.Stats != nil && p.Stats.Removed == 1
 	},
 	sample.InComponent: func(p record) bool {
-		return p.BodySource == change.InCommits && len(p.Fixes) == 1 && slices.Equal(p.ComponentReleases, []string{"client/v0.1.0"})
+		return p.BodySource == change.InCommits && len(p.Fixes) == 1 &&
+			slices.Equal(p.ComponentReleases, []string{"client/v0.1.0"})
 	},
 	sample.Bump: func(p record) bool { return p.Bot && len(p.Dependencies) == 1 && p.Dependencies[0].To == "v0.33.0" },
 	sample.Undeclared: func(p record) bool {

@@ -13,7 +13,8 @@ import (
 
 func gitOutput(t *testing.T, dir string, args ...string) string {
 	t.Helper()
-	output, err := exec.CommandContext(t.Context(), "git", append([]string{"--git-dir", dir}, args...)...).CombinedOutput()
+	output, err := exec.CommandContext(t.Context(), "git", append([]string{"--git-dir", dir}, args...)...).
+		CombinedOutput()
 	if err != nil {
 		t.Fatalf("git %s: %v\n%s", args, err, output)
 	}

@@ -26,7 +26,8 @@ func TestCommitsAreListedOnlyWhenAskedFor(t *testing.T) {
 		commits bool
 		want    []int
 	}{
-		{"valve", false, []int{1}}, {"valve", true, []int{0, 1}}, {"is:commit", false, []int{0}}, {"-is:pr", false, []int{0}},
+		{"valve", false, []int{1}}, {"valve", true, []int{0, 1}}, {"is:commit", false, []int{0}},
+		{"-is:pr", false, []int{0}},
 		{"is:pr", true, []int{1}}, {"is:pr,COMMIT", false, []int{0, 1}}, {"-is:commit", false, []int{1}},
 	} {
 		got := run(t, app, search.Request{Query: c.text, Commits: c.commits})

@@ -105,7 +105,8 @@ func filtersOf(parsed query.And) []Filter {
 		for i, value := range filter.Values {
 			rest := ""
 			if len(filter.Values) > 1 {
-				rest = sign + query.Filter{Name: filter.Name, Values: slices.Delete(slices.Clone(filter.Values), i, i+1)}.String()
+				others := slices.Delete(slices.Clone(filter.Values), i, i+1)
+				rest = sign + query.Filter{Name: filter.Name, Values: others}.String()
 			}
 			filters = append(filters, Filter{
 				Label:   sign + query.Term(filter.Name, value),

@@ -179,7 +179,9 @@ func TestPathsFollowRenames(t *testing.T) {
 		return with(pull(number, "Change"), func(p *change.Record) { p.Branch, p.Paths = branch, paths })
 	}
 	move := func(number int, from, to string) change.Record {
-		return with(touch(number, "master", to), func(p *change.Record) { p.Renames = []change.Rename{{From: from, To: to}} })
+		return with(touch(number, "master", to), func(p *change.Record) {
+			p.Renames = []change.Rename{{From: from, To: to}}
+		})
 	}
 	app.Save(repo,
 		touch(1, "master", "a/first.go"), move(2, "a/first.go", "b/second.go"), touch(3, "master", "b/second.go"),

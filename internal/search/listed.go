@@ -80,7 +80,8 @@ func (s *Searcher) inEachRepo(
 	var unknown *change.Problem
 	answered := false
 	for _, repo := range repos {
-		if named != nil && !slices.ContainsFunc(named, func(name string) bool { return strings.EqualFold(name, repo.Name) }) {
+		isThis := func(name string) bool { return strings.EqualFold(name, repo.Name) }
+		if named != nil && !slices.ContainsFunc(named, isThis) {
 			continue
 		}
 		ids, err := ask(repo)

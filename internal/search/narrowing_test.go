@@ -56,7 +56,8 @@ func TestWhatIsSeenIsWhatIsFollowedAndSorted(t *testing.T) {
 		var seen []int
 		for page := run(t, app, request); ; page = run(t, app, request) {
 			if page.Hits[0].Near != (len(seen) > 0) || page.Followed.Total != 1 {
-				t.Errorf("%q: result %d is near: %t, and %d are followed", text, len(seen), page.Hits[0].Near, page.Followed.Total)
+				t.Errorf("%q: result %d is near: %t, and %d are followed", text, len(seen), page.Hits[0].Near,
+					page.Followed.Total)
 			}
 			seen, request.Cursor = append(seen, page.Hits[0].Number), page.NextCursor
 			if page.NextCursor == "" {

@@ -43,11 +43,14 @@ func (d dice) pull(repo string, number int) change.Record {
 	p.Repo, p.Author, p.Branch = repo, pick(d, randomNames), pick(d, []string{"master", "release-1.0"})
 	p.Kinds, p.Paths = several(d, []string{"bug", "feature"}, 2), several(d, randomPaths, 2)
 	// Few distinct times, so that ties are common.
-	if p.MergedAt = time.Date(2017+d.IntN(2), time.Month(1+d.IntN(3)), 1, 0, 0, 0, 0, time.UTC); d.IntN(10) == 0 {
+	p.MergedAt = time.Date(2017+d.IntN(2), time.Month(1+d.IntN(3)), 1, 0, 0, 0, 0, time.UTC)
+	if d.IntN(10) == 0 {
 		p.MergedAt = time.Time{}
 	}
 	for _, name := range several(d, []string{"node", "apps", "cli"}, 2) {
-		p.SIGs = append(p.SIGs, change.SIG{Name: name, Source: pick(d, []change.SIGSource{change.Declared, change.Inferred})})
+		p.SIGs = append(p.SIGs, change.SIG{
+			Name: name, Source: pick(d, []change.SIGSource{change.Declared, change.Inferred}),
+		})
 	}
 	for _, version := range several(d, []string{"v1.0.0", "v1.0.1", "v1.1.0"}, 2) {
 		p.ShippedIn = append(p.ShippedIn, change.Shipment{Version: version, Reverted: d.IntN(4) == 0})
@@ -77,7 +80,9 @@ func valuesOf(p *change.Record, qualifier string) (values []string) {
 		}
 	case "merged":
 		if year := p.MergedAt.Year(); year > 1 {
-			values = []string{strconv.Itoa(year), p.MergedAt.Format("2006-01"), fmt.Sprint(">", year-1), fmt.Sprint(">", year-2)}
+			values = []string{
+				strconv.Itoa(year), p.MergedAt.Format("2006-01"), fmt.Sprint(">", year-1), fmt.Sprint(">", year-2),
+			}
 		}
 	case "release":
 		for _, shipment := range p.ShippedIn {
@@ -189,7 +194,8 @@ func pages(t *testing.T, request search.Request, servers ...*apptest.App) (ids [
 		for _, hit := range page.Hits {
 			ids = append(ids, hit.ID())
 		}
-		if request.Cursor = page.NextCursor; page.NextCursor == "" {
+		request.Cursor = page.NextCursor
+		if page.NextCursor == "" {
 			return ids
 		}
 	}
@@ -211,7 +217,8 @@ func checkFacets(t *testing.T, records []change.Record, q query.And, facets []se
 		}
 		for _, p := range records {
 			listed := func(v search.FacetValue) bool { return v.Value == valuesOf(&p, name)[0] }
-			if name == facet.Name && len(valuesOf(&p, name)) > 0 && meets(&p, q) && !slices.ContainsFunc(facet.Values, listed) {
+			if name == facet.Name && len(valuesOf(&p, name)) > 0 && meets(&p, q) &&
+				!slices.ContainsFunc(facet.Values, listed) {
 				t.Fatalf("%q: %s lacks the value of %s", q, facet.Name, p.ID())
 			}
 		}

@@ -52,7 +52,8 @@ func TestPagingByDateWhileRecordsComeAndGo(t *testing.T) {
 		for request := (search.Request{Query: order, Limit: 3}); ; {
 			page := run(t, app, request)
 			seen = append(seen, numbers(page.Hits)...)
-			if request.Cursor = page.NextCursor; page.NextCursor == "" {
+			request.Cursor = page.NextCursor
+			if page.NextCursor == "" {
 				break
 			}
 			// The record that the cursor names goes, and others arrive at both ends.

@@ -57,7 +57,8 @@ func startWithFields(t *testing.T) *apptest.App {
 			p.Paths = []string{"pkg/valves/list.go"}
 		}),
 		with(pull(3, "Pick"), func(p *change.Record) {
-			p.Author, p.OriginalAuthors, p.Links, p.Branch = "bot", []string{"ana"}, links(change.BackportOf, 1), "release-1.1"
+			p.Author, p.OriginalAuthors, p.Links, p.Branch = "bot", []string{"ana"}, links(change.BackportOf, 1),
+				"release-1.1"
 			p.SIGs, p.Kinds = []change.SIG{{Name: "node", Source: change.Labelled}}, []string{"bug"}
 		}),
 		with(pull(4, "Undo"), func(p *change.Record) { p.Links, p.Unreleased = links(change.Reverts, 2), true }),
@@ -70,7 +71,8 @@ func TestQualifiers(t *testing.T) {
 	for text, want := range map[string][]int{
 		"": {4, 3, 2, 1}, "*": {4, 3, 2, 1}, "repo:ACME/Rocket sort:merged-asc": {1, 2, 3, 4}, "repo:acme/pump": nil,
 		"author:@ANA": {3, 1}, "assignee:bo": {1}, "base:release-1.1": {3},
-		"sig:apimachinery": {1}, "sig:node,api-machinery": {3, 2, 1}, "sig:node sig:api-machinery": nil, "-sig:node": {4, 1},
+		"sig:apimachinery": {1}, "sig:node,api-machinery": {3, 2, 1}, "sig:node sig:api-machinery": nil,
+		"-sig:node":       {4, 1},
 		"stated-sig:node": {3}, "has:stated-sig": {3, 1}, "no:sig": {4},
 		"kind:bug": {3, 1}, "area:kubeadm": {1}, "priority:important-soon": {1}, "milestone:v1.10": {1},
 		"is:pr is:merged label:sig/node merged:>=2018-01-01": {3, 2}, "label:kind/feature": {2},
@@ -80,8 +82,9 @@ func TestQualifiers(t *testing.T) {
 		"batch:1-2": {2, 1}, "batch:2-1": nil,
 		"commit:ABCDEF0": {1}, "-commit:abcdef0": {4, 3, 2}, "backport-of:1": {3}, "revert-of:2": {4},
 		"merged:<2018-01-01T03:00:00Z": {2, 1}, "merged:2017..2017": nil,
-		"release:1.10": {1}, "release:V1.10.0": {1}, "release:1.1": {1}, "release:v1.1.0": nil, "release:1.10.0-alpha.1": {1},
-		"path:pkg/valve": {1}, "path:/pkg/valve/": {1}, "path:pkg/valve/valve.go": {1}, "path:pkg/valve*": {2, 1},
+		"release:1.10": {1}, "release:V1.10.0": {1}, "release:1.1": {1}, "release:v1.1.0": nil,
+		"release:1.10.0-alpha.1": {1},
+		"path:pkg/valve":         {1}, "path:/pkg/valve/": {1}, "path:pkg/valve/valve.go": {1}, "path:pkg/valve*": {2, 1},
 		"path:valve":  nil,
 		"is:backport": {3}, "is:backported": {1}, "is:revert": {4}, "is:reverted": {2}, "is:batched": {2, 1},
 		"is:unreleased":      {4},

@@ -83,7 +83,10 @@ func startWithTexts(t *testing.T) *apptest.App {
 			p.Paths, p.HeadBranch = []string{"pkg/proxy/iptables.go"}, "leaky-bucket"
 			p.Note = &change.Note{Text: "Quotas are enforced."}
 			p.Commits = []change.OwnCommit{
-				{SHA: strings.Repeat("a", 40), Subject: "Tidy", Body: "Close the socket\n\nSigned-off-by: Ana <ana@example.org>"},
+				{
+					SHA: strings.Repeat("a", 40), Subject: "Tidy",
+					Body: "Close the socket\n\nSigned-off-by: Ana <ana@example.org>",
+				},
 				{SHA: strings.Repeat("b", 40), Subject: "early"},
 			}
 		}),

@@ -34,7 +34,8 @@ func (l *Lease) FactsButCommits(ctx context.Context) (facts *change.Facts, err e
 		return nil, err
 	}
 	facts.Files, err = queryAll(ctx, l.conn, pgx.RowToStructByPos[change.File],
-		`SELECT path, blob, content, gone, branch FROM files WHERE repo_id = $1 ORDER BY branch COLLATE "C", path COLLATE "C"`, id)
+		`SELECT path, blob, content, gone, branch FROM files WHERE repo_id = $1
+		ORDER BY branch COLLATE "C", path COLLATE "C"`, id)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +44,8 @@ func (l *Lease) FactsButCommits(ctx context.Context) (facts *change.Facts, err e
 	if err != nil {
 		return nil, err
 	}
-	facts.GitHub, err = queryAll(ctx, l.conn, pgx.RowTo[change.GitHubPull], `SELECT pull FROM github_pulls WHERE repo_id = $1`, id)
+	facts.GitHub, err = queryAll(ctx, l.conn, pgx.RowTo[change.GitHubPull],
+		`SELECT pull FROM github_pulls WHERE repo_id = $1`, id)
 	return facts, err
 }
 
@@ -53,12 +55,14 @@ func (l *Lease) Commits(ctx context.Context, hashes []string) ([]*change.Commit,
 }
 
 func readTips(ctx context.Context, db querier, repoID int64) ([]change.Tip, error) {
-	return queryAll(ctx, db, pgx.RowToStructByPos[change.Tip], `SELECT name, tag, sha FROM tips WHERE repo_id = $1 ORDER BY tag, name`, repoID)
+	return queryAll(ctx, db, pgx.RowToStructByPos[change.Tip],
+		`SELECT name, tag, sha FROM tips WHERE repo_id = $1 ORDER BY tag, name`, repoID)
 }
 
 func scanCommit(row pgx.CollectableRow) (*change.Commit, error) {
 	var c change.Commit
-	err := row.Scan(&c.SHA, &c.Parents, &c.AuthorName, &c.AuthorEmail, &c.AuthoredAt, &c.Time, &c.Message, &c.Paths, &c.Code)
+	err := row.Scan(&c.SHA, &c.Parents, &c.AuthorName, &c.AuthorEmail, &c.AuthoredAt, &c.Time, &c.Message, &c.Paths,
+		&c.Code)
 	c.Time = c.Time.UTC()
 	return &c, err
 }

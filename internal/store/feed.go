@@ -42,7 +42,9 @@ func (f *Feed) Knows(ctx context.Context, position change.Position) (bool, error
 }
 
 // Changes streams all that changed after a position from one snapshot, and returns the position that they lead to.
-func (f *Feed) Changes(ctx context.Context, after change.Position, each func(event change.Event, total int) error) (change.Position, error) {
+func (f *Feed) Changes(
+	ctx context.Context, after change.Position, each func(event change.Event, total int) error,
+) (change.Position, error) {
 	tx, err := f.pool.BeginTx(ctx, snapshot())
 	if err != nil {
 		return after, explain(err)

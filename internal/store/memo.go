@@ -23,7 +23,8 @@ const (
 // Memo reads what the last derivation left, which may be nothing.
 func (l *Lease) Memo(ctx context.Context) (memo change.Memo, err error) {
 	var size int
-	err = l.conn.QueryRow(ctx, `SELECT coalesce(sum(octet_length(content)), 0) FROM memos WHERE repo_id = $1`, l.Repo.ID).Scan(&size)
+	const measure = `SELECT coalesce(sum(octet_length(content)), 0) FROM memos WHERE repo_id = $1`
+	err = l.conn.QueryRow(ctx, measure, l.Repo.ID).Scan(&size)
 	if err != nil {
 		return memo, explain(err)
 	}

@@ -37,12 +37,14 @@ func (r *Reader) Repos(ctx context.Context) ([]change.Repo, error) {
 // Repo finds a repository by its name in any letter case.
 func (r *Reader) Repo(ctx context.Context, name string) (change.Repo, error) {
 	name = change.CleanText(name)
-	return queryOne(ctx, r.pool, scanRepo, fmt.Sprintf("the repository %s has not been ingested", name), selectRepos+`WHERE `+repoNamed, name)
+	return queryOne(ctx, r.pool, scanRepo, fmt.Sprintf("the repository %s has not been ingested", name),
+		selectRepos+`WHERE `+repoNamed, name)
 }
 
 // Releases lists a repository's versions: the main series and then each component, highest first.
 func (r *Reader) Releases(ctx context.Context, repo change.Repo) ([]change.Release, error) {
-	return queryAll(ctx, r.pool, pgx.RowTo[change.Release], `SELECT release FROM releases WHERE repo_id = $1 ORDER BY position`, repo.ID)
+	return queryAll(ctx, r.pool, pgx.RowTo[change.Release],
+		`SELECT release FROM releases WHERE repo_id = $1 ORDER BY position`, repo.ID)
 }
 
 func snapshot() pgx.TxOptions {

@@ -78,7 +78,8 @@ func (a *Ancestry) read(ctx context.Context, tx pgx.Tx, narrowing string, args .
 		return err
 	}
 	const landings = ` FROM change_commits WHERE repo_id = $1 AND landing`
-	a.Landings, err = queryAll(ctx, tx, pgx.RowToStructByPos[Landing], `SELECT sha, change_id, coalesce(number, 0)`+landings+narrowing, args...)
+	a.Landings, err = queryAll(ctx, tx, pgx.RowToStructByPos[Landing],
+		`SELECT sha, change_id, coalesce(number, 0)`+landings+narrowing, args...)
 	if err != nil {
 		return err
 	}

@@ -19,7 +19,9 @@ type batchRow struct {
 const selectBatches = `SELECT position, members, merged_at FROM batches WHERE repo_id = $1 `
 
 // BatchesBefore lists the batches that merged before a position, newest first. The oldest has the position 0.
-func (r *Reader) BatchesBefore(ctx context.Context, repo change.Repo, position, limit int) ([]change.MergedBatch, error) {
+func (r *Reader) BatchesBefore(
+	ctx context.Context, repo change.Repo, position, limit int,
+) ([]change.MergedBatch, error) {
 	rows, err := queryAll(ctx, r.pool, pgx.RowToStructByPos[batchRow],
 		selectBatches+`AND position < $2 ORDER BY position DESC LIMIT $3`, repo.ID, position, limit)
 	if err != nil {
@@ -29,7 +31,9 @@ func (r *Reader) BatchesBefore(ctx context.Context, repo change.Repo, position, 
 }
 
 // BatchesAround gives the members of the batches before and after a position.
-func (r *Reader) BatchesAround(ctx context.Context, repo change.Repo, position int) (previous, next change.Batch, err error) {
+func (r *Reader) BatchesAround(
+	ctx context.Context, repo change.Repo, position int,
+) (previous, next change.Batch, err error) {
 	rows, err := queryAll(ctx, r.pool, pgx.RowToStructByPos[batchRow],
 		selectBatches+`AND position IN ($2 - 1, $2 + 1)`, repo.ID, position)
 	for _, row := range rows {
@@ -43,7 +47,9 @@ func (r *Reader) BatchesAround(ctx context.Context, repo change.Repo, position i
 }
 
 // FindBatch finds a batch by its id, or by the number of one member. Its position counts from the oldest.
-func (r *Reader) FindBatch(ctx context.Context, repo change.Repo, id string) (batch change.MergedBatch, position int, err error) {
+func (r *Reader) FindBatch(
+	ctx context.Context, repo change.Repo, id string,
+) (batch change.MergedBatch, position int, err error) {
 	missing := fmt.Sprintf("%s has no batch %s", repo.Name, change.CleanText(id))
 	members, ok := change.ParseBatch(id)
 	if !ok {
@@ -59,7 +65,8 @@ func (r *Reader) FindBatch(ctx context.Context, repo change.Repo, id string) (ba
 		}
 	}
 	row, err := queryOne(ctx, r.pool, pgx.RowToStructByPos[batchRow], missing,
-		selectBatches+`AND (members = $2 OR cardinality($2) = 1 AND members @> $2) ORDER BY position DESC LIMIT 1`, repo.ID, []int(members))
+		selectBatches+`AND (members = $2 OR cardinality($2) = 1 AND members @> $2) ORDER BY position DESC LIMIT 1`, repo.ID,
+		[]int(members))
 	if err != nil {
 		return batch, 0, err
 	}

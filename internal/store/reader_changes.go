@@ -23,7 +23,8 @@ func (r *Reader) Pull(ctx context.Context, id change.ID) (change.Record, error) 
 
 // ByNumber reads the record of a repository's pull request, or failing that of an imported change that had the number.
 func (r *Reader) ByNumber(ctx context.Context, repo change.Repo, number int) (change.Record, error) {
-	return queryOne(ctx, r.pool, scanPull, fmt.Sprintf("no merged pull request %s%s%d is recorded", repo.Name, repo.Forge.PullSign(), number),
+	return queryOne(ctx, r.pool, scanPull,
+		fmt.Sprintf("no merged pull request %s%s%d is recorded", repo.Name, repo.Forge.PullSign(), number),
 		`SELECT `+pullColumns+` FROM changes WHERE repo_id = $1 AND (number = $2 OR former_number = $2)
 		ORDER BY number NULLS LAST, merged_at, id LIMIT 1`, repo.ID, number)
 }
@@ -85,7 +86,8 @@ func (r *Reader) PullByCommit(ctx context.Context, repo change.Repo, prefix stri
 		}
 	}
 	if found.SHA == "" {
-		return change.Record{}, change.Problemf(change.NotFound, "no branch of %s that was read has the commit %s", repo.Name, prefix)
+		return change.Record{},
+			change.Problemf(change.NotFound, "no branch of %s that was read has the commit %s", repo.Name, prefix)
 	}
 	return r.Pull(ctx, found.Pull)
 }
@@ -104,15 +106,18 @@ func (r *Reader) PullsByCommit(ctx context.Context, prefix string) ([]change.ID,
 	return ids, err
 }
 
-// eachWanted follows rows named wanted. OFFSET 0 holds the planner to one index probe for each, whatever it believes of the table.
-const eachWanted = `, LATERAL (SELECT * FROM changes WHERE changes.id = wanted.id OFFSET 0) AS found ORDER BY wanted.position`
+// eachWanted follows rows named wanted. OFFSET 0 holds the planner to one index probe for each, whatever it believes of
+// the table.
+const eachWanted = `, LATERAL (SELECT * FROM changes WHERE changes.id = wanted.id OFFSET 0) AS found
+	ORDER BY wanted.position`
 
 // Summaries reads records for a list, in the order asked. Those that do not exist are left out.
 func (r *Reader) Summaries(ctx context.Context, ids []change.ID) ([]change.Summary, error) {
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	return queryAll(ctx, r.pool, scanSummary, `SELECT summary FROM unnest($1::text[]) WITH ORDINALITY AS wanted (id, position)`+eachWanted, idTexts(ids))
+	return queryAll(ctx, r.pool, scanSummary,
+		`SELECT summary FROM unnest($1::text[]) WITH ORDINALITY AS wanted (id, position)`+eachWanted, idTexts(ids))
 }
 
 // Quotes is Summaries with the texts that snippets are cut from.
@@ -126,7 +131,8 @@ func (r *Reader) Quotes(ctx context.Context, citations []change.Citation) ([]cha
 	}
 	return queryAll(ctx, r.pool, scanQuote, `
 		SELECT summary, CASE WHEN with_body THEN body END, commits -> (nullif(with_commit, 0) - 1)
-		FROM unnest($1::text[], $2::boolean[], $3::integer[]) WITH ORDINALITY AS wanted (id, with_body, with_commit, position)`+eachWanted,
+		FROM unnest($1::text[], $2::boolean[], $3::integer[])
+		WITH ORDINALITY AS wanted (id, with_body, with_commit, position)`+eachWanted,
 		ids, bodies, commits)
 }
 
@@ -143,7 +149,8 @@ func (r *Reader) Referrers(ctx context.Context, ref change.Ref) (change.Referrer
 	var referrers change.Referrers
 	_, err := queryAll(ctx, r.pool, func(row pgx.CollectableRow) (fixes bool, err error) {
 		summary, err := scanSummary(row)
-		if err = errors.Join(err, row.Scan(nil, &fixes)); fixes {
+		err = errors.Join(err, row.Scan(nil, &fixes))
+		if fixes {
 			referrers.FixedBy = append(referrers.FixedBy, summary)
 		} else {
 			referrers.MentionedBy = append(referrers.MentionedBy, summary)

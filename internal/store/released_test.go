@@ -23,7 +23,8 @@ import (
 	"github.com/mergedex/mergedex/migrations"
 )
 
-var writeFixture = flag.Bool("write-fixture", false, "record made-up data at the newest schema version, if it has no fixture")
+var writeFixture = flag.Bool("write-fixture", false,
+	"record made-up data at the newest schema version, if it has no fixture")
 
 // contents is all that can be read of a database with one repository.
 type contents struct {
@@ -128,8 +129,10 @@ func recordFixture(t *testing.T, version int) {
 	}
 	url := pgtest.URL(t)
 	fillWithMadeUpData(t, url)
-	pgtest.Exec(t, url, `UPDATE repos SET settings = jsonb_set(settings, '{source}', '"https://forge.example/acme/rocket.git"')`)
-	dump, err := exec.CommandContext(t.Context(), "pg_dump", "--data-only", "--column-inserts", "--exclude-table=goose*", url).Output()
+	pgtest.Exec(t, url,
+		`UPDATE repos SET settings = jsonb_set(settings, '{source}', '"https://forge.example/acme/rocket.git"')`)
+	dump, err := exec.CommandContext(t.Context(), "pg_dump", "--data-only", "--column-inserts", "--exclude-table=goose*",
+		url).Output()
 	check(t, err)
 	rows := "-- Made-up data.\n"
 	for _, statement := range strings.SplitAfter(string(dump), ");\n") {
@@ -152,10 +155,14 @@ func fillWithMadeUpData(t *testing.T, url string) {
 		repo.Git("tag", "v"+line+".0", "master")
 		repo.Git("branch", "release-"+line, "master")
 	}
-	repo.Pull("master", 1, "Automatic merge from submit-queue (batch tested with PRs 1, 2)\n\nSeal the tank\n\nFixes #40, see acme/docs#7\n"+
-		"/kind bug\n/area fuel\n/priority soon\n/assign @bo\n/cc @cy\n```release-note\n[action required] Refill it.\n```", gittest.Files{"fuel/tank.go": "1"})
-	repo.Pull("master", 2, "Automatic merge from submit-queue (batch tested with PRs 2, 1)\n\nPaint the fins", gittest.Files{"fins.txt": "red"})
-	repo.Merge("master", "Merge pull request #3 from bo/revert-2-topic\n\nRevert \"Paint the fins\"", "Strip the paint\n\nToo heavy.", nil)
+	repo.Pull("master", 1,
+		"Automatic merge from submit-queue (batch tested with PRs 1, 2)\n\nSeal the tank\n\nFixes #40, see acme/docs#7\n"+
+			"/kind bug\n/area fuel\n/priority soon\n/assign @bo\n/cc @cy\n```release-note\n[action required] Refill it.\n```",
+		gittest.Files{"fuel/tank.go": "1"})
+	repo.Pull("master", 2, "Automatic merge from submit-queue (batch tested with PRs 2, 1)\n\nPaint the fins",
+		gittest.Files{"fins.txt": "red"})
+	repo.Merge("master", "Merge pull request #3 from bo/revert-2-topic\n\nRevert \"Paint the fins\"",
+		"Strip the paint\n\nToo heavy.", nil)
 	repo.Pull("release-1.0", 4, "Automated cherry pick of #1", nil)
 	repo.Git("tag", "v1.0.1", "release-1.0")
 	repo.Git("tag", "v1.2.0", "master")
@@ -164,10 +171,14 @@ func fillWithMadeUpData(t *testing.T, url string) {
 	check(t, err)
 	defer db.Close()
 	ingester := ingest.Ingester{DB: db, Stdin: strings.NewReader("Automatic merge from submit-queue\n\nOil the hinge\n")}
-	_, err = ingester.Ingest(t.Context(), ingest.Request{Sources: []string{repo.Dir, "-"}, Repo: rocket, Branches: []string{"lts-*"}})
+	_, err = ingester.Ingest(t.Context(), ingest.Request{
+		Sources: []string{repo.Dir, "-"}, Repo: rocket, Branches: []string{"lts-*"},
+	})
 	check(t, err)
 	hub := githubtest.New(t)
-	hub.Put(rocket, change.GitHubPull{Number: 2, Title: "Paint the fins", Body: "In red.", Author: "dee", Labels: []string{"sig/apps"}, Milestone: "v1.2"})
+	hub.Put(rocket, change.GitHubPull{
+		Number: 2, Title: "Paint the fins", Body: "In red.", Author: "dee", Labels: []string{"sig/apps"}, Milestone: "v1.2",
+	})
 	_, err = ingester.Enrich(t.Context(), rocket, hub.Client())
 	check(t, err)
 }

@@ -55,7 +55,8 @@ type contentsV1 struct {
 // asV1 takes away only what the migration adds.
 func asV1(s change.Summary) summaryV1 {
 	old := summaryV1{
-		CherryPickOf: s.LinkedNumbers(change.BackportOf), Reverts: s.LinkedNumbers(change.Reverts), RevertedBy: s.LinkedNumbers(change.RevertedBy),
+		CherryPickOf: s.LinkedNumbers(change.BackportOf), Reverts: s.LinkedNumbers(change.Reverts),
+		RevertedBy: s.LinkedNumbers(change.RevertedBy),
 	}
 	for _, link := range s.Linked(change.BackportedBy) {
 		old.Backports = append(old.Backports, backportV1{link.Number, link.Branch})
@@ -78,7 +79,9 @@ func TestDataOfSchemaOneOpensWhole(t *testing.T) {
 	want.Facts.Files, want.Facts.Heads = want.Facts.Owners, []change.PullHead{}
 	sortCommits(&want.Facts.Facts)
 	same(t, "facts", *got.Facts, want.Facts.Facts)
-	want.Repo.Counts.Changes, want.Repo.Position = want.Repo.Counts.Pulls, change.Position{Revision: want.Repo.Revision, Token: got.Head.Token}
+	want.Repo.Counts.Changes, want.Repo.Position = want.Repo.Counts.Pulls, change.Position{
+		Revision: want.Repo.Revision, Token: got.Head.Token,
+	}
 	same(t, "repository", got.Repo, want.Repo.Repo)
 	if got.Head.Token == want.Head.Token {
 		t.Error("an index of the old IDs would go on following")

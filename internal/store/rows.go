@@ -23,7 +23,9 @@ func queryAll[T any](ctx context.Context, db querier, scan pgx.RowToFunc[T], sql
 }
 
 // queryOne reports no row as a NotFound problem with the message missing.
-func queryOne[T any](ctx context.Context, db querier, scan pgx.RowToFunc[T], missing, sql string, args ...any) (T, error) {
+func queryOne[T any](
+	ctx context.Context, db querier, scan pgx.RowToFunc[T], missing, sql string, args ...any,
+) (T, error) {
 	rows, err := db.Query(ctx, sql, args...)
 	if err != nil {
 		var zero T
@@ -34,7 +36,9 @@ func queryOne[T any](ctx context.Context, db querier, scan pgx.RowToFunc[T], mis
 }
 
 // copyRows fills the columns of a table with one row for each item.
-func copyRows[T any](ctx context.Context, tx pgx.Tx, table string, columns []string, items []T, row func(int, T) []any) error {
+func copyRows[T any](
+	ctx context.Context, tx pgx.Tx, table string, columns []string, items []T, row func(int, T) []any,
+) error {
 	if len(items) == 0 {
 		return nil
 	}
@@ -44,7 +48,9 @@ func copyRows[T any](ctx context.Context, tx pgx.Tx, table string, columns []str
 }
 
 // replaceRows is copyRows after deleting what the repository had in the table.
-func replaceRows[T any](ctx context.Context, tx pgx.Tx, repoID int64, table string, columns []string, items []T, row func(int, T) []any) error {
+func replaceRows[T any](
+	ctx context.Context, tx pgx.Tx, repoID int64, table string, columns []string, items []T, row func(int, T) []any,
+) error {
 	if err := deleteRows(ctx, tx, repoID, table); err != nil {
 		return err
 	}
@@ -53,7 +59,8 @@ func replaceRows[T any](ctx context.Context, tx pgx.Tx, repoID int64, table stri
 
 func deleteRows(ctx context.Context, tx pgx.Tx, repoID int64, tables ...string) error {
 	for _, table := range tables {
-		if _, err := tx.Exec(ctx, `DELETE FROM `+pgx.Identifier{table}.Sanitize()+` WHERE repo_id = $1`, repoID); err != nil {
+		deleteRows := `DELETE FROM ` + pgx.Identifier{table}.Sanitize() + ` WHERE repo_id = $1`
+		if _, err := tx.Exec(ctx, deleteRows, repoID); err != nil {
 			return err
 		}
 	}

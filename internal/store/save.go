@@ -11,7 +11,8 @@ import (
 // analyzeAfter is how many written records make the planner's statistics worth refreshing at once.
 const analyzeAfter = 1000
 
-// Saving is one transaction, so that readers see all of an ingest or none. It takes the facts, then what was derived from them.
+// Saving is one transaction, so that readers see all of an ingest or none. It takes the facts, then what was derived
+// from them.
 type Saving struct {
 	lease    *Lease
 	tx       pgx.Tx
@@ -30,7 +31,8 @@ func (l *Lease) Begin(ctx context.Context) (*Saving, error) {
 	}
 	s := &Saving{lease: l, tx: tx, repoID: l.Repo.ID}
 	if !l.Exists() {
-		err = tx.QueryRow(ctx, `INSERT INTO repos (name, settings, forge, web_url, counts, revision) VALUES ($1, '{}', '', '', '{}', 0)
+		err = tx.QueryRow(ctx, `INSERT INTO repos (name, settings, forge, web_url, counts, revision)
+			VALUES ($1, '{}', '', '', '{}', 0)
 			RETURNING id`, l.Repo.Name).Scan(&s.repoID)
 	}
 	if err != nil {
@@ -68,9 +70,11 @@ func (s *Saving) saveDerived(ctx context.Context, derived *change.Derived) (Tall
 	if err != nil {
 		return Tally{}, err
 	}
-	_, err = s.tx.Exec(ctx, `UPDATE repos SET settings = $2, forge = $3, web_url = $4, counts = $5, traits = $6, revision = $7,
+	_, err = s.tx.Exec(ctx, `UPDATE repos SET settings = $2, forge = $3, web_url = $4, counts = $5, traits = $6,
+		revision = $7,
 		rebuilt = CASE WHEN $8 THEN rebuilt ELSE $7 END WHERE id = $1`,
-		s.repoID, s.settings, string(derived.Upstream.Forge), derived.Upstream.WebURL, derived.Counts, derived.Traits, revision, derived.Step)
+		s.repoID, s.settings, string(derived.Upstream.Forge), derived.Upstream.WebURL, derived.Counts, derived.Traits,
+		revision, derived.Step)
 	if err != nil {
 		return Tally{}, err
 	}
@@ -86,7 +90,8 @@ func (s *Saving) saveLists(ctx context.Context, derived *change.Derived) error {
 	if derived.Step && len(derived.Batches) == 0 {
 		return nil
 	}
-	err := replaceRows(ctx, s.tx, s.repoID, "batches", []string{"repo_id", "position", "members", "merged_at"}, derived.Batches,
+	err := replaceRows(ctx, s.tx, s.repoID, "batches", []string{"repo_id", "position", "members", "merged_at"},
+		derived.Batches,
 		func(i int, batch change.MergedBatch) []any {
 			return []any{s.repoID, i, []int(batch.Members), nullTime(batch.MergedAt)}
 		})

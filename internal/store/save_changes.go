@@ -28,7 +28,8 @@ func (e *encoder) encode(r *change.Record) (sum fingerprint, err error) {
 	var summaryErr, commitsErr error
 	e.summary, summaryErr = json.Marshal(&r.Summary)
 	e.commits, commitsErr = json.Marshal(r.Commits)
-	if e.renames = nil; len(r.Renames) > 0 {
+	e.renames = nil
+	if len(r.Renames) > 0 {
 		e.renames, err = json.Marshal(r.Renames)
 	}
 	if err := errors.Join(summaryErr, commitsErr, err); err != nil {
@@ -91,7 +92,9 @@ func (s *Saving) saveRecords(ctx context.Context, derived *change.Derived, revis
 		}
 	}
 	removed, written := idTexts(slices.Collect(maps.Keys(stored))), slices.Concat(added, updated)
-	tally := Tally{Added: len(added), Updated: len(updated), Unchanged: derived.Counts.Changes - len(written), Removed: len(removed)}
+	tally := Tally{
+		Added: len(added), Updated: len(updated), Unchanged: derived.Counts.Changes - len(written), Removed: len(removed),
+	}
 	if err := s.deleteRecords(ctx, updated, removed, derived.Step, revision); err != nil {
 		return tally, err
 	}
@@ -104,7 +107,9 @@ func (s *Saving) saveRecords(ctx context.Context, derived *change.Derived, revis
 	return tally, s.writeLinks(ctx, written)
 }
 
-func (s *Saving) deleteRecords(ctx context.Context, updated []*change.Record, removed []string, step bool, revision int64) error {
+func (s *Saving) deleteRecords(
+	ctx context.Context, updated []*change.Record, removed []string, step bool, revision int64,
+) error {
 	stale := slices.Concat(recordIDs(updated), removed)
 	if len(stale) == 0 {
 		return nil
@@ -121,7 +126,8 @@ func (s *Saving) deleteRecords(ctx context.Context, updated []*change.Record, re
 		}
 		batch.Queue(`DELETE FROM change_commits WHERE sha = ANY($1) AND change_id = ANY($2)`, hashes, stale)
 	} else {
-		batch.Queue(`DELETE FROM change_commits WHERE repo_id = $1 AND change_id IN (SELECT unnest($2::text[]))`, s.repoID, stale)
+		batch.Queue(`DELETE FROM change_commits WHERE repo_id = $1 AND change_id IN (SELECT unnest($2::text[]))`, s.repoID,
+			stale)
 	}
 	return s.tx.SendBatch(ctx, &batch).Close()
 }
@@ -135,12 +141,14 @@ func (s *Saving) writeRecords(ctx context.Context, records []*change.Record, rev
 		r := records[i]
 		sum, err := e.encode(r)
 		return []any{
-			string(r.ID()), s.repoID, nullNumber(r.Number), nullNumber(r.FormerNumber), nullTime(r.MergedAt), revision, sum[:],
-			refKeys(r.Fixes), refKeys(r.Mentions), r.Entries, e.summary, r.Body, e.commits, r.Message, r.Paths, e.renames, r.DiffCommits,
+			string(r.ID()), s.repoID, nullNumber(r.Number), nullNumber(r.FormerNumber), nullTime(r.MergedAt),
+			revision, sum[:], refKeys(r.Fixes), refKeys(r.Mentions), r.Entries,
+			e.summary, r.Body, e.commits, r.Message, r.Paths, e.renames, r.DiffCommits,
 		}, err
 	}))
 	if err == nil {
-		_, err = s.tx.Exec(ctx, `DELETE FROM tombstones USING changes WHERE changes.id = tombstones.id AND changes.revision = $1`, revision)
+		_, err = s.tx.Exec(ctx,
+			`DELETE FROM tombstones USING changes WHERE changes.id = tombstones.id AND changes.revision = $1`, revision)
 	}
 	return err
 }

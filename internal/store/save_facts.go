@@ -28,7 +28,8 @@ type Update struct {
 // SaveFacts is the first half of a Saving.
 func (s *Saving) SaveFacts(ctx context.Context, update *Update) error {
 	s.settings = update.Facts.Settings
-	for _, save := range []func(context.Context, *Update) error{s.forget, s.saveRefs, s.saveFiles, s.saveDumps, s.saveCommits} {
+	steps := []func(context.Context, *Update) error{s.forget, s.saveRefs, s.saveFiles, s.saveDumps, s.saveCommits}
+	for _, save := range steps {
 		if err := save(ctx, update); err != nil {
 			return explain(err)
 		}
@@ -53,10 +54,12 @@ func (s *Saving) saveRefs(ctx context.Context, update *Update) error {
 	for i, head := range update.NewHeads {
 		numbers[i] = head.Number
 	}
-	if _, err := s.tx.Exec(ctx, `DELETE FROM pull_heads WHERE repo_id = $1 AND number = ANY($2)`, s.repoID, numbers); err != nil {
+	const deleteHeads = `DELETE FROM pull_heads WHERE repo_id = $1 AND number = ANY($2)`
+	if _, err := s.tx.Exec(ctx, deleteHeads, s.repoID, numbers); err != nil {
 		return err
 	}
-	return copyRows(ctx, s.tx, "pull_heads", []string{"repo_id", "number", "sha", "time", "base", "authorships"}, update.NewHeads,
+	return copyRows(ctx, s.tx, "pull_heads", []string{"repo_id", "number", "sha", "time", "base", "authorships"},
+		update.NewHeads,
 		func(_ int, h change.PullHead) []any {
 			return []any{s.repoID, h.Number, h.SHA, h.Time, h.Base, convertAll[int64](h.Authorships)}
 		})
@@ -64,7 +67,8 @@ func (s *Saving) saveRefs(ctx context.Context, update *Update) error {
 
 // saveFiles writes only those that differ, as changelogs can be large.
 func (s *Saving) saveFiles(ctx context.Context, update *Update) error {
-	stored, err := queryAll(ctx, s.tx, pgx.RowToStructByPos[change.File], `SELECT path, blob, '', gone, branch FROM files WHERE repo_id = $1`, s.repoID)
+	stored, err := queryAll(ctx, s.tx, pgx.RowToStructByPos[change.File],
+		`SELECT path, blob, '', gone, branch FROM files WHERE repo_id = $1`, s.repoID)
 	if err != nil {
 		return err
 	}
@@ -82,7 +86,8 @@ func (s *Saving) saveFiles(ctx context.Context, update *Update) error {
 	for file := range stale {
 		branches, paths = append(branches, file.Branch), append(paths, file.Path)
 	}
-	_, err = s.tx.Exec(ctx, `DELETE FROM files WHERE repo_id = $1 AND (branch, path) IN (SELECT * FROM unnest($2::text[], $3::text[]))`,
+	_, err = s.tx.Exec(ctx,
+		`DELETE FROM files WHERE repo_id = $1 AND (branch, path) IN (SELECT * FROM unnest($2::text[], $3::text[]))`,
 		s.repoID, branches, paths)
 	if err != nil {
 		return err
@@ -104,15 +109,21 @@ func (s *Saving) saveDumps(ctx context.Context, update *Update) error {
 
 func (s *Saving) saveCommits(ctx context.Context, update *Update) error {
 	if len(update.StaleCommits) > 0 {
-		if _, err := s.tx.Exec(ctx, `DELETE FROM commits WHERE repo_id = $1 AND sha = ANY($2)`, s.repoID, update.StaleCommits); err != nil {
+		const deleteCommits = `DELETE FROM commits WHERE repo_id = $1 AND sha = ANY($2)`
+		if _, err := s.tx.Exec(ctx, deleteCommits, s.repoID, update.StaleCommits); err != nil {
 			return err
 		}
 	}
 	// An index takes keys quickest in order.
 	slices.SortFunc(update.NewCommits, func(a, b *change.Commit) int { return strings.Compare(a.SHA, b.SHA) })
 	return copyRows(ctx, s.tx, "commits",
-		[]string{"repo_id", "sha", "parents", "author_name", "author_email", "authored_at", "committed_at", "message", "paths", "code"},
+		[]string{
+			"repo_id", "sha", "parents", "author_name", "author_email", "authored_at", "committed_at", "message", "paths",
+			"code",
+		},
 		update.NewCommits, func(_ int, c *change.Commit) []any {
-			return []any{s.repoID, c.SHA, c.Parents, c.AuthorName, c.AuthorEmail, c.AuthoredAt, c.Time, c.Message, c.Paths, c.Code}
+			return []any{
+				s.repoID, c.SHA, c.Parents, c.AuthorName, c.AuthorEmail, c.AuthoredAt, c.Time, c.Message, c.Paths, c.Code,
+			}
 		})
 }

@@ -36,7 +36,8 @@ func commitRows(records []*change.Record) []commitRow {
 }
 
 func (s *Saving) writeCommitRows(ctx context.Context, records []*change.Record) error {
-	return copyRows(ctx, s.tx, "change_commits", []string{"repo_id", "change_id", "sha", "landing", "number"}, commitRows(records),
+	return copyRows(ctx, s.tx, "change_commits", []string{"repo_id", "change_id", "sha", "landing", "number"},
+		commitRows(records),
 		func(_ int, row commitRow) []any {
 			return []any{s.repoID, string(row.record.ID()), row.sha, row.landing, nullNumber(row.record.Number)}
 		})
@@ -55,9 +56,11 @@ func (s *Saving) writeLinks(ctx context.Context, records []*change.Record) error
 			}
 		}
 	}
-	return copyRows(ctx, s.tx, "links", []string{"repo_id", "change_id", "type", "other_id", "other_number", "evidence", "partial"}, rows,
+	return copyRows(ctx, s.tx, "links",
+		[]string{"repo_id", "change_id", "type", "other_id", "other_number", "evidence", "partial"}, rows,
 		func(_ int, row linkRow) []any {
-			return []any{s.repoID, string(row.from.ID()), string(row.Type), string(row.ID(row.from.Repo)), nullNumber(row.Number),
+			return []any{s.repoID, string(row.from.ID()), string(row.Type), string(row.ID(row.from.Repo)),
+				nullNumber(row.Number),
 				string(row.Evidence), row.Partial || row.Piece}
 		})
 }

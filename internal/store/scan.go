@@ -27,7 +27,8 @@ func scanPull(row pgx.CollectableRow) (change.Record, error) {
 	var pull change.Record
 	raw := row.RawValues()
 	targets := []any{nil, nil, &pull.Renames, &pull.Body, &pull.Paths, &pull.DiffCommits, &pull.Message, &pull.Entries}
-	err := errors.Join(json.Unmarshal(raw[0], &pull.Summary), json.Unmarshal(raw[1], &pull.Commits), row.Scan(targets[:len(raw)]...))
+	err := errors.Join(json.Unmarshal(raw[0], &pull.Summary), json.Unmarshal(raw[1], &pull.Commits),
+		row.Scan(targets[:len(raw)]...))
 	return pull, err
 }
 

@@ -60,7 +60,8 @@ func TestTransactionPoolingServesReadersAndRefusesWriters(t *testing.T) {
 		}
 		readers.Wait()
 		// By now the pooler has both its connections to Postgres.
-		if _, err := openAt(t, pooled).Writer.TryLock(t.Context(), "acme/rocket"); !errors.Is(err, store.ErrSharedSessions) {
+		if _, err := openAt(t, pooled).
+			Writer.TryLock(t.Context(), "acme/rocket"); !errors.Is(err, store.ErrSharedSessions) {
 			t.Errorf("%s: a lock gave %v", order, err)
 		}
 	}
@@ -104,7 +105,8 @@ func TestNoLeaseOnceANewerVersionHasMigrated(t *testing.T) {
 	url := pgtest.URL(t)
 	db := openAt(t, url)
 	pgtest.Exec(t, url, `INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, true)`)
-	if _, err := db.Writer.Lock(t.Context(), "acme/rocket"); err == nil || !strings.Contains(err.Error(), "upgrade mergedex") {
+	if _, err := db.Writer.Lock(t.Context(), "acme/rocket"); err == nil ||
+		!strings.Contains(err.Error(), "upgrade mergedex") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -120,7 +122,8 @@ func TestSlowQueriesAreNotADeadDatabase(t *testing.T) {
 	}
 	brief, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
 	defer cancel()
-	if _, err := db.Reader.Repos(brief); !errors.Is(err, context.DeadlineExceeded) || change.IsProblem(err, change.Unavailable) {
+	if _, err := db.Reader.Repos(brief); !errors.Is(err, context.DeadlineExceeded) ||
+		change.IsProblem(err, change.Unavailable) {
 		t.Errorf("a query past its deadline gave %v", err)
 	}
 

@@ -19,7 +19,9 @@ import (
 const rocket = "acme/rocket"
 
 func pull(number int, title string) change.Record {
-	return change.Record{Summary: change.Summary{Number: number, Title: title, MergedAt: time.Unix(int64(number), 0).UTC()}}
+	return change.Record{
+		Summary: change.Summary{Number: number, Title: title, MergedAt: time.Unix(int64(number), 0).UTC()},
+	}
 }
 
 func check(t *testing.T, err error) {
@@ -65,7 +67,9 @@ func TestFeedCarriesOnlyWhatChanged(t *testing.T) {
 	tally := storetest.Save(t, db, rocket, pull(1, "One"), pull(2, "Two, retitled"), pull(4, "Four"))
 	same(t, "tally", tally, store.Tally{Added: 1, Updated: 1, Unchanged: 1, Removed: 1})
 	same(t, "later changes", f.catchUp(t, db), 3)
-	same(t, "titles", f.titles, map[change.ID]string{"acme/rocket#1": "One", "acme/rocket#2": "Two, retitled", "acme/rocket#4": "Four"})
+	same(t, "titles", f.titles, map[change.ID]string{
+		"acme/rocket#1": "One", "acme/rocket#2": "Two, retitled", "acme/rocket#4": "Four",
+	})
 
 	storetest.Save(t, db, rocket, pull(3, "Three is back"))
 	storetest.Save(t, db, rocket, pull(1, "One is back"))
@@ -136,7 +140,8 @@ func TestLeaseExcludesInAnyLetterCase(t *testing.T) {
 func TestReferrersComeFromEveryRepository(t *testing.T) {
 	db, issue := storetest.Open(t), change.Ref{Repo: "Acme/Lib", Number: 44}
 	fix, mention, own := pull(1, "Fix"), pull(2, "Mention"), pull(3, "Its own 44")
-	fix.Fixes, mention.Mentions, own.Fixes = []change.Ref{issue}, []change.Ref{issue}, []change.Ref{{Repo: rocket, Number: 44}}
+	fix.Fixes, mention.Mentions, own.Fixes = []change.Ref{issue}, []change.Ref{issue},
+		[]change.Ref{{Repo: rocket, Number: 44}}
 	storetest.Save(t, db, rocket, fix, mention, own)
 	fix.MergedAt = fix.MergedAt.Add(time.Hour)
 	storetest.Save(t, db, "acme/lib", fix)
@@ -160,7 +165,8 @@ func TestCommitPrefixMustBeLongAndUnique(t *testing.T) {
 	found, err := db.Reader.PullByCommit(t.Context(), repo, "ABCDEF02")
 	check(t, err)
 	same(t, "number", found.Number, 2)
-	for prefix, want := range map[string]change.ProblemKind{"abcdef0": change.Invalid, "abc": change.Invalid, "1234567": change.NotFound} {
+	for prefix, want := range map[string]change.ProblemKind{"abcdef0": change.Invalid, "abc": change.Invalid,
+		"1234567": change.NotFound} {
 		if _, err := db.Reader.PullByCommit(t.Context(), repo, prefix); !change.IsProblem(err, want) {
 			t.Errorf("%s: %v", prefix, err)
 		}
@@ -188,7 +194,8 @@ func TestOpenExplainsWithoutThePassword(t *testing.T) {
 		"postgres://ana:s3cret@/db?host=" + t.TempDir(): "check that Postgres is running",
 		"postgres://ana:s3cret@bad:port/db":             "not valid",
 	} {
-		if _, err := store.Open(t.Context(), url); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "s3cret") {
+		if _, err := store.Open(t.Context(), url); err == nil || !strings.Contains(err.Error(), want) ||
+			strings.Contains(err.Error(), "s3cret") {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -100,7 +100,8 @@ func (l *Lease) Exists() bool { return l.Repo.ID != 0 }
 
 // MarkSynced records an ingest that succeeded.
 func (l *Lease) MarkSynced(ctx context.Context) error {
-	_, err := l.conn.Exec(ctx, `UPDATE repos SET synced_at = now(), attempted_at = now(), failures = 0, last_error = '' WHERE id = $1`, l.Repo.ID)
+	_, err := l.conn.Exec(ctx,
+		`UPDATE repos SET synced_at = now(), attempted_at = now(), failures = 0, last_error = '' WHERE id = $1`, l.Repo.ID)
 	return explain(err)
 }
 

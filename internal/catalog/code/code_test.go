@@ -45,11 +45,19 @@ func TestRelatedGivesFollowUpsAndOtherFixes(t *testing.T) {
 	t.Parallel()
 	repo := gittest.New(t)
 	repo.Commit("master", "Start", gittest.Files{"valve.go": lines("a open b c d e f g h")})
-	repo.Pull("master", 1, "Seal the valve\n\nFixes #90", gittest.Files{"valve.go": lines("a open b c d e f g open seal test } h")})
-	repo.Pull("master", 2, "Edit a line that looks alike", gittest.Files{"valve.go": lines("top a shut b c d e f g open seal test } h")})
+	repo.Pull("master", 1, "Seal the valve\n\nFixes #90", gittest.Files{
+		"valve.go": lines("a open b c d e f g open seal test } h"),
+	})
+	repo.Pull("master", 2, "Edit a line that looks alike", gittest.Files{
+		"valve.go": lines("top a shut b c d e f g open seal test } h"),
+	})
 	repo.Pull("master", 3, "Drop a bracket", gittest.Files{"valve.go": lines("top a shut b c d e f g open seal test h")})
-	repo.Pull("master", 4, "Tighten the seal", gittest.Files{"valve.go": lines("top a shut b c d e f g ajar tight test h")})
-	repo.Pull("master", 5, "Tighten it more", gittest.Files{"valve.go": lines("top a shut b c d e f g ajar tighter test h")})
+	repo.Pull("master", 4, "Tighten the seal", gittest.Files{
+		"valve.go": lines("top a shut b c d e f g ajar tight test h"),
+	})
+	repo.Pull("master", 5, "Tighten it more", gittest.Files{
+		"valve.go": lines("top a shut b c d e f g ajar tighter test h"),
+	})
 	repo.Pull("master", 6, "Mop up\n\nFixes #90", gittest.Files{"mop.go": "mop\n"})
 	f := ingested(t, repo.Dir)
 

@@ -51,7 +51,9 @@ func newAncestry(repo change.Repo, older *ancestry, stored store.Ancestry) *ance
 			a.landings = append(a.landings, landing{at, landed{commit, int32(row.Number), name.SharesCommit}})
 		}
 	}
-	slices.SortFunc(a.landings, func(x, y landing) int { return cmp.Or(cmp.Compare(x.at, y.at), cmp.Compare(y.number, x.number)) })
+	slices.SortFunc(a.landings, func(x, y landing) int {
+		return cmp.Or(cmp.Compare(x.at, y.at), cmp.Compare(y.number, x.number))
+	})
 	a.landings = slices.Compact(a.landings)
 	a.fillLedger()
 	return a
@@ -60,7 +62,9 @@ func newAncestry(repo change.Repo, older *ancestry, stored store.Ancestry) *ance
 // carryOver keeps what is known, less the links of the changes that were written again.
 func (a *ancestry) carryOver(older *ancestry, stored *store.Ancestry) {
 	a.skeleton.Extend(older.skeleton.Since(0))
-	stored.Commits = slices.DeleteFunc(stored.Commits, func(line string) bool { return older.skeleton.Has(strings.Fields(line)[0]) })
+	stored.Commits = slices.DeleteFunc(stored.Commits, func(line string) bool {
+		return older.skeleton.Has(strings.Fields(line)[0])
+	})
 	a.landings = slices.Clone(older.landings)
 	written := map[change.ID]bool{}
 	for _, row := range stored.Landings {
@@ -145,7 +149,8 @@ func (a *ancestry) since(older *lineage.Set, tip lineage.Node) (changes []landed
 			if listed[l.landed] {
 				continue
 			}
-			if changes = append(changes, l.landed); a.entries[l.landed] != nil {
+			changes = append(changes, l.landed)
+			if a.entries[l.landed] != nil {
 				listed[l.landed] = true // Only a change with a copy can come again.
 			}
 		}

@@ -31,7 +31,8 @@ func twoLines(t *testing.T) (*compare.Comparer, *gittest.Repo, func() change.Rep
 	git.Git("tag", "v1.0.1", "release/1.0")
 	db := storetest.Open(t)
 	return compare.New(db.Reader), git, func() change.Repo {
-		if _, err := (&ingest.Ingester{DB: db}).Ingest(t.Context(), ingest.Request{Sources: []string{git.Dir}, Repo: name}); err != nil {
+		if _, err := (&ingest.Ingester{DB: db}).
+			Ingest(t.Context(), ingest.Request{Sources: []string{git.Dir}, Repo: name}); err != nil {
 			t.Fatal(err)
 		}
 		repo, err := db.Reader.Repo(t.Context(), name)
@@ -88,7 +89,8 @@ func TestMarksWhatTheOlderSideHad(t *testing.T) {
 	same(t, "upgrade", hadBy(mustRange(t, comparer, repo, "v1.0.1", "v1.1.0")), []int{5})
 	same(t, "downgrade", hadBy(mustRange(t, comparer, repo, "master", "release/1.0")), []int{4})
 	effects := mustRange(t, comparer, repo, "v1.0.0", "v1.0.1").Effects()
-	if len(effects) != 1 || effects[0].Original.Number != 4 || len(effects[0].Carriers) != 1 || effects[0].Carriers[0].Number != 5 {
+	if len(effects) != 1 || effects[0].Original.Number != 4 || len(effects[0].Carriers) != 1 ||
+		effects[0].Carriers[0].Number != 5 {
 		t.Errorf("want #4 via #5, got %+v", effects)
 	}
 }
@@ -107,7 +109,8 @@ func TestTellsWhatEachLineHas(t *testing.T) {
 	git.Pull("release/1.0", 6, "Automated cherry pick of #2", nil)
 	presence := func() (all []change.Presence) {
 		repo := sync()
-		rows, err := comparer.OnLines(t.Context(), repo, mustRange(t, comparer, repo, "v1.0.0", "master").IDs, repo.Traits.Lines)
+		rows, err := comparer.OnLines(t.Context(), repo, mustRange(t, comparer, repo, "v1.0.0", "master").IDs,
+			repo.Traits.Lines)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -156,7 +159,8 @@ func TestAnotherTokenLoadsTheGraphAgain(t *testing.T) {
 func TestUnknownRefSuggestsNearOnes(t *testing.T) {
 	comparer, _, sync, _ := twoLines(t)
 	repo := sync()
-	for ref, want := range map[string]string{"v1.0.9": "v1.0.1", "v1.0": "v1.0.0", "relase/1.0": "release/1.0", "mastr": "master", "zzz": ""} {
+	for ref, want := range map[string]string{"v1.0.9": "v1.0.1", "v1.0": "v1.0.0", "relase/1.0": "release/1.0",
+		"mastr": "master", "zzz": ""} {
 		_, err := comparer.Range(t.Context(), repo, ref, "master")
 		problem, ok := errors.AsType[*change.Problem](err)
 		if !ok || problem.Kind != change.NotFound || append(problem.Suggestions, "")[0] != want {
@@ -167,9 +171,11 @@ func TestUnknownRefSuggestsNearOnes(t *testing.T) {
 
 func TestOrderIsThatOfArrivalOnTheNewerSide(t *testing.T) {
 	comparer, git, sync, db := twoLines(t)
-	git.CommitOn("release/1.0", []string{git.Git("rev-parse", "release/1.0"), git.Git("rev-parse", "master")}, "Merge branch 'master'", nil)
+	git.CommitOn("release/1.0", []string{git.Git("rev-parse", "release/1.0"), git.Git("rev-parse", "master")},
+		"Merge branch 'master'", nil)
 	git.Pull("release/1.0", 6, "Later", nil)
-	same(t, "order", labels(t, db, mustRange(t, comparer, sync(), "v1.0.0", "release/1.0").Pulls().IDs), []string{"#6", "#3", "#4", "#2", "#5"})
+	same(t, "order", labels(t, db, mustRange(t, comparer, sync(), "v1.0.0", "release/1.0").Pulls().IDs),
+		[]string{"#6", "#3", "#4", "#2", "#5"})
 }
 
 func TestARevertedBackportIsNotHad(t *testing.T) {
@@ -188,7 +194,8 @@ func TestARevertedBackportIsNotHad(t *testing.T) {
 		upgrade := mustRange(t, comparer, sync(), "release/1.0", "v1.1.0")
 		marked, leftOut := len(upgrade.Had) == 1, len(upgrade.Effects()) == 2
 		if marked != step.had || leftOut != step.had {
-			t.Errorf("after #%d: #4 marked as had %t, left out of the notes %t; want %t", step.number, marked, leftOut, step.had)
+			t.Errorf("after #%d: #4 marked as had %t, left out of the notes %t; want %t", step.number, marked, leftOut,
+				step.had)
 		}
 	}
 }

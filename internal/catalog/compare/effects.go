@@ -38,7 +38,8 @@ func (r *Range) Effects() []Effect {
 				places[original] = len(effects)
 				effects = append(effects, sides.effect(r.known, original))
 			}
-			if effect := &effects[places[original]]; carrier != original {
+			effect := &effects[places[original]]
+			if carrier != original {
 				effect.Carriers = append(effect.Carriers, r.known.name(l))
 			}
 		}

@@ -41,7 +41,9 @@ func arrivals(there *lineage.Snapshot, entry *lineage.Entry) []lineage.Arrival {
 }
 
 // OnLines tells what became of each change on each line.
-func (c *Comparer) OnLines(ctx context.Context, repo change.Repo, ids []change.ID, lines []change.Line) ([][]change.LineStatus, error) {
+func (c *Comparer) OnLines(
+	ctx context.Context, repo change.Repo, ids []change.ID, lines []change.Line,
+) ([][]change.LineStatus, error) {
 	known, err := c.ancestry(ctx, repo)
 	if err != nil {
 		return nil, err
@@ -65,7 +67,9 @@ func (c *Comparer) OnLines(ctx context.Context, repo change.Repo, ids []change.I
 	return rows, nil
 }
 
-func (a *ancestry) fillStatus(status *change.LineStatus, entry *lineage.Entry, there *lineage.Snapshot, releases []change.Release) {
+func (a *ancestry) fillStatus(
+	status *change.LineStatus, entry *lineage.Entry, there *lineage.Snapshot, releases []change.Release,
+) {
 	found := arrivals(there, entry)
 	if len(found) == 0 {
 		return

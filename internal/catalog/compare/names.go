@@ -18,7 +18,8 @@ const (
 // resolve prefers a tag to a branch of the same name, as git does.
 func resolve(graph *lineage.Graph, repo change.Repo, ref string) (lineage.Node, error) {
 	if len(graph.Tips) == 0 {
-		return 0, change.Problemf(change.NotFound, "%s was read from a text dump, so its tags and branches are unknown", repo.Name)
+		return 0, change.Problemf(change.NotFound, "%s was read from a text dump, so its tags and branches are unknown",
+			repo.Name)
 	}
 	name := strings.TrimPrefix(ref, "origin/")
 	if name == "HEAD" {

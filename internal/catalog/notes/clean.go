@@ -99,7 +99,8 @@ func (s source) inlines(out *line, parent ast.Node, inLink bool) {
 	}
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		if piece, ok := node.(*ast.Text); ok {
-			if run = append(run, piece.Value(s)...); piece.SoftLineBreak() || piece.HardLineBreak() {
+			run = append(run, piece.Value(s)...)
+			if piece.SoftLineBreak() || piece.HardLineBreak() {
 				run = append(run, ' ')
 			}
 			continue

@@ -60,15 +60,21 @@ func equal[T any](t *testing.T, got, want T) {
 func TestChangelog(t *testing.T) {
 	urgent, fix := noted(1, "Rename the flag."), noted(3, "* Fixes a `nil` map :tada:", "bug")
 	urgent.Note.ActionRequired, urgent.AuthorName = true, "Ana Lima"
-	fix.WebURL, fix.CoAuthors = "https://forge.example/acme/rocket", []change.Person{{Name: "Cy Young"}, {Name: "Ana Lima"}, {Login: "helper[bot]"}}
-	bump := &change.Summary{Number: 4, Author: "renovate[bot]", Bot: true, Title: ":seedling: Bump net", Kinds: []string{"dependency"}}
+	fix.WebURL, fix.CoAuthors = "https://forge.example/acme/rocket", []change.Person{
+		{Name: "Cy Young"}, {Name: "Ana Lima"}, {Login: "helper[bot]"},
+	}
+	bump := &change.Summary{
+		Number: 4, Author: "renovate[bot]", Bot: true, Title: ":seedling: Bump net", Kinds: []string{"dependency"},
+	}
 	bump.Dependencies = []change.DependencyChange{
 		{Manifest: "go.mod", Module: "example.org/net", From: "v1.0.0", To: "v1.1.0"},
 		{Manifest: "tools/go.mod", Module: "example.org/lint", To: "v2.0.0"},
 		{Manifest: "tools/go.mod", Module: "example.org/net", From: "v1.0.0", To: "v1.1.0"},
 		{Manifest: "tools/go.mod", Module: "example.org/deep", To: "v1.0.0", Indirect: true},
 	}
-	pushed := &change.Summary{Commit: "0123456789abcdef", AuthorName: "Bo", Title: "feat(pump)!: drop the valve", Breaking: true}
+	pushed := &change.Summary{
+		Commit: "0123456789abcdef", AuthorName: "Bo", Title: "feat(pump)!: drop the valve", Breaking: true,
+	}
 	written := fill(
 		notes.Arrival{Original: bump}, notes.Arrival{Original: titled(2, "✨ Add a probe", "feature", "bug")},
 		notes.Arrival{Original: fix, Carriers: []*change.Summary{{Number: 5}}},

@@ -30,7 +30,8 @@ func render(markdown string) (page rendered) {
 	for tokens.Next() != dom.ErrorToken {
 		switch token := tokens.Token(); token.Type {
 		case dom.TextToken:
-			if page.text += token.Data; !inCode {
+			page.text += token.Data
+			if !inCode {
 				page.prose += token.Data
 			}
 		case dom.EndTagToken:
@@ -63,7 +64,8 @@ func TestATitleIsTextWithCodeSpans(t *testing.T) {
 		equal(t, strings.Join(page.tags, " "), tags)
 		equal(t, strings.TrimSpace(page.text), title+" (#1)")
 	}
-	equal(t, write(titled(1, "Read `a*b` and ``c`d`` :bug: :nonesuch:")).Entries()[0].Text, "Read `a*b` and `` c`d `` 🐛 :nonesuch:")
+	equal(t, write(titled(1, "Read `a*b` and ``c`d`` :bug: :nonesuch:")).Entries()[0].Text,
+		"Read `a*b` and `` c`d `` 🐛 :nonesuch:")
 }
 
 func TestANoteKeepsHarmlessMarkup(t *testing.T) {
@@ -117,7 +119,8 @@ func checkInert(t *testing.T, text string) {
 func FuzzCommitTextStaysText(f *testing.F) {
 	for _, text := range []string{
 		"[a](`) <img src=x onerror=alert(4)> `", "[click](javascript:alert(1))", "<javascript:alert(1)>",
-		"Fine\n## Action required", "Action required\n---", "[a]\n\n[a]: javascript:alert(1)", "www.example.org/`<img src=x>`",
+		"Fine\n## Action required", "Action required\n---", "[a]\n\n[a]: javascript:alert(1)",
+		"www.example.org/`<img src=x>`",
 		"``a`b```<img src=x>`@bo", "!<https://example.org>", "a | b\n--|--\n</details>", "<!--", "~~~\n```\n<img src=x>",
 	} {
 		f.Add(text)
@@ -127,8 +130,10 @@ func FuzzCommitTextStaysText(f *testing.F) {
 
 func TestAnyMixOfMarkupStaysText(t *testing.T) {
 	pieces := []string{
-		"`", "``", "```", "~~~", "\n", "\n\n", "\r", "\t", " ", "    ", "- ", "1. ", "> ", "# ", "---", "===", "*", "**", "_",
-		"[", "]", "(", ")", "](", "![", "!", "\\", "<img src=x>", "<", ">", "&lt;", "&#10;", "&#96;", "@bo", "a", "|", "[ ] ",
+		"`", "``", "```", "~~~", "\n", "\n\n", "\r", "\t", " ", "    ", "- ", "1. ", "> ", "# ", "---", "===", "*", "**",
+		"_",
+		"[", "]", "(", ")", "](", "![", "!", "\\", "<img src=x>", "<", ">", "&lt;", "&#10;", "&#96;", "@bo", "a", "|",
+		"[ ] ",
 		"javascript:x", "https://example.org", "www.example.org", "[a]: ", ":+1:",
 	}
 	random := rand.New(rand.NewPCG(1, 2))

@@ -52,7 +52,8 @@ func arrange(entries []*Entry, actionRequired int) []Section {
 		if places[i] = kindOf(entries[i], all); kinds.IsUpkeep(places[i]) {
 			continue
 		}
-		if forUsers++; !entries[i].FromTitle {
+		forUsers++
+		if !entries[i].FromTitle {
 			noted++
 		}
 	}

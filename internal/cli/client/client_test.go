@@ -30,7 +30,8 @@ func TestParseTarget(t *testing.T) {
 
 func TestAddressesAreForgiving(t *testing.T) {
 	for given, want := range map[string]string{
-		"example.org:8080": "http://example.org:8080", "https://example.org/api/v1/": "https://example.org", "https://ana:secret@example.org/": "https://example.org",
+		"example.org:8080": "http://example.org:8080", "https://example.org/api/v1/": "https://example.org",
+		"https://ana:secret@example.org/": "https://example.org",
 	} {
 		if c, err := New(given); err != nil || c.Address() != want {
 			t.Errorf("%s gave %v, %v", given, c, err)
@@ -52,14 +53,17 @@ func TestOtherServersAreExplainedWithoutThePassword(t *testing.T) {
 			w.Header().Set("Content-Type", "application/json")
 			w.Header().Set("Content-Length", "10")
 		},
-		"cannot be read": func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Type", "application/json") },
+		"cannot be read": func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "application/json")
+		},
 	} {
 		server := httptest.NewServer(handler)
 		c, err := New(strings.Replace(server.URL, "://", "://ana:secret@", 1))
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _, err := c.Repos(t.Context()); err == nil || !strings.Contains(err.Error(), cause) || strings.Contains(err.Error(), "secret") {
+		if _, err := c.Repos(t.Context()); err == nil || !strings.Contains(err.Error(), cause) ||
+			strings.Contains(err.Error(), "secret") {
 			t.Errorf("got %v, want %q", err, cause)
 		}
 		server.Close()

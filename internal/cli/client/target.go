@@ -20,7 +20,8 @@ type Target struct {
 
 var (
 	commitHash = regexp.MustCompile(`^[0-9a-fA-F]{7,64}$`)
-	pullURL    = regexp.MustCompile(`^https?://(?:[^/]+/)+?([^/]+/[^/]+)/(?:-/)?(pulls?|merge_requests|commit)/(\w+)(?:[/?#].*)?$`)
+	pullURL    = regexp.MustCompile(`^https?://(?:[^/]+/)+?([^/]+/[^/]+)` +
+		`/(?:-/)?(pulls?|merge_requests|commit)/(\w+)(?:[/?#].*)?$`)
 )
 
 // ParseTarget reads 412, #412, OWNER/NAME#412, a commit's hash, or the URL of a pull request or a commit.

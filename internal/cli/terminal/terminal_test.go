@@ -57,7 +57,8 @@ func TestResults(t *testing.T) {
 	hit := func(pull change.Summary) wire.Hit { return wire.Hit{Summary: wire.Root("").Summary(pull)} }
 	equal(t, Results([]wire.Hit{
 		hit(change.Summary{
-			Repo: "acme/rocket", Number: 7, Title: "Paint the fins", Author: "ana", MergedAt: time.Date(2018, 1, 2, 0, 0, 0, 0, time.UTC),
+			Repo: "acme/rocket", Number: 7, Title: "Paint the fins", Author: "ana",
+			MergedAt: time.Date(2018, 1, 2, 0, 0, 0, 0, time.UTC),
 			Reverted: true, ShippedIn: []change.Shipment{{Version: "v1.0.1"}, {Version: "v1.1.0", Reverted: true}},
 		}),
 		hit(change.Summary{Repo: "acme/lib", Entry: "0a1b"}),
@@ -69,7 +70,8 @@ acme/lib@0a1b  unknown     unknown  -        (title not recorded)
 
 func TestRecordCutsLongLists(t *testing.T) {
 	pull := change.Record{Detail: change.Detail{Paths: strings.Fields(strings.Repeat("a.go ", 10000))}}
-	if got := Record(wire.Root("").Pull(pull), ""); !strings.HasSuffix(got, "  a.go\n  and 9980 more; --json has them all\n") {
+	if got := Record(wire.Root("").Pull(pull), ""); !strings.HasSuffix(got,
+		"  a.go\n  and 9980 more; --json has them all\n") {
 		t.Errorf("got %s", got)
 	}
 }

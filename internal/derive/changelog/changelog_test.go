@@ -35,14 +35,16 @@ func summary(path, content string) string {
 		if entry.Breaking {
 			entry.Kind += "!"
 		}
-		lines = append(lines, fmt.Sprintf("%s|%s|%s", strings.Join(append(names, entry.Commits...), " "), entry.Kind, entry.Text))
+		lines = append(lines,
+			fmt.Sprintf("%s|%s|%s", strings.Join(append(names, entry.Commits...), " "), entry.Kind, entry.Text))
 	}
 	return strings.ReplaceAll(strings.Join(lines, "\n"), "`", "´")
 }
 
 func TestEntries(t *testing.T) {
 	for content, want := range map[string]string{
-		"- [BUGFIX] Tank: Seal the lid. #12 #13":                                           "#12 #13|bug|Tank: Seal the lid.",
+		"- [BUGFIX] Tank: Seal the lid. #12 #13": "#12 #13|bug|Tank: " +
+			"Seal the lid.",
 		"* Seal the lid (#12)":                                                             "#12||Seal the lid",
 		"- Seal the lid,\n  at last (#12).":                                                "#12||Seal the lid, at last.",
 		"- Fix [a leak in ´Tank´](SITE/pull/12).":                                          "#12||Fix a leak in ´Tank´.",
@@ -57,15 +59,16 @@ func TestEntries(t *testing.T) {
 		"- feat(tank)!: seal it (#12)":                                                     "#12|feature!|tank: seal it",
 		"- Mend a leak added in #10 (#12)":                                                 "#12||Mend a leak added in #10",
 		"- Mend a leak (fix #10) (#12)":                                                    "#12||Mend a leak (fix #10)",
-		"- Read [the guide](https://example.org/a_(b)) and [this](docs/x.md) (#12)":        "#12||Read [the guide](https://example.org/a_(b)) and this",
-		`- Revert "Seal it (#10)" (#12)`:                                                   `#12||Revert "Seal it (#10)"`,
-		"* Seal it (Ana Ames, PR [12](SITE/pull/12))":                                      "#12||Seal it",
-		"* Seal it (at long last, #12)":                                                    "#12||Seal it (at long last)",
-		"* [BUG #12](SITE/issues/12):\n  Seal it.":                                         "#12||Seal it.",
-		"-   Seal ´´it´´. :issue:´11´ :pr:´12´":                                            "#11 #12||Seal ´´it´´.",
-		"- gh-12: Seal it":                                                                 "#12||Seal it",
-		"- Updated dependencies [abc1234]:":                                                "",
-		"## Tank improvements\n- A (#1)\n## Features and fixes\n- B (#2)":                  "#1||A\n#2||B",
+		"- Read [the guide](https://example.org/a_(b)) and [this](docs/x.md) (#12)": "#12||Read [the " +
+			"guide](https://example.org/a_(b)) and this",
+		`- Revert "Seal it (#10)" (#12)`:                                  `#12||Revert "Seal it (#10)"`,
+		"* Seal it (Ana Ames, PR [12](SITE/pull/12))":                     "#12||Seal it",
+		"* Seal it (at long last, #12)":                                   "#12||Seal it (at long last)",
+		"* [BUG #12](SITE/issues/12):\n  Seal it.":                        "#12||Seal it.",
+		"-   Seal ´´it´´. :issue:´11´ :pr:´12´":                           "#11 #12||Seal ´´it´´.",
+		"- gh-12: Seal it":                                                "#12||Seal it",
+		"- Updated dependencies [abc1234]:":                               "",
+		"## Tank improvements\n- A (#1)\n## Features and fixes\n- B (#2)": "#1||A\n#2||B",
 		"- Revert #10":                     "",
 		"- Paint it ´#123´":                "",
 		"- Seal the lid":                   "",
@@ -101,8 +104,10 @@ func TestAFragmentIsNamedForItsChange(t *testing.T) {
 
 func TestIsFile(t *testing.T) {
 	for want, paths := range map[bool]string{
-		true:  "CHANGELOG.md NEWS CHANGELOG-1.9.md tank/Changes.rst CHANGELOG/v1.2.0.md docs/release-notes/2.0.md RELEASE_NOTES.txt",
-		false: "history.go bin/history vendor/a/CHANGELOG.md CHANGELOG/OWNERS docs/changes/index.md changes/v2/x.go newsletter.md README.md",
+		true: "CHANGELOG.md NEWS CHANGELOG-1.9.md tank/Changes.rst CHANGELOG/v1.2.0.md docs/release-notes/2.0.md " +
+			"RELEASE_NOTES.txt",
+		false: "history.go bin/history vendor/a/CHANGELOG.md CHANGELOG/OWNERS docs/changes/index.md changes/v2/x.go " +
+			"newsletter.md README.md",
 	} {
 		for path := range strings.FieldsSeq(paths) {
 			if changelog.IsFile(path) != want {
@@ -117,7 +122,8 @@ func misbehaviour(path, content string) string {
 	changelog.IsFile(path)
 	entries := changelog.Parse(change.File{Path: path, Content: content})
 	for _, entry := range entries {
-		if entry.Text == "" || len(entry.Refs)+len(entry.Commits) == 0 || utf8.ValidString(content) && !utf8.ValidString(entry.Text) {
+		if entry.Text == "" || len(entry.Refs)+len(entry.Commits) == 0 ||
+			utf8.ValidString(content) && !utf8.ValidString(entry.Text) {
 			return fmt.Sprintf("the entry %+v", entry)
 		}
 	}
@@ -126,18 +132,21 @@ func misbehaviour(path, content string) string {
 
 func TestParseSurvivesAnyArrangementOfItsWords(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{
-		"\n- ", "\n", "\n## ", " ", "#12", "(", ")", "[", "]", "]: ", "`", "by", "@ana", "abc1234", ".", "Fixed", "é", "**", ":",
+		"\n- ", "\n", "\n## ", " ", "#12", "(", ")", "[", "]", "]: ", "`", "by", "@ana", "abc1234", ".", "Fixed", "é", "**",
+		":",
 		"https://github.com/acme/rocket/pull/12", "see", "---", "🐛", "[BUGFIX]",
 	})
 	rapid.Check(t, func(t *rapid.T) {
-		if problem := misbehaviour("NEWS", "- "+strings.Join(rapid.SliceOfN(pieces, 0, 40).Draw(t, "pieces"), "")); problem != "" {
+		if problem := misbehaviour("NEWS",
+			"- "+strings.Join(rapid.SliceOfN(pieces, 0, 40).Draw(t, "pieces"), "")); problem != "" {
 			t.Fatal(problem)
 		}
 	})
 }
 
 func FuzzParse(f *testing.F) {
-	f.Add("CHANGELOG.md", "## 1.0\n### Fixed\n- [BUGFIX] Seal [it](x) by @ana in #12 ([#13]) abc1234\n\n[#13]: https://github.com/a/b/pull/13")
+	f.Add("CHANGELOG.md", "## 1.0\n### Fixed\n- [BUGFIX] Seal [it](x) by @ana in #12 ([#13]) abc1234\n\n[#13]: "+
+		"https://github.com/a/b/pull/13")
 	f.Add("changes/12.bugfix.md", "```release-note:bug\nSeal\n```")
 	f.Fuzz(func(t *testing.T, path, content string) {
 		if len(content) > 4000 { // Line ends count towards the limit on an entry.

@@ -58,7 +58,8 @@ func readEntry(text string, links map[string]string) Entry {
 		}
 		note.Reset()
 		note.WriteString(before)
-		if i = end - 1; end < len(pieces) {
+		i = end - 1
+		if end < len(pieces) {
 			pieces[end].text = after
 		}
 	}

@@ -33,13 +33,17 @@ func BenchmarkAccuracy(b *testing.B) {
 }
 
 // crossValidate calls judge with each record that states something, and with what is made of it once that is hidden.
-func crossValidate(records []*change.Record, files []change.File, hide func(*change.Record) bool, judge func(stated, guess *change.Record)) {
+func crossValidate(
+	records []*change.Record, files []change.File, hide func(*change.Record) bool,
+	judge func(stated, guess *change.Record),
+) {
 	for fold := range folds {
 		var all, hidden []*describe.Subject
 		var stated []*change.Record
 		for i, record := range records {
 			s := &describe.Subject{Record: asStated(record)}
-			if all = append(all, s); i%folds == fold && !record.HasLink(change.BackportOf) && hide(s.Record) {
+			all = append(all, s)
+			if i%folds == fold && !record.HasLink(change.BackportOf) && hide(s.Record) {
 				hidden, stated = append(hidden, s), append(stated, record)
 			}
 		}
@@ -102,10 +106,14 @@ func measureSIGs(b *testing.B, records []*change.Record, files []change.File) {
 	}
 	crossValidate(records, files, hide, func(stated, guess *change.Record) {
 		right := func(got change.SIG) bool {
-			return slices.ContainsFunc(stated.SIGs, func(sig change.SIG) bool { return sig.Source.Stated() && sig.Name == got.Name })
+			return slices.ContainsFunc(stated.SIGs, func(sig change.SIG) bool {
+				return sig.Source.Stated() && sig.Name == got.Name
+			})
 		}
 		found.addPercent(slices.ContainsFunc(guess.SIGs, right))
-		byOwners.addPercent(slices.ContainsFunc(guess.SIGs, func(sig change.SIG) bool { return sig.Source == change.Owners && right(sig) }))
+		byOwners.addPercent(slices.ContainsFunc(guess.SIGs, func(sig change.SIG) bool {
+			return sig.Source == change.Owners && right(sig)
+		}))
 		perHidden.add(len(guess.SIGs))
 		for i, sig := range guess.SIGs {
 			if sig.Source == change.Inferred && i == 0 {
@@ -133,7 +141,9 @@ func ingested(b *testing.B) ([]*change.Record, []change.File) {
 		}
 	}
 	ctx, db := b.Context(), storetest.Open(b)
-	_, err := (&ingest.Ingester{DB: db, DataDir: b.TempDir()}).Ingest(ctx, ingest.Request{Sources: []string{*repoFlag}, Repo: *nameFlag, Code: new(false)})
+	_, err := (&ingest.Ingester{DB: db, DataDir: b.TempDir()}).Ingest(ctx, ingest.Request{
+		Sources: []string{*repoFlag}, Repo: *nameFlag, Code: new(false),
+	})
 	check(err)
 	var records []*change.Record
 	_, err = db.Feed.Changes(ctx, change.Position{}, func(event change.Event, _ int) error {
@@ -155,7 +165,8 @@ type mean struct{ sum, count int }
 func (m *mean) add(value int) { m.sum, m.count = m.sum+value, m.count+1 }
 
 func (m *mean) addPercent(yes bool) {
-	if m.count++; yes {
+	m.count++
+	if yes {
 		m.sum += 100
 	}
 }

@@ -16,8 +16,10 @@ func kindOf(pull *describe.Subject) string {
 
 func TestOwnCommitsFillInATitleOnlyMerge(t *testing.T) {
 	p := &project{}
-	single, several, described := p.merge("Seal the lid"), p.merge("Refit"), p.mergeSaying("Refit", "In its words. Ref #8")
-	bring(single, "Seal it\r\n\r\nIt leaked, see #9 and cve-2026-1111.\r\n\r\nFixes #8\r\n\r\nSigned-off-by: Ana <ana@example.org>\r\nChange-Id: I12")
+	single, several, described := p.merge("Seal the lid"), p.merge("Refit"),
+		p.mergeSaying("Refit", "In its words. Ref #8")
+	bring(single, "Seal it\r\n\r\nIt leaked, see #9 and cve-2026-1111.\r\n\r\nFixes #8\r\n\r\nSigned-off-by: "+
+		"Ana <ana@example.org>\r\nChange-Id: I12")
 	bring(several, "Seal\n\nIt leaked.\n\n```release-note\n[BUGFIX] The lid holds.\n```")
 	bring(several, "Tidy")
 	bring(several, "Merge master\n\nFixes #7").Parents = []string{"a", "b"}
@@ -34,15 +36,18 @@ func TestOwnCommitsFillInATitleOnlyMerge(t *testing.T) {
 
 func TestChangelogsGiveNotesAndKinds(t *testing.T) {
 	p := &project{}
-	listed, noted := p.merge("feat: seal the lid"), p.mergeSaying("Seal the valve", "/kind cleanup\n```release-note\nOwn.\n```")
+	listed, noted := p.merge("feat: seal the lid"),
+		p.mergeSaying("Seal the valve", "/kind cleanup\n```release-note\nOwn.\n```")
 	mistyped, pushed, elsewhere := p.merge("Paint fins"), p.merge("Vent"), p.merge("Seal the pump")
 	pushed.Number = 0
-	p.file("CHANGELOG.md", "## Highlights\n- Seals are new (#1 #2)\n## Fixed\n- The lid is sealed, for GHSA-ABCD-2345-wxyz (#1)\n"+
-		"- The lid is sealed (#1)\n- Lids close: seal no longer sticks (#1)\n- Valves hold (#2)\n- Engines start (#3)\n"+
-		"- Pumps are sealed (acme/fuel#5)\n## Breaking\n- Gas escapes ("+pushed.Commit[:12]+")\n")
+	p.file("CHANGELOG.md",
+		"## Highlights\n- Seals are new (#1 #2)\n## Fixed\n- The lid is sealed, for GHSA-ABCD-2345-wxyz (#1)\n"+
+			"- The lid is sealed (#1)\n- Lids close: seal no longer sticks (#1)\n- Valves hold (#2)\n- Engines start (#3)\n"+
+			"- Pumps are sealed (acme/fuel#5)\n## Breaking\n- Gas escapes ("+pushed.Commit[:12]+")\n")
 	p.describe(t)
 	equal(t, "note", listed.Note, &change.Note{
-		Text: "The lid is sealed, for GHSA-ABCD-2345-wxyz\n\nLids close: seal no longer sticks", Source: change.InChangelog, File: "CHANGELOG.md",
+		Text: "The lid is sealed, for GHSA-ABCD-2345-wxyz\n\nLids close: seal no longer sticks", Source: change.InChangelog,
+		File: "CHANGELOG.md",
 	})
 	equal(t, "kind", kindOf(listed), "[bug] changelog CHANGELOG.md")
 	equal(t, "advisories", listed.Advisories, []string{"GHSA-abcd-2345-wxyz"})
@@ -109,9 +114,12 @@ func TestBackportsInherit(t *testing.T) {
 	pick.Picked, again.Picked = subjects(original), subjects(pick)
 	p.describe(t)
 	for _, pull := range p.pulls[1:] {
-		equal(t, "note", pull.Note, &change.Note{Text: "It holds.", Source: change.InMessage, Inherited: true, InheritedFrom: 1})
+		equal(t, "note", pull.Note, &change.Note{
+			Text: "It holds.", Source: change.InMessage, Inherited: true, InheritedFrom: 1,
+		})
 		equal(t, "kind", kindOf(pull), "[bug] inferred backport of #1")
-		equal(t, "the rest", fmt.Sprint(pull.OriginalAuthors, pull.Advisories, pull.Breaking, pull.CoAuthors, pull.AuthorName),
+		equal(t, "the rest",
+			fmt.Sprint(pull.OriginalAuthors, pull.Advisories, pull.Breaking, pull.CoAuthors, pull.AuthorName),
 			"[ana] [CVE-2026-1111] true []")
 	}
 }

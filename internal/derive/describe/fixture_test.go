@@ -56,7 +56,8 @@ func (p *project) from(account string, authors ...string) *describe.Subject {
 
 func bring(pull *describe.Subject, text string) *change.Commit {
 	commit := &change.Commit{SHA: hash(1000*pull.Number + 1000 + len(pull.Own)), Parents: []string{"a"}, Message: text}
-	pull.Own, pull.Commits = append(pull.Own, commit), append(pull.Commits, change.OwnCommit{SHA: commit.SHA, Subject: text})
+	pull.Own, pull.Commits = append(pull.Own, commit),
+		append(pull.Commits, change.OwnCommit{SHA: commit.SHA, Subject: text})
 	return commit
 }
 

@@ -113,12 +113,14 @@ func TestBotsAndCoAuthors(t *testing.T) {
 	mended, robot := p.from("acme", helper, ana, ana), p.from("acme-pick-robot", ana)
 	mended.HeadBranch = "dependabot/glue"
 	team, person := p.from("", cy), p.from("talbot", "Tom Talbot <tt@example.org>")
-	for _, who := range []string{bo, cy, helper, "Bo Bergström <bo@example.org>", "An Assistant <noreply@anthropic.com>"} {
+	for _, who := range []string{bo, cy, helper, "Bo Bergström <bo@example.org>",
+		"An Assistant <noreply@anthropic.com>"} {
 		team.Own[0].Message += "\nCo-Authored-By: " + who
 	}
 	ours := p.from("rockbot", "rockbot <ci@example.org>")
 	p.describe(t)
 	wantAuthor(t, mended, "tidy[bot]/tidy[bot]/address")
-	equal(t, "bots", []bool{mended.Bot, robot.Bot, ours.Bot, team.Bot, person.Bot}, []bool{true, true, true, false, false})
+	equal(t, "bots", []bool{mended.Bot, robot.Bot, ours.Bot, team.Bot, person.Bot},
+		[]bool{true, true, true, false, false})
 	equal(t, "co-authors", team.CoAuthors, []change.Person{{Login: "rocketeer", Name: "Bo Bergström"}})
 }

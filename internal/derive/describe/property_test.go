@@ -37,7 +37,8 @@ func randomProject(seed uint64, merges int) *project {
 		part := random.IntN(len(sigs))
 		near := func() int { return (part + random.IntN(4)/3) % len(sigs) }
 		user := random.IntN(4)
-		pull := p.from(fmt.Sprintf("user%dx%d", near(), user), fmt.Sprintf("Person Number%dx%d <p%d@example.org>", part, user, near()))
+		pull := p.from(fmt.Sprintf("user%dx%d", near(), user),
+			fmt.Sprintf("Person Number%dx%d <p%d@example.org>", part, user, near()))
 		pull.Title = fmt.Sprintf("%s topic%dx%d", openings[random.IntN(len(openings))], near(), random.IntN(10))
 		for range random.IntN(4) {
 			pull.Paths = append(pull.Paths, fmt.Sprintf("part%d/sub%d/file%d.go", near(), random.IntN(8), random.IntN(3)))

@@ -19,7 +19,8 @@ func withDeclaredSIGs() *project {
 	p := &project{}
 	for i := range 8 {
 		for _, part := range [][4]string{
-			{"node", "lib/agent", "heartbeat", "ana"}, {"storage", "lib/disk", "mount", "bo"}, {"network", "lib/wire", "route", "cy"},
+			{"node", "lib/agent", "heartbeat", "ana"}, {"storage", "lib/disk", "mount", "bo"},
+			{"network", "lib/wire", "route", "cy"},
 		} {
 			pull := p.merge("Fix "+part[2], fmt.Sprintf("%s/f%d.go", part[1], i))
 			pull.Author, pull.SIGs = part[3], []change.SIG{{Name: part[0], Source: change.Declared}}
@@ -46,19 +47,28 @@ func TestOwnersApplyAsInProw(t *testing.T) {
 		inner, path string
 		want        []string
 	}{
-		"nearest first":                  {"labels: [sig/auth]", "a/b/x.go", []string{"auth owners a/b/OWNERS", node}},
-		"a folder with a longer name":    {"labels: [sig/auth]", "a/bc/x.go", []string{node}},
-		"no parent":                      {"options: {no_parent_owners: true}\nlabels: [sig/auth]", "a/b/x.go", []string{"auth owners a/b/OWNERS"}},
-		"no parent and no label":         {"options: {no_parent_owners: true}\napprovers: [ana]", "a/b/x.go", []string{node}},
-		"no parent and another label":    {"options: {no_parent_owners: true}\nlabels: [area/api]", "a/b/x.go", nil},
-		"an unanchored filter":           {"filters: {'_test': {labels: [sig/testing]}}", "a/b/c/x_test.go", []string{"testing owners a/b/OWNERS", node}},
-		"a filter on the relative path":  {"filters: {'^c/': {labels: [sig/auth]}}", "a/b/c/x.go", []string{"auth owners a/b/OWNERS", node}},
-		"a filter that does not match":   {"filters: {'^a/': {labels: [sig/auth]}}", "a/b/x.go", []string{node}},
-		"filters beside top-level lists": {"approvers: [ana]\nfilters: {'.*': {labels: [sig/auth]}}", "a/b/x.go", []string{node}},
-		"aliases, typos and junk":        {"labels: [sig/Networking, sig/scheudling, sig/, 'sig/???']", "a/b/x.go", []string{"network owners a/b/OWNERS", "scheduling owners a/b/OWNERS", node}},
-		"saved on Windows":               {"\ufefflabels:\r\n- sig/auth\r\n", "a/b/x.go", []string{"auth owners a/b/OWNERS", node}},
-		"a YAML alias":                   {"x: &mine [sig/auth]\nlabels: *mine", "a/b/x.go", []string{"auth owners a/b/OWNERS", node}},
-		"only comments":                  {"# Nobody yet.\n", "a/b/x.go", []string{node}},
+		"nearest first":               {"labels: [sig/auth]", "a/b/x.go", []string{"auth owners a/b/OWNERS", node}},
+		"a folder with a longer name": {"labels: [sig/auth]", "a/bc/x.go", []string{node}},
+		"no parent": {"options: {no_parent_owners: true}\nlabels: [sig/auth]", "a/b/x.go",
+			[]string{"auth owners a/b/OWNERS"}},
+		"no parent and no label": {"options: {no_parent_owners: true}\napprovers: [ana]", "a/b/x.go",
+			[]string{node}},
+		"no parent and another label": {"options: {no_parent_owners: true}\nlabels: [area/api]", "a/b/x.go", nil},
+		"an unanchored filter": {"filters: {'_test': {labels: [sig/testing]}}", "a/b/c/x_test.go",
+			[]string{"testing owners a/b/OWNERS", node}},
+		"a filter on the relative path": {"filters: {'^c/': {labels: [sig/auth]}}", "a/b/c/x.go",
+			[]string{"auth owners a/b/OWNERS", node}},
+		"a filter that does not match": {"filters: {'^a/': {labels: [sig/auth]}}", "a/b/x.go", []string{node}},
+		"filters beside top-level lists": {"approvers: [ana]\nfilters: {'.*': {labels: [sig/auth]}}", "a/b/x.go",
+			[]string{node}},
+		"aliases, typos and junk": {"labels: [sig/Networking, sig/scheudling, sig/, 'sig/???']", "a/b/x.go", []string{
+			"network owners a/b/OWNERS", "scheduling owners a/b/OWNERS", node,
+		}},
+		"saved on Windows": {"\ufefflabels:\r\n- sig/auth\r\n", "a/b/x.go",
+			[]string{"auth owners a/b/OWNERS", node}},
+		"a YAML alias": {"x: &mine [sig/auth]\nlabels: *mine", "a/b/x.go",
+			[]string{"auth owners a/b/OWNERS", node}},
+		"only comments": {"# Nobody yet.\n", "a/b/x.go", []string{node}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := &project{}
@@ -95,7 +105,8 @@ func TestBrokenOwnersFilesAreWarnings(t *testing.T) {
 	for i := range 49 {
 		p.file(fmt.Sprintf("c%d/OWNERS", i), "ana\nbo\n")
 	}
-	if warnings := describeAll(t, p.files, p.pulls); len(warnings) != 11 || warnings[10] != "40 more OWNERS files are ignored" {
+	if warnings := describeAll(t, p.files, p.pulls); len(warnings) != 11 ||
+		warnings[10] != "40 more OWNERS files are ignored" {
 		t.Errorf("warnings = %q, want ten and a count", warnings)
 	}
 }
@@ -143,7 +154,8 @@ func TestACopyIsNotAMove(t *testing.T) {
 	p.own("new", "auth")
 	owned := p.merge("Owned", "old/a.go", "old/b.go")
 	living := p.merge("Living", "old/sub/c.go", "old/sub/d.go")
-	p.merge("Copy", "old/a.go", "old/b.go", "new/a.go", "new/b.go", "old/sub/c.go", "old/sub/d.go", "new/sub/c.go", "new/sub/d.go")
+	p.merge("Copy", "old/a.go", "old/b.go", "new/a.go", "new/b.go", "old/sub/c.go", "old/sub/d.go", "new/sub/c.go",
+		"new/sub/d.go")
 	p.merge("Later", "old/sub/c.go")
 	p.describe(t)
 	wantSIGs(t, owned, "node owners old/OWNERS")
@@ -152,7 +164,8 @@ func TestACopyIsNotAMove(t *testing.T) {
 
 func TestDeletedOwnersSpeakOnlyForDeletedFolders(t *testing.T) {
 	p := &project{files: []change.File{
-		{Path: "gone/OWNERS", Content: "labels: [sig/apps]", Gone: true}, {Path: "kept/OWNERS", Content: "labels: [sig/auth]", Gone: true},
+		{Path: "gone/OWNERS", Content: "labels: [sig/apps]", Gone: true},
+		{Path: "kept/OWNERS", Content: "labels: [sig/auth]", Gone: true},
 	}}
 	old := p.merge("Old", "gone/x.go")
 	p.merge("Delete", "gone/x.go", "gone/OWNERS", "kept/OWNERS")
@@ -176,7 +189,8 @@ func TestInference(t *testing.T) {
 	p.describe(t)
 	wantSIGs(t, byFolder, "storage inferred like other changes in lib/disk/deep")
 	wantSIGs(t, noPaths, `node inferred like other changes with "heartbeat" in the title, or by ana`)
-	wantSIGs(t, besideOwners, "cli owners cmd/OWNERS", `storage inferred like other changes with "mount" in the title, or by bo`)
+	wantSIGs(t, besideOwners, "cli owners cmd/OWNERS",
+		`storage inferred like other changes with "mount" in the title, or by bo`)
 	wantSIGs(t, noClue)
 	wantSIGs(t, onlyAuthor)
 }
@@ -184,7 +198,8 @@ func TestInference(t *testing.T) {
 func TestStatedSIGsStopInference(t *testing.T) {
 	p := withDeclaredSIGs()
 	p.own("cmd", "cli")
-	declared, labelled, same := p.merge("Fix mount", "cmd/a.go"), p.merge("Fix mount", "cmd/b.go"), p.merge("Fix mount", "cmd/c.go")
+	declared, labelled, same := p.merge("Fix mount", "cmd/a.go"), p.merge("Fix mount", "cmd/b.go"),
+		p.merge("Fix mount", "cmd/c.go")
 	declared.SIGs = []change.SIG{{Name: "auth", Source: change.Declared}}
 	labelled.SIGs = []change.SIG{{Name: "auth", Source: change.Labelled}}
 	labelled.Picked = p.pulls[:1]
@@ -243,7 +258,8 @@ func TestBackportsAndRevertsFollowTheirOriginals(t *testing.T) {
 
 func TestCodeowners(t *testing.T) {
 	const content = "\ufeff# Who reviews what.\r\n* @acme/core\r\n*.sql @acme/storage-team # All schemas.\r\n" +
-		"/net/ @acme/core @acme/sig-network\r\n/net/legacy\r\ndocs/* @acme/docs ana@example.org\r\n/cmd/launch @ana\r\n/Makefile @bo\r\n" +
+		"/net/ @acme/core @acme/sig-network\r\n/net/legacy\r\ndocs/* @acme/docs ana@example.org\r\n/cmd/launch @ana\r\n" +
+		"/Makefile @bo\r\n" +
 		"[Fuel] @acme/pumps\r\ntank/\r\n"
 	for path, want := range map[string][]string{
 		"main.go":            nil,

@@ -67,7 +67,8 @@ func TestAClueThatIsOftenWrongHereIsDropped(t *testing.T) {
 		model.Try("Fix it", paths, []string{kinds.Bug})
 		model.Try("Add it", paths, []string{kinds.Feature, kinds.Feature, kinds.Feature, kinds.Bug}[i%4:][:1])
 	}
-	if fix, add := model.Infer("Fix that", paths), model.Infer("Add that", paths); fix.Kind != kinds.Bug || add.Kind != "" {
+	if fix, add := model.Infer("Fix that", paths), model.Infer("Add that", paths); fix.Kind != kinds.Bug ||
+		add.Kind != "" {
 		t.Errorf("inferred %+v and %+v", fix, add)
 	}
 }

@@ -31,7 +31,9 @@ func (d *Division) chooseClaims(claims []*claim) (copies []*claim) {
 			}
 			continue
 		}
-		units[i] = Unit{Node: c.node, Statement: int(c.statement), Shared: c.shared && !d.isImported(c.node), OffSeries: !d.inSeries(c)}
+		units[i] = Unit{
+			Node: c.node, Statement: int(c.statement), Shared: c.shared && !d.isImported(c.node), OffSeries: !d.inSeries(c),
+		}
 		switch {
 		case !d.isImported(c.node):
 			units[i].Number, units[i].Source = int(c.Number), change.FromSubject
@@ -44,7 +46,8 @@ func (d *Division) chooseClaims(claims []*claim) (copies []*claim) {
 		d.addRun(c)
 	}
 	for _, c := range claims {
-		if c.unit != nil && c.unit.Number != 0 && c.is(member) && c.inside != nil && c.inside.is(rollup) && c.inside.unit != nil {
+		if c.unit != nil && c.unit.Number != 0 && c.is(member) && c.inside != nil && c.inside.is(rollup) &&
+			c.inside.unit != nil {
 			c.unit.Rollup, c.inside.unit.Members = c.inside.unit, append(c.inside.unit.Members, c.unit)
 		}
 	}
@@ -111,7 +114,8 @@ func (d *Division) isCopy(c, original *claim) bool {
 // addCopies leaves out the commits that a pull ref has since shown to be pull requests of their own.
 func (d *Division) addCopies(copies []*claim) {
 	slices.SortStableFunc(copies, func(a, b *claim) int {
-		return cmp.Or(cmp.Compare(d.Time(a.node), d.Time(b.node)), cmp.Compare(d.Graph.Digest(a.node), d.Graph.Digest(b.node)))
+		return cmp.Or(cmp.Compare(d.Time(a.node), d.Time(b.node)),
+			cmp.Compare(d.Graph.Digest(a.node), d.Graph.Digest(b.node)))
 	})
 	for _, c := range copies {
 		original := d.numbered.get(int(c.Number))

@@ -75,7 +75,8 @@ func (d *Division) findForge(claims []*claim) {
 		}
 	}
 	for _, forge := range forges[1:] {
-		if votes[forge] > 0 && (d.Forge == "" || votes[forge] > votes[d.Forge]) && (forge.SharesNumbers() || votes[forge] >= votes[""]) {
+		if votes[forge] > 0 && (d.Forge == "" || votes[forge] > votes[d.Forge]) &&
+			(forge.SharesNumbers() || votes[forge] >= votes[""]) {
 			d.Forge = forge
 		}
 	}
@@ -112,8 +113,8 @@ func (d *Division) isForks(c *claim) bool {
 	return false
 }
 
-// mayBeSquash doubts a form that any commit can imitate. Off a first-parent line it must lie in no pull request, as when
-// `git pull` pushed the line aside, or else have a pull ref and a number near that of the branch's own request.
+// mayBeSquash doubts a form that any commit can imitate. Off a first-parent line it must lie in no pull request, as
+// when `git pull` pushed the line aside, or else have a pull ref and a number near that of the branch's own request.
 func (d *Division) mayBeSquash(c *claim) bool {
 	return d.Placements[c.node].Mainline || c.inside == nil ||
 		d.heads[int(c.Number)] != nil && c.Number > c.inside.Number/2 && !d.isHead(c.inside, c.node)
@@ -124,8 +125,8 @@ func (d *Division) isHead(merge *claim, node lineage.Node) bool {
 	return d.Graph.Brought(merge.node) == lineage.Span{Start: node, End: node + 1}
 }
 
-// issueTest knows a "(#N)" that names an issue: on a forge where "#" never names a pull request, or for want of a pull ref
-// where the clone has the refs of most of what landed.
+// issueTest knows a "(#N)" that names an issue: on a forge where "#" never names a pull request, or for want of a pull
+// ref where the clone has the refs of most of what landed.
 func (d *Division) issueTest(claims []*claim, rebases []rebase) func(*claim) bool {
 	backed, highest, forgeSince := len(rebases), 0, d.Graph.End()
 	for number := range d.heads {

@@ -63,8 +63,8 @@ func (d *Division) take(unit *Unit, span lineage.Span) {
 	}
 }
 
-// standAlone makes a unit of a commit that no pull request has. A merge of one topic keeps what it brought; from any other,
-// each commit stands alone in turn.
+// standAlone makes a unit of a commit that no pull request has. A merge of one topic keeps what it brought; from any
+// other, each commit stands alone in turn.
 func (d *Division) standAlone(top lineage.Node) {
 	for node, start := top, d.Graph.Brought(top).Start; node >= start; node-- {
 		if d.Owner[node] != nil || node != top && d.Placements[node].Mainline {

@@ -11,8 +11,8 @@ type Mark struct{ Commits, Claims, Keys int }
 // Mark notes the present size.
 func (o *Outline) Mark() Mark { return Mark{o.Skeleton.Len(), len(o.Claims), len(o.Keys)} }
 
-// lengths starts a stored part, and gives the sizes of the arrays that follow it. They are stored as they lie in memory,
-// since every step loads them all, and a general encoding takes several times as long.
+// lengths starts a stored part, and gives the sizes of the arrays that follow it. They are stored as they lie in
+// memory, since every step loads them all, and a general encoding takes several times as long.
 type lengths struct{ HashBytes, Commits, Parents, Claims, Keys int64 }
 
 // claimWords is the size of a stored Claim, in 32-bit words.
@@ -28,7 +28,10 @@ func (o *Outline) EncodeSince(mark Mark) ([]byte, error) {
 	const bytesOfCommit, bytesOfClaim = 20, 4 * claimWords
 	c := &codec{bytes: make([]byte, 0, binary.Size(lengths{})+len(skeleton.Hashes)+bytesOfCommit*skeleton.Len()+
 		4*len(skeleton.Parents)+bytesOfClaim*(len(o.Claims)-mark.Claims)+8*len(keys))}
-	put(c, []lengths{{int64(len(skeleton.Hashes)), int64(skeleton.Len()), int64(len(skeleton.Parents)), int64(len(claims) / claimWords), int64(len(keys))}})
+	put(c, []lengths{{
+		int64(len(skeleton.Hashes)), int64(skeleton.Len()), int64(len(skeleton.Parents)),
+		int64(len(claims) / claimWords), int64(len(keys)),
+	}})
 	put(c, skeleton.Hashes)
 	put(c, skeleton.ParentEnds)
 	put(c, skeleton.Parents)
@@ -56,9 +59,12 @@ func DecodeOutline(encoded []byte) (*Outline, error) {
 		o.Authorships = take(c, o.Authorships, size.Commits)
 		words := take[uint32](c, nil, claimWords*size.Claims)
 		for o.Claims = withRoom(o.Claims, len(words)/claimWords); len(words) > 0; words = words[claimWords:] {
-			o.Claims = append(o.Claims, Claim{int32(words[0]), int32(words[1]), words[2], Flags(words[3] >> 8), uint8(words[3])})
+			o.Claims = append(o.Claims, Claim{
+				int32(words[0]), int32(words[1]), words[2], Flags(words[3] >> 8), uint8(words[3]),
+			})
 		}
-		if o.Keys = take(c, o.Keys, size.Keys); c.err != nil {
+		o.Keys = take(c, o.Keys, size.Keys)
+		if c.err != nil {
 			return nil, c.err
 		}
 	}

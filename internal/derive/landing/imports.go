@@ -28,7 +28,8 @@ func (d *Division) markImported(node lineage.Node) {
 }
 
 // markImports finds the commits that were made in another repository. Such a history is either merged in, with a root
-// of its own, or copied here merge by merge, or it is the start of this one, and then the numbers begin again where it ends.
+// of its own, or copied here merge by merge, or it is the start of this one, and then the numbers begin again where it
+// ends.
 func (d *Division) markImports(claims []*claim) {
 	var trunk []*claim
 	for _, c := range claims {
@@ -49,7 +50,8 @@ func (d *Division) markImports(claims []*claim) {
 	}
 }
 
-// markSynced finds the merges that say they were copied, and those whose numbers the forge had not nearly reached even later.
+// markSynced finds the merges that say they were copied, and those whose numbers the forge had not nearly reached even
+// later.
 func (d *Division) markSynced(claims []*claim) {
 	var highest int
 	var latest int64
@@ -57,7 +59,8 @@ func (d *Division) markSynced(claims []*claim) {
 		highest, latest = max(highest, head.Number), max(latest, head.Time)
 	}
 	for _, c := range claims {
-		unreached := len(d.heads) >= enoughHeads && d.Forge != change.Gerrit && d.inSeries(c) && int(c.Number) > 2*highest+maxGap && d.Time(c.node) < latest
+		unreached := len(d.heads) >= enoughHeads && d.Forge != change.Gerrit && d.inSeries(c) &&
+			int(c.Number) > 2*highest+maxGap && d.Time(c.node) < latest
 		if !c.is(synced) && !unreached || d.mergesHead(c) {
 			continue
 		}
@@ -174,7 +177,8 @@ func reusesNumbers(before, after []*claim) bool {
 		}
 		// Two squashes with one number may both name an issue; two merges cannot.
 		if earlier := used[c.Number]; earlier != nil && earlier.Likeness != c.Likeness {
-			if weight++; !earlier.is(squash) || !c.is(squash) {
+			weight++
+			if !earlier.is(squash) || !c.is(squash) {
 				weight++
 			}
 			delete(used, c.Number)

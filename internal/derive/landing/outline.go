@@ -46,7 +46,9 @@ const (
 	synced // It says that it was copied from another repository.
 )
 
-var forges = []change.Forge{"", change.GitHub, change.GitLab, change.Gitea, change.Gerrit, change.Azure, change.Bitbucket}
+var forges = []change.Forge{
+	"", change.GitHub, change.GitLab, change.Gitea, change.Gerrit, change.Azure, change.Bitbucket,
+}
 
 func (c *Claim) is(flag Flags) bool  { return c.Flags&flag != 0 }
 func (c *Claim) forge() change.Forge { return forges[c.Forge] }
@@ -68,7 +70,8 @@ func (o *Outline) Add(repo string, commits []*change.Commit) [][]change.Statemen
 	o.Skeleton.Add(len(commits), func(i int) (string, []string) { return commits[i].SHA, commits[i].Parents })
 	group.Wait()
 	for i, commit := range commits {
-		o.Times, o.Authors = append(o.Times, uint32(min(max(commit.Time.Unix(), 0), math.MaxUint32))), append(o.Authors, uint32(change.Digest(commit.AuthorName)))
+		o.Times = append(o.Times, uint32(min(max(commit.Time.Unix(), 0), math.MaxUint32)))
+		o.Authors = append(o.Authors, uint32(change.Digest(commit.AuthorName)))
 		for s := range statements[i] {
 			o.Claims = append(o.Claims, newClaim(int32(first+i), commit, &statements[i][s]))
 		}
@@ -83,7 +86,8 @@ func newClaim(index int32, commit *change.Commit, s *change.Statement) Claim {
 	} else {
 		claim.Likeness = uint32(change.Digest(s.Author, s.HeadBranch))
 	}
-	for i, holds := range [...]bool{s.Squash, s.Rollup, s.Member, len(message.PickedCommits(commit.Message)) > 0, message.IsSynced(commit.Message)} {
+	picked := len(message.PickedCommits(commit.Message)) > 0
+	for i, holds := range [...]bool{s.Squash, s.Rollup, s.Member, picked, message.IsSynced(commit.Message)} {
 		if holds {
 			claim.Flags |= 1 << i
 		}

@@ -77,7 +77,8 @@ func (d *Division) onBranchOf(head *change.PullHead, candidates []lineage.Node) 
 func (d *Division) followRebase(head *change.PullHead, last lineage.Node) rebase {
 	found := rebase{head: head}
 	// A rebase drops the commits that the branch already has, so some of the ref's may be passed over.
-	for node, rest := last, head.Authorships; node != lineage.None && d.mayEndRebase(node); node = d.Graph.FirstParent(node) {
+	rest := head.Authorships
+	for node := last; node != lineage.None && d.mayEndRebase(node); node = d.Graph.FirstParent(node) {
 		at := slices.Index(rest, d.Authorship(node))
 		if at < 0 {
 			break
@@ -113,7 +114,8 @@ func (d *Division) numberRebases(rebases []rebase) {
 	})
 	// Of requests that end in one commit, the last to be pushed to before it landed is the one that was merged.
 	slices.SortStableFunc(rebases, func(a, b rebase) int {
-		return cmp.Or(cmp.Compare(a.commits[0], b.commits[0]), compareBools(d.merged[b.head.Number] != "", d.merged[a.head.Number] != ""),
+		return cmp.Or(cmp.Compare(a.commits[0], b.commits[0]),
+			compareBools(d.merged[b.head.Number] != "", d.merged[a.head.Number] != ""),
 			compareBools(a.head.Time > d.Time(a.commits[0]), b.head.Time > d.Time(b.commits[0])),
 			compareBools(b.whole, a.whole), cmp.Compare(b.head.Time, a.head.Time))
 	})
@@ -134,7 +136,7 @@ func (d *Division) numberRebases(rebases []rebase) {
 	}
 }
 
-// supersededEnds finds the commits that a larger request took along. A forge gives all that it rebases at once one time.
+// supersededEnds finds the commits that a larger request took along. A forge gives one time to a whole rebase.
 func (d *Division) supersededEnds(rebases []rebase) map[lineage.Node]bool {
 	superseded := map[lineage.Node]bool{}
 	for _, r := range rebases {

@@ -29,7 +29,8 @@ func (d *Division) shape(unit *Unit, end, later int) (sum uint64, hasLater bool)
 	mixCommits := func(nodes ...lineage.Node) {
 		for _, node := range nodes {
 			index := int(d.Graph.Index(node))
-			if hasLater = hasLater || index >= later; index < end {
+			hasLater = hasLater || index >= later
+			if index < end {
 				mix(index)
 			}
 		}
@@ -43,7 +44,8 @@ func (d *Division) shape(unit *Unit, end, later int) (sum uint64, hasLater bool)
 			mix(int(d.Placements[copied].Tip))
 		}
 	}
-	for _, value := range [...]int{int(d.Placements[unit.Node].Tip), unit.Number, unit.FormerNumber, len(unit.Source), unit.Statement, len(unit.Members)} {
+	tip := int(d.Placements[unit.Node].Tip)
+	for _, value := range [...]int{tip, unit.Number, unit.FormerNumber, len(unit.Source), unit.Statement, len(unit.Members)} {
 		mix(value)
 	}
 	for i, flag := range [...]bool{unit.Shared, unit.Rebased, unit.Relays, unit.Imported, unit.OffSeries} {

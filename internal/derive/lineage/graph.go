@@ -19,7 +19,8 @@ const None Node = -1
 
 // Graph is the commits that some tip reaches, numbered by a depth-first walk that takes the default branch first and
 // first parents first. So parents come before their children, what a merge brought comes just before it, and a commit
-// on the default branch's first-parent line contains exactly the nodes up to its own. A Graph is safe for concurrent use.
+// on the default branch's first-parent line contains exactly the nodes up to its own. A Graph is safe for concurrent
+// use.
 type Graph struct {
 	Tips []Tip // The default branch, the other branches, then the tags.
 

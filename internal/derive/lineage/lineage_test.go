@@ -46,11 +46,13 @@ func TestAncestryAgreesWithAPlainWalk(t *testing.T) {
 		for tip := range size {
 			ancestors := graph.Ancestors(node(tip))
 			for other := range size {
-				if want := reached(tip, other); ancestors.Has(node(other)) != want || graph.Contains(node(tip), node(other)) != want {
+				if want := reached(tip, other); ancestors.Has(node(other)) != want ||
+					graph.Contains(node(tip), node(other)) != want {
 					t.Fatalf("seed %d: does %d contain %d? want %t", seed, tip, other, want)
 				}
 			}
-			if want := slices.IndexFunc(tips[:2], func(from int) bool { return reached(from, tip) }); int(earliest[node(tip)]) != want {
+			if want := slices.IndexFunc(tips[:2],
+				func(from int) bool { return reached(from, tip) }); int(earliest[node(tip)]) != want {
 				t.Fatalf("seed %d: %d is first in tip %d, want %d", seed, tip, earliest[node(tip)], want)
 			}
 		}
@@ -72,7 +74,8 @@ func TestMergeBringsOnlyWhatIsNew(t *testing.T) {
 func TestFindNeedsEnoughDigits(t *testing.T) {
 	graph, node := graphOf([][]int{{}, {0}, {0}}, 1)
 	for prefix, want := range map[string]lineage.Node{
-		hash(1)[:7]: node(1), hash(1): node(1), hash(1)[:6]: lineage.None, hash(1)[:7] + "x": lineage.None, hash(2): lineage.None,
+		hash(1)[:7]: node(1), hash(1): node(1), hash(1)[:6]: lineage.None, hash(1)[:7] + "x": lineage.None,
+		hash(2): lineage.None,
 	} {
 		if got, _ := graph.Find(prefix); got != want {
 			t.Errorf("%s: %d, want %d", prefix, got, want)

@@ -6,7 +6,7 @@ type Placement struct {
 	Mainline bool  // On a first-parent line.
 }
 
-// Placements gives each commit to the first branch whose first-parent line holds it, else to the first tip that reaches it.
+// Placements gives each commit to the first branch whose first-parent line has it, else to the first tip to reach it.
 func (g *Graph) Placements() []Placement {
 	placements := make([]Placement, g.End())
 	for i, tip := range g.Tips {

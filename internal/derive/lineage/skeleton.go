@@ -52,7 +52,10 @@ func (s *Skeleton) Since(count int) Skeleton {
 	if count == s.Len() {
 		return Skeleton{}
 	}
-	return Skeleton{Hashes: s.Hashes[count*s.width():], ParentEnds: s.ParentEnds[count:], Parents: s.Parents[s.parentStart(int32(count)):]}
+	return Skeleton{
+		Hashes: s.Hashes[count*s.width():], ParentEnds: s.ParentEnds[count:],
+		Parents: s.Parents[s.parentStart(int32(count)):],
+	}
 }
 
 // Extend appends what Since gave.
@@ -113,7 +116,8 @@ func (s *Skeleton) Index(prefix string) (int32, bool) {
 	var digits [64]byte
 	found := int32(-1)
 	for index := *s.bucket(start) - 1; index >= 0; index = s.earlier[index] - 1 {
-		if s.FirstDigits(index) == firstDigits(start) && strings.HasPrefix(string(hex.AppendEncode(digits[:0], s.hash(index))), prefix) {
+		if s.FirstDigits(index) == firstDigits(start) &&
+			strings.HasPrefix(string(hex.AppendEncode(digits[:0], s.hash(index))), prefix) {
 			if found >= 0 {
 				return 0, false
 			}

@@ -87,7 +87,8 @@ func (a Arrival) chain() []*Entry {
 
 // mayBeReverted spares most arrivals the search, and the memory of its answer.
 func (a Arrival) mayBeReverted() bool {
-	return len(a.Carrier.revertedBy) > 0 || slices.ContainsFunc(a.Carrier.Sources(), func(e *Entry) bool { return len(e.revertedBy) > 0 })
+	isReverted := func(e *Entry) bool { return len(e.revertedBy) > 0 }
+	return isReverted(a.Carrier) || slices.ContainsFunc(a.Carrier.Sources(), isReverted)
 }
 
 func (s *Snapshot) follows(later, earlier Arrival) bool {
@@ -108,7 +109,9 @@ func (s *Snapshot) Standing(a Arrival) bool {
 	s.stands[a] = true // Ends the search should ages and the graph disagree.
 	stands := !slices.ContainsFunc(s.Reverts(a), s.Standing)
 	if originals := a.Change.Originals(); stands && len(originals) > 1 {
-		stands = slices.ContainsFunc(originals, func(original *Entry) bool { return s.Standing(Arrival{original, a.Carrier, a.Node}) })
+		stands = slices.ContainsFunc(originals, func(original *Entry) bool {
+			return s.Standing(Arrival{original, a.Carrier, a.Node})
+		})
 	}
 	s.stands[a] = stands
 	return stands
@@ -149,5 +152,7 @@ func (s *Snapshot) Undoer(a Arrival) (Arrival, bool) {
 
 // NeverReverted reports whether no arrival of the change here has a revert, standing or not.
 func (s *Snapshot) NeverReverted(change *Entry) bool {
-	return !slices.ContainsFunc(s.Arrivals(change), func(a Arrival) bool { return len(s.Reverts(a)) > 0 || !s.Standing(a) })
+	return !slices.ContainsFunc(s.Arrivals(change), func(a Arrival) bool {
+		return len(s.Reverts(a)) > 0 || !s.Standing(a)
+	})
 }

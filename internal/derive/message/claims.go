@@ -30,7 +30,8 @@ var (
 
 func continuesList(c citation) bool {
 	gap := c.before[:len(c.before)-1]
-	if c.before[len(gap)] != earlierText || slices.ContainsFunc(gap, func(token string) bool { return !listJoints[token] && token != "\n" }) {
+	breaksList := func(token string) bool { return !listJoints[token] && token != "\n" }
+	if c.before[len(gap)] != earlierText || slices.ContainsFunc(gap, breaksList) {
 		return false
 	}
 	if c.bare && (len(gap) == 0 || gap[0] == "-" || gap[0] == "/") || startsClause(c) {
@@ -70,8 +71,9 @@ func findVerb(before []string, verbs, fillers wordSet) int {
 var (
 	clauseStarts = words(". : ; ( [ ] * - > ! and so by")
 	// ownSubjects are the words with which a pull request speaks of what it does itself.
-	ownSubjects = words(`this it pr mr change patch commit is a an i just also acts as basically effectively simply essentially
-		manual manually automated automatic automatically partial partially partly clean straight direct functionally temporarily , _`)
+	ownSubjects = words(`this it pr mr change patch commit is a an i just also acts as basically effectively
+		simply essentially manual manually automated automatic automatically partial partially partly clean straight
+		direct functionally temporarily , _`)
 )
 
 // speaksOfItself reports whether the words before a verb make this pull request its subject,
@@ -106,7 +108,8 @@ func claimedPulls(repo string, s *change.Statement, cited []citation, governs fu
 
 // isOwnPull reports whether a citation can be another pull request of the same repository.
 func isOwnPull(repo string, s *change.Statement, c citation) bool {
-	if c.Number == s.Number || c.inCode || !sameProject(repo, c.Repo) || c.Word != "" || c.bare && !nearOwn(c.Number, s.Number) {
+	if c.Number == s.Number || c.inCode || !sameProject(repo, c.Repo) || c.Word != "" ||
+		c.bare && !nearOwn(c.Number, s.Number) {
 		return false
 	}
 	return s.Forge == "" || s.Forge != change.Gerrit && c.MergeRequest == (s.Forge.PullSign() == "!")
@@ -130,7 +133,8 @@ func hashesAfter(text, phrase string) []string {
 // branchWords splits a branch's name into words and numbers. Versions and hashes stay whole.
 func branchWords(branch string) []string {
 	var parts []string
-	for part := range strings.FieldsFuncSeq(strings.ToLower(branch), func(r rune) bool { return strings.ContainsRune("-_/#", r) }) {
+	isSeparator := func(r rune) bool { return strings.ContainsRune("-_/#", r) }
+	for part := range strings.FieldsFuncSeq(strings.ToLower(branch), isSeparator) {
 		letters, digits := cutWhile(part, isLetter)
 		if _, isNumber := change.ParseNumber(digits); isNumber && letters != "" && !IsCommitHash(part) {
 			parts = append(parts, letters, digits)

@@ -32,7 +32,8 @@ func TestSIGs(t *testing.T) {
 
 func TestKindsAreasAndPriority(t *testing.T) {
 	equal(t, "comment", described(t, "<!--\n/kind bug\n-->\n/kind feature").Kinds, []string{"feature"})
-	got := described(t, "/kind Cleanup\n/king bug\nkind/flake\n> /kind design\n/kind api-change\n/area platform/gce dns\n/priority critcal-urgent")
+	got := described(t, "/kind Cleanup\n/king bug\nkind/flake\n> /kind design\n/kind api-change\n"+
+		"/area platform/gce dns\n/priority critcal-urgent")
 	equal(t, "kinds", got.Kinds, []string{"cleanup", "api-change"})
 	equal(t, "areas", got.Areas, []string{"platform/gce", "dns"})
 	equal(t, "priority", got.Priority, "critical-urgent")

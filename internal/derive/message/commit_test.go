@@ -40,7 +40,8 @@ func TestGitLabClosesWithMoreWords(t *testing.T) {
 	const text = "Seal\n\nImplements #4\nCloses https://gitlab.example/acme/rocket/-/work_items/7\nDoes not implement #9"
 	got := message.ReadCommit(&change.Summary{Repo: repo, Upstream: change.Upstream{Forge: change.GitLab}}, text)
 	equal(t, text, refs(got.Fixes)+"|"+refs(got.Mentions), "#4 #7|#9")
-	got = message.ReadCommit(&change.Summary{Repo: repo, Upstream: change.Upstream{Forge: change.GitHub}}, "Seal\n\nImplements #4")
+	got = message.ReadCommit(&change.Summary{Repo: repo, Upstream: change.Upstream{Forge: change.GitHub}},
+		"Seal\n\nImplements #4")
 	equal(t, "on GitHub", refs(got.Fixes), "")
 }
 

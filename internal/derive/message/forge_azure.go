@@ -14,5 +14,7 @@ func azureMerge(_, subject, body string) []change.Statement {
 	if !found || !ok {
 		return nil
 	}
-	return []change.Statement{{Number: number, Forge: change.Azure, Title: strings.TrimSpace(title), Body: trimBlankLines(body)}}
+	return []change.Statement{
+		{Number: number, Forge: change.Azure, Title: strings.TrimSpace(title), Body: trimBlankLines(body)},
+	}
 }

@@ -25,7 +25,8 @@ func gerritChange(_, subject, body string) []change.Statement {
 		return nil
 	}
 	return []change.Statement{{
-		Number: number, Forge: change.Gerrit, ReviewURL: parts[1], Squash: true, Title: subject, Body: trimReviewTrailers(body),
+		Number: number, Forge: change.Gerrit, ReviewURL: parts[1], Squash: true, Title: subject,
+		Body: trimReviewTrailers(body),
 	}}
 }
 

@@ -24,7 +24,9 @@ func giteaMerge(_, subject, body string) []change.Statement {
 		return nil
 	}
 	above, _, _ := cutTrailer(body, giteaTrailer)
-	statement := change.Statement{Number: ref.Number, Forge: change.Gitea, Title: rest[:open], Body: trimSignatures(above)}
+	statement := change.Statement{
+		Number: ref.Number, Forge: change.Gitea, Title: rest[:open], Body: trimSignatures(above),
+	}
 	statement.HeadBranch, statement.BaseBranch, _ = strings.Cut(rest[at+len(") from "):], " into ")
 	if fork, branch, found := strings.Cut(statement.HeadBranch, ":"); found {
 		statement.HeadBranch = branch
@@ -50,5 +52,7 @@ func giteaSquash(repo, subject, body string) []change.Statement {
 		number = inSubject
 	}
 	title = strings.TrimSuffix(title, " (!"+digits+")")
-	return []change.Statement{{Number: number, Forge: change.Gitea, Squash: true, Title: title, Body: trimSignatures(above)}}
+	return []change.Statement{
+		{Number: number, Forge: change.Gitea, Squash: true, Title: title, Body: trimSignatures(above)},
+	}
 }

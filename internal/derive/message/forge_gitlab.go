@@ -32,8 +32,8 @@ func gitlabMerge(repo, subject, body string) []change.Statement {
 	return []change.Statement{statement}
 }
 
-// isSecurityMirror knows GitLab's convention of fixing vulnerabilities in a private GROUP/security/PROJECT, which numbers
-// its own requests. A repository is named by the last two parts of its path.
+// isSecurityMirror knows GitLab's convention of fixing vulnerabilities in a private GROUP/security/PROJECT, which
+// numbers its own requests. A repository is named by the last two parts of its path.
 func isSecurityMirror(repo, project string) bool {
 	group := project[:max(strings.LastIndexByte(project, '/'), 0)]
 	return strings.HasSuffix(group, "/security") && !hasSuffixFold("/"+project, "/"+repo)

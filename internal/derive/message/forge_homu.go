@@ -25,6 +25,7 @@ func homuMerge(_, subject, body string) []change.Statement {
 		statement.Author, statement.HeadBranch = source[:at], source[at+1:]
 	}
 	readMergeBody(&statement, body)
-	statement.Rollup = isAuto && (hasPrefixFold(statement.Title, "rollup of ") || hasPrefixFold(statement.HeadBranch, "rollup"))
+	statement.Rollup = isAuto &&
+		(hasPrefixFold(statement.Title, "rollup of ") || hasPrefixFold(statement.HeadBranch, "rollup"))
 	return []change.Statement{statement}
 }

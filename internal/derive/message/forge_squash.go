@@ -27,7 +27,9 @@ func bangSquash(_, subject, body string) []change.Statement {
 	if !ok {
 		return nil
 	}
-	return []change.Statement{{Number: number, Forge: change.Gitea, Squash: true, Title: rest[:open], Body: trimSignatures(body)}}
+	return []change.Statement{
+		{Number: number, Forge: change.Gitea, Squash: true, Title: rest[:open], Body: trimSignatures(body)},
+	}
 }
 
 // cutNumberSuffix splits "Title (#N)" or "Title (GH-N)". The number may carry the repository's own name.
@@ -42,7 +44,8 @@ func cutNumberSuffix(repo, text string) (title string, number int, ok bool) {
 		inside = "#" + digits
 	}
 	ref, ok := change.ParseRef(inside)
-	if open < 0 || !ok || ref.MergeRequest || ref.Repo != "" && (repo == "" || !change.ValidRepoName(ref.Repo) || !sameProject(repo, ref.Repo)) {
+	if open < 0 || !ok || ref.MergeRequest ||
+		ref.Repo != "" && (repo == "" || !change.ValidRepoName(ref.Repo) || !sameProject(repo, ref.Repo)) {
 		return text, 0, false
 	}
 	return strings.TrimSpace(rest[:open]), ref.Number, true

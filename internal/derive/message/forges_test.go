@@ -19,13 +19,17 @@ func TestGitHubMerges(t *testing.T) {
 		},
 		"Add fins":                   {Title: "Add fins"},
 		"Add fins\nmerged by hand\n": {Title: "Add fins", Body: "merged by hand"},
-		"Automatic merge from submit-queue.\r\n\r\nAdd fins\r\n\r\n    code\r\nTwo\r\n": {Title: "Add fins", Body: "    code\nTwo"},
+		"Automatic merge from submit-queue.\r\n\r\nAdd fins\r\n\r\n    code\r\nTwo\r\n": {Title: "Add fins",
+			Body: "    code\nTwo"},
 		"Automatic merge from submit-queue (batch tested with PRs 14, 12, 13).. To cherry-pick #5, ask.\n\nAdd fins": {
 			Title: "Add fins", Batch: []int{14, 12, 13},
 		},
-		"Automatic merge from submit-queue\n\nAdd fins to the boo…\n\n…ster\n\nWhy.": {Title: "Add fins to the booster", Body: "Why."},
-		"Automatic merge from submit-queue\n\nAdd fins to the boo…\n\nWhy.":          {Title: "Add fins to the boo…", Body: "Why."},
-		"Automatic merge from submit-queue is slow":                                  {Title: "Automatic merge from submit-queue is slow"},
+		"Automatic merge from submit-queue\n\nAdd fins to the boo…\n\n…ster\n\nWhy.": {Title: "Add fins to the booster",
+			Body: "Why."},
+		"Automatic merge from submit-queue\n\nAdd fins to the boo…\n\nWhy.": {Title: "Add fins to the boo…",
+			Body: "Why."},
+		"Automatic merge from submit-queue is slow": {Title: "Automatic merge from " +
+			"submit-queue is slow"},
 	} {
 		want.Number, want.Forge, want.Author, want.HeadBranch = 12, change.GitHub, "ana", "fix/the#7"
 		equal(t, body, message.Parse(repo, subject+body), statements{want})
@@ -40,18 +44,23 @@ func TestOtherForges(t *testing.T) {
 		"Tidy (moved/rocket#9)":      {{Number: 9, Squash: true, Title: "Tidy"}},
 
 		"Merge branch 'fins' into 'main'\r\n\r\nAdd fins\r\n\r\nCloses #4 and pad#5, after !3\r\n\r\nSee merge request acme/rocket!4\n\nApproved-by: Bo": {{
-			Number: 4, Forge: change.GitLab, HeadBranch: "fins", BaseBranch: "main", Title: "Add fins", Body: "Closes #4 and pad#5, after !3",
+			Number: 4, Forge: change.GitLab, HeadBranch: "fins", BaseBranch: "main", Title: "Add fins",
+			Body:     "Closes #4 and pad#5, after !3",
 			Fixes:    []change.Ref{{Repo: repo, Number: 4}, {Repo: "acme/pad", Number: 5}},
 			Mentions: []change.Ref{{Repo: repo, Number: 3, MergeRequest: true}},
 		}},
 		"Merge branch 'a' into 'b'\n\nUndo fins\n\nThis reverts merge request !4\n\nSee merge request https://git.example/acme/group/rocket/-/merge_requests/6": {{
-			Number: 6, Forge: change.GitLab, HeadBranch: "a", BaseBranch: "b", Title: "Undo fins", Body: "This reverts merge request !4",
+			Number: 6, Forge: change.GitLab, HeadBranch: "a", BaseBranch: "b", Title: "Undo fins",
+			Body:    "This reverts merge request !4",
 			Reverts: []int{4}, Mentions: []change.Ref{{Repo: repo, Number: 4, MergeRequest: true}},
 		}},
 		"Add fins\n\nSee merge request !7": {{Number: 7, Forge: change.GitLab, Squash: true, Title: "Add fins"}},
 
 		"Merge #5 #3\n\n5: Set a=b r=bo a=ana\n\nFixes #1\n404: gone\n\n3: Paint r=bo,cy a=dep[bot]\n\n\n\nCo-authored-by: Ana <a@example.org>\n": {
-			{Number: 5, Forge: change.GitHub, Title: "Set a=b", Author: "ana", Body: "Fixes #1\n404: gone", Batch: []int{5, 3}, Fixes: issue(1)},
+			{
+				Number: 5, Forge: change.GitHub, Title: "Set a=b", Author: "ana", Body: "Fixes #1\n404: gone",
+				Batch: []int{5, 3}, Fixes: issue(1),
+			},
 			{Number: 3, Forge: change.GitHub, Title: "Paint", Author: "dep[bot]", Batch: []int{5, 3}},
 		},
 		"Merge #5\n\n5: Add fins\n": {{Number: 5, Forge: change.GitHub, Title: "Add fins"}},
@@ -60,15 +69,19 @@ func TestOtherForges(t *testing.T) {
 			{Number: 8, Forge: change.GitHub, Author: "ana", HeadBranch: "fins", Title: "Add fins", Body: "Why."},
 		},
 		"Auto merge of #9 - bo:rollup-x1, r=bo\n\nRollup of 1 pull requests\n\n- #8 (Fixes #2)": {{
-			Number: 9, Forge: change.GitHub, Rollup: true, Author: "bo", HeadBranch: "rollup-x1", Title: "Rollup of 1 pull requests",
-			Body: "- #8 (Fixes #2)", Mentions: append(issue(8), issue(2)...),
+			Number: 9, Forge: change.GitHub, Rollup: true, Author: "bo", HeadBranch: "rollup-x1",
+			Title: "Rollup of 1 pull requests",
+			Body:  "- #8 (Fixes #2)", Mentions: append(issue(8), issue(2)...),
 		}},
 		"Rollup merge of #8 - ana:fins, r=bo\n\nAdd fins": {
 			{Number: 8, Forge: change.GitHub, Member: true, Author: "ana", HeadBranch: "fins", Title: "Add fins"},
 		},
 
 		"Merge pull request 'Don't (ever) stall' (#3) from ana/rocket:fins into main\n\nReviewed-on: https://git.example/acme/rocket/pulls/3\nReviewed-by: Bo": {
-			{Number: 3, Forge: change.Gitea, Author: "ana", HeadBranch: "fins", BaseBranch: "main", Title: "Don't (ever) stall"},
+			{
+				Number: 3, Forge: change.Gitea, Author: "ana", HeadBranch: "fins", BaseBranch: "main",
+				Title: "Don't (ever) stall",
+			},
 		},
 		"Add fins (#3)\n\nWhy.\n\nCo-authored-by: Bo\nReviewed-on: https://git.example/acme/rocket/pulls/3\n": {
 			{Number: 3, Forge: change.Gitea, Squash: true, Title: "Add fins", Body: "Why."},
@@ -106,6 +119,7 @@ func TestTextWithNoSubject(t *testing.T) {
 	})
 	got := message.Describe(repo, 20, "cherry-pick-10-to-release-1.9", " Add fins ", "/kind bug\r\n")
 	equal(t, "Describe", got, change.Statement{
-		Number: 20, HeadBranch: "cherry-pick-10-to-release-1.9", Title: "Add fins", Body: "/kind bug", Kinds: []string{"bug"}, CherryPickOf: []int{10},
+		Number: 20, HeadBranch: "cherry-pick-10-to-release-1.9", Title: "Add fins", Body: "/kind bug",
+		Kinds: []string{"bug"}, CherryPickOf: []int{10},
 	})
 }

@@ -15,14 +15,19 @@ import (
 )
 
 var subjects = []string{
-	"Merge pull request #9000 from ana/x\n\n", "Merge pull request #9000 from ana/revert-", "Merge pull request #9000 from ana/cherry-pick-",
-	"Merge #9000 #12\n\n12: ", "Auto merge of #9000 - a:b, r=c\n\n", "Tidy (#9000)\n\n", "Merge branch 'a' into 'b'\n\n", "Merge pull request '",
+	"Merge pull request #9000 from ana/x\n\n", "Merge pull request #9000 from ana/revert-",
+	"Merge pull request #9000 from ana/cherry-pick-",
+	"Merge #9000 #12\n\n12: ", "Auto merge of #9000 - a:b, r=c\n\n", "Tidy (#9000)\n\n", "Merge branch 'a' into 'b'\n\n",
+	"Merge pull request '",
 }
 
 var fragments = []string{
-	"\n", "\n\n", " ", ", ", "```", "`", "~~~", "release-note", "**Release note**:", "NONE", "<!--", "-->", "Fixes ", "for ", "not ", "#", "!",
-	"#12", "#9000", "8000", "a/b", "https://github.com/acme/rocket/pull/77", "[", "](", ")", "(", "/sig ", "/kind ", "/assign ", "node", "@",
-	"@kubernetes/sig-", "Cherry pick of ", "Revert ", `"`, "…", "é", "-", "See merge request !9000", "' (#9000) from a into b", "action required",
+	"\n", "\n\n", " ", ", ", "```", "`", "~~~", "release-note", "**Release note**:", "NONE", "<!--", "-->", "Fixes ",
+	"for ", "not ", "#", "!",
+	"#12", "#9000", "8000", "a/b", "https://github.com/acme/rocket/pull/77", "[", "](", ")", "(", "/sig ", "/kind ",
+	"/assign ", "node", "@",
+	"@kubernetes/sig-", "Cherry pick of ", "Revert ", `"`, "…", "é", "-", "See merge request !9000",
+	"' (#9000) from a into b", "action required",
 }
 
 type failer interface {
@@ -43,7 +48,8 @@ func checkStatements(t failer, text string) {
 			}
 			seen[ref.Key()] = true
 		}
-		stored := s.Title + " " + s.Body + " " + s.Author + " " + s.HeadBranch + " " + s.RevertedTitle + " " + message.Presentable(s.Body)
+		stored := s.Title + " " + s.Body + " " + s.Author + " " + s.HeadBranch + " " + s.RevertedTitle + " " +
+			message.Presentable(s.Body)
 		if s.Note != nil {
 			if stored += " " + s.Note.Text; s.Note.Text == "" || s.Note.Text != strings.TrimSpace(s.Note.Text) {
 				t.Fatalf("%q gave the note %q", text, s.Note.Text)
@@ -67,7 +73,8 @@ func forSeeds[T any](generator *rapid.Generator[T], check func(T)) {
 
 func TestAnyMixOfFragments(t *testing.T) {
 	forSeeds(rapid.Custom(func(t *rapid.T) string {
-		return rapid.SampledFrom(subjects).Draw(t, "subject") + strings.Join(rapid.SliceOfN(rapid.SampledFrom(fragments), 3, 30).Draw(t, "body"), "")
+		return rapid.SampledFrom(subjects).Draw(t, "subject") +
+			strings.Join(rapid.SliceOfN(rapid.SampledFrom(fragments), 3, 30).Draw(t, "body"), "")
 	}), func(text string) { checkStatements(t, text) })
 }
 
@@ -85,7 +92,8 @@ func TestCommentsChangeNothing(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	for i, subject := range subjects {
 		f.Add(subject + strings.Join(fragments[i:], ""))
-		f.Add(subject + "Title\n\nFixes #12 and a/b#3\n/sig node\n**Release note**:\n```\nA note\n```\nSee merge request !4")
+		f.Add(subject + "Title\n\nFixes #12 and a/b#3\n/sig node\n**Release note**:\n```\nA note\n```\n" +
+			"See merge request !4")
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		checkStatements(t, text)

@@ -19,7 +19,8 @@ func ticks(text string) string { return strings.NewReplacer("FENCE", "```", "´"
 // merge reads pull request 9000, by ana.
 func merge(t *testing.T, branch, title, description string) change.Statement {
 	t.Helper()
-	text := "Merge pull request #9000 from ana/" + branch + "\n\nAutomatic merge from submit-queue\n\n" + title + "\n\n" + ticks(description)
+	text := "Merge pull request #9000 from ana/" + branch + "\n\nAutomatic merge from submit-queue\n\n" + title + "\n\n" +
+		ticks(description)
 	statements := message.Parse(repo, text)
 	if len(statements) != 1 {
 		t.Fatalf("%q gave %d statements, want 1", text, len(statements))

@@ -7,10 +7,12 @@ const issueHeading = "**Which issue this PR fixes** *(optional, in ´fixes #<iss
 func TestWaysToClaimAFix(t *testing.T) {
 	const address = "https://github.com/acme/rocket/issues/8000"
 	for _, description := range []string{
-		"Fixes #8000", "fix: #8000.", "CLOSED #8000", "This resolves issue #8000", "Solves bug#8000", "fixing #8000", "fix#8000",
+		"Fixes #8000", "fix: #8000.", "CLOSED #8000", "This resolves issue #8000", "Solves bug#8000", "fixing #8000",
+		"fix#8000",
 		"A quick fix for #8000", "Should fix #8000", "Fixes (hopefully) #8000", "Fix. #8000",
 		"Fix the slow start issue #8000", "This fixes the leak reported in #8000",
-		"Fixes ##8000", "Fixes # #8000", "Fixes # 8000", "Fixes 8000", "Fixes #\n#8000", "Fixes:\n\n- #8000", "**Fixes**: #8000",
+		"Fixes ##8000", "Fixes # #8000", "Fixes # 8000", "Fixes 8000", "Fixes #\n#8000", "Fixes:\n\n- #8000",
+		"**Fixes**: #8000",
 		"Fixes Acme/Rocket#8000", "Fixes #" + address, "Fixes " + address + "#issuecomment-12.", "Fixes <" + address + ">",
 		"Fixes [issue 8000](" + address + ")", "Fixes [#1](" + address + ")", "[Fixes #8000](" + address + ")",
 		"Fixes #8000, fixes " + address,

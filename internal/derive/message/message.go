@@ -55,7 +55,8 @@ func readDescription(repo string, s *change.Statement) {
 
 // detachValues copies the short values out of the blocks' text, all of which each would otherwise keep in memory.
 func detachValues(repo string, s *change.Statement) {
-	for _, values := range [...][]string{s.SIGs, s.Kinds, s.Areas, s.Assignees, s.CC, s.PickedCommits, s.RevertedCommits} {
+	for _, values := range [...][]string{s.SIGs, s.Kinds, s.Areas, s.Assignees, s.CC, s.PickedCommits,
+		s.RevertedCommits} {
 		for i, value := range values {
 			values[i] = strings.Clone(value)
 		}

@@ -39,8 +39,10 @@ func TestNoteInAnySpelling(t *testing.T) {
 }
 
 func TestNoteIsVerbatim(t *testing.T) {
-	equal(t, "CRLF", described(t, "**Release note**:\r\nFENCE\r\nOne\r\nTwo\r\nFENCE").Note, &change.Note{Text: "One\nTwo"})
-	equal(t, "two blocks", described(t, "FENCErelease-note\nOne\nFENCE\nFENCErelease-note\nTwo\nFENCE").Note, &change.Note{Text: "One\n\nTwo"})
+	equal(t, "CRLF", described(t, "**Release note**:\r\nFENCE\r\nOne\r\nTwo\r\nFENCE").Note,
+		&change.Note{Text: "One\nTwo"})
+	equal(t, "two blocks", described(t, "FENCErelease-note\nOne\nFENCE\nFENCErelease-note\nTwo\nFENCE").Note,
+		&change.Note{Text: "One\n\nTwo"})
 	for _, text := range []string{
 		"**Beta** now, see https://example.org/a#b",
 		"'none' is now a valid fuel.",
@@ -54,7 +56,8 @@ func TestNoteIsVerbatim(t *testing.T) {
 
 func TestWaysToSayNoNote(t *testing.T) {
 	for _, text := range []string{
-		"", "NONE", "None.", `"none"`, "´NONE´", "N/A", "NOEN", "NONNE", "TBD", "[action required] TODO", "release-note-none",
+		"", "NONE", "None.", `"none"`, "´NONE´", "N/A", "NOEN", "NONNE", "TBD", "[action required] TODO",
+		"release-note-none",
 		"NONE (tests only)", "No release note is needed here.", "<!-- write it here -->",
 	} {
 		for _, description := range []string{

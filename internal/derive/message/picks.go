@@ -48,7 +48,8 @@ func readPicks(repo string, s *change.Statement, cited []citation) {
 var (
 	pickVerbs = words(`pick picks picked picking cherrypick cherrypicks cherrypicked cherrypicking cherypick
 		backport backports backported backporting port ports ported porting`)
-	pickFillers = words(`of from for pr prs mr pull merge request requests the these two both following part parts another critical contents
+	pickFillers = words(`of from for pr prs mr pull merge request requests the these two both following part parts
+		another critical contents
 		changes change commit commits # : - ( [ *`)
 	pickBranchWords   = words("cherrypick cherrypicks pick backport backports cp bp")
 	pickBranchFillers = words("of pr prs pull and")
@@ -68,7 +69,8 @@ func onlyMentions(beforeVerb []string) bool {
 // suggestsPick is enough where the title has said that this is a pick: any use of the verb, or a link in a list.
 func suggestsPick(c citation) bool {
 	_, found := cutPickVerb(c.before)
-	return found || c.Pull && !c.Deep && len(c.before) > 1 && c.before[1] == "\n" && (c.before[0] == "-" || c.before[0] == "*")
+	return found || c.Pull && !c.Deep && len(c.before) > 1 && c.before[1] == "\n" &&
+		(c.before[0] == "-" || c.before[0] == "*")
 }
 
 func titleAnnouncesPick(title string) bool {
@@ -85,7 +87,8 @@ func cutPickVerb(before []string) (beforeVerb []string, found bool) {
 	}
 	verb := findVerb(before, pickVerbs, pickFillers)
 	// "Backport the probe fix from #N" names the pull request last.
-	if source := findVerb(before, pickSources, pullNouns); verb < 0 && source >= 0 && (source > 0 || before[source] == "from") {
+	source := findVerb(before, pickSources, pullNouns)
+	if verb < 0 && source >= 0 && (source > 0 || before[source] == "from") {
 		verb = slices.IndexFunc(before, func(token string) bool { return pickVerbs[token] || token == "\n" })
 	}
 	if verb < 0 || !pickVerbs[before[verb]] {

@@ -29,7 +29,10 @@ func TestPicks(t *testing.T) {
 	checkLinks(t, []linkCase{
 		{branch: "automated-cherry-pick-of-#8001-#8002-upstream-release-1.9-1504806000", picks: two},
 		{branch: "automated-cherry-pick-of-#8001-on-automated-cherry-pick-of-#8002-on-origin-release-1.9", picks: two},
-		{branch: "automated-cherry-pick-of-#8001-release-1.9", title: "Automated cherry pick of #8002 #9000: Fix #7000", picks: two},
+		{
+			branch: "automated-cherry-pick-of-#8001-release-1.9", title: "Automated cherry pick of #8002 #9000: Fix #7000",
+			picks: two,
+		},
 		{branch: "automated-cherry-pick-of-#8001-release-1.9", description: "#8001: Revert #7000", picks: one},
 		{branch: "cherry-pick-10-to-release-1.9", picks: []int{10}},
 		{branch: "backport-10-to-stable", picks: []int{10}},
@@ -39,7 +42,10 @@ func TestPicks(t *testing.T) {
 		{title: "[1.9] Manual cherry-pick of 8001", picks: one},
 		{title: "Add fins (backport #8001)", picks: one},
 		{title: "Backport the fins from #8001 to 1.9", picks: one},
-		{title: "Backport two changes", description: "- [Fins](https://github.com/acme/rocket/pull/8001)\n- https://github.com/acme/rocket/pull/8002", picks: two},
+		{
+			title: "Backport two changes", description: "- [Fins](https://github.com/acme/rocket/pull/8001)\n" +
+				"- https://github.com/acme/rocket/pull/8002", picks: two,
+		},
 		{description: "This is an automated cherry-pick of #8001", picks: one},
 		{description: "Safe. This PR backports #8001 and https://github.com/acme/rocket/pull/8002.", picks: two},
 
@@ -59,7 +65,10 @@ func TestReverts(t *testing.T) {
 	checkLinks(t, []linkCase{
 		{branch: "revert-8001-fins", reverts: one},
 		{branch: "revert-8001-revert-7000-fins", title: `Revert "Revert "Add fins""`, reverts: one},
-		{branch: "revert-8001-automated-cherry-pick-of-#7000-release-1.9", title: `Revert "Automated cherry pick of #7000"`, reverts: one},
+		{
+			branch: "revert-8001-automated-cherry-pick-of-#7000-release-1.9",
+			title:  `Revert "Automated cherry pick of #7000"`, reverts: one,
+		},
 		{branch: "revert_8001", reverts: one},
 		{branch: "team/revert-pr8001", reverts: one},
 		{branch: "revert8002", title: "Revert #8001", reverts: one},

@@ -8,7 +8,8 @@ import (
 
 func TestPresentable(t *testing.T) {
 	for description, want := range map[string]string{
-		"<!-- Thanks! -->\r\n**What this PR does / why we need it**:\r\nAdds fins.\r\n\r\n" + issueHeading + "fixes #\r\n\r\n" +
+		"<!-- Thanks! -->\r\n**What this PR does / why we need it**:\r\nAdds fins.\r\n\r\n" + issueHeading +
+			"fixes #\r\n\r\n" +
 			"**Special notes for your reviewer**: N/A\r\n\r\n**Release note**:\r\nFENCErelease-note\r\nFins.\r\nFENCE\r\n/sig node": "Adds fins.\n\n/sig node",
 		"#### What this PR does / why we need it:\n\nWhy.\n\n#### Special notes for your reviewer:\n\nFENCEdocs\n\nFENCE": "Why.",
 		"Why.\n\n## Pull Request Guidelines\n\n1. See our [developer notes](x).":                                          "Why.",

@@ -90,7 +90,8 @@ func conventionalRevert(title string) (quoted string, ok bool) {
 func revertInBranch(branch string, own int) (number int, byButton bool) {
 	if rest, found := strings.CutPrefix(branch, "revert-"); found {
 		digits, rest := cutDigits(rest)
-		if number, ok := change.ParseNumber(digits); ok && len(rest) > 1 && rest[0] == '-' && (own == 0 || number < own) && !isVersionStart(number, own) {
+		number, ok := change.ParseNumber(digits)
+		if ok && len(rest) > 1 && rest[0] == '-' && (own == 0 || number < own) && !isVersionStart(number, own) {
 			return number, true
 		}
 	}

@@ -6,7 +6,8 @@ import "strings"
 func IsTitle(line, rest string) bool {
 	line = strings.TrimSpace(line)
 	standsAlone := strings.TrimSpace(rest) == "" || strings.HasPrefix(rest, "\n")
-	return line != "" && standsAlone && !isGitRemark(line) && !isSignature(line) && !strings.ContainsAny(line[:1], "*#-") &&
+	return line != "" && standsAlone && !isGitRemark(line) && !isSignature(line) &&
+		!strings.ContainsAny(line[:1], "*#-") &&
 		!strings.HasPrefix(line, "Change-Id:") && CountWords(line) > 1
 }
 
@@ -18,7 +19,8 @@ func CountWords(text string) (count int) {
 	return count
 }
 
-// IsSynced knows the last line, such as "Monorepo-commit: HASH", with which a robot marks what it copies out of another repository.
+// IsSynced knows the last line, such as "Monorepo-commit: HASH", with which a robot marks what it copies out of another
+// repository.
 func IsSynced(text string) bool {
 	text = strings.TrimRight(text, " \r\n")
 	key, hash, _ := strings.Cut(text[strings.LastIndexByte(text, '\n')+1:], "-commit: ")

@@ -69,8 +69,11 @@ func TestParseReadsWhatYAMLWrites(t *testing.T) {
 		Filters map[string]lists `yaml:"filters,omitempty"`
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		sigs := rapid.SliceOfDistinct(rapid.SampledFrom([]string{"node", "auth", "cli", "my-own"}), rapid.ID).Draw(t, "sigs")
-		written := lists{Approvers: rapid.SliceOf(rapid.StringMatching(`[ -~]*`)).Draw(t, "approvers"), Labels: []string{"area/x"}}
+		sigs := rapid.SliceOfDistinct(rapid.SampledFrom([]string{"node", "auth", "cli", "my-own"}), rapid.ID).
+			Draw(t, "sigs")
+		written := lists{
+			Approvers: rapid.SliceOf(rapid.StringMatching(`[ -~]*`)).Draw(t, "approvers"), Labels: []string{"area/x"},
+		}
 		for _, sig := range sigs {
 			written.Labels = append(written.Labels, "sig/"+sig)
 		}

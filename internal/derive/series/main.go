@@ -58,7 +58,9 @@ func (h History) choose(families map[string]Series) (name, reason string) {
 	for _, family := range families {
 		newest = max(newest, h.lastTagged(family))
 	}
-	names = slices.DeleteFunc(names, func(name string) bool { return newest-h.lastTagged(families[name]) > endedAfterSeconds })
+	names = slices.DeleteFunc(names, func(name string) bool {
+		return newest-h.lastTagged(families[name]) > endedAfterSeconds
+	})
 	largest := slices.MaxFunc(names, func(a, b string) int { return cmp.Compare(len(families[a]), len(families[b])) })
 	names = slices.DeleteFunc(names, func(name string) bool {
 		return !h.namesProject(name) || len(families[name])*strayPart < len(families[largest]) ||

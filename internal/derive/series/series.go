@@ -50,7 +50,8 @@ func Find(h History) Releases {
 	depths := h.Graph.Depths()
 	tags := len(releases.Main)
 	if releases.Main = h.arrange(releases.Main, depths); len(releases.Main) < tags {
-		releases.Reason += fmt.Sprintf(" Tags that only name a release again are listed with it: %d.", tags-len(releases.Main))
+		releases.Reason += fmt.Sprintf(" Tags that only name a release again are listed with it: %d.",
+			tags-len(releases.Main))
 	}
 	for _, name := range slices.Sorted(maps.Keys(families)) {
 		releases.Components = append(releases.Components, h.arrange(families[name], depths))
@@ -121,7 +122,8 @@ func (h History) orderByGraph(bySpelling Series, depths []int32) Series {
 	rank := make(map[*Version]int, len(bySpelling))
 	for i, version := range bySpelling {
 		rank[version] = i
-		if at := earliest[version.Node]; at >= 0 && (!version.Prerelease() || slices.Equal(version.Numbers, bySpelling[children[at]].Numbers)) {
+		if at := earliest[version.Node]; at >= 0 &&
+			(!version.Prerelease() || slices.Equal(version.Numbers, bySpelling[children[at]].Numbers)) {
 			rank[version] = min(i, children[at])
 		}
 	}

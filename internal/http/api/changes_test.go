@@ -17,7 +17,9 @@ func TestChangesOfTheSample(t *testing.T) {
 	s := startSample(t)
 	pull := func(number int) string { return fmt.Sprint(skiff, "/pulls/", number) }
 	advisory := fetch[wire.Advisory](t, s, skiff+"/advisories/"+strings.ToLower(sample.Advisory)+"?commits=true")
-	at := slices.IndexFunc(advisory.Changes, func(c wire.Summary) bool { return c.Type == "commit" && *c.Branch == "master" })
+	at := slices.IndexFunc(advisory.Changes, func(c wire.Summary) bool {
+		return c.Type == "commit" && *c.Branch == "master"
+	})
 	if at < 0 {
 		t.Fatalf("the advisory has no commit on master: %+v", advisory.Changes)
 	}
@@ -37,15 +39,18 @@ func TestChangesOfTheSample(t *testing.T) {
 
 	t.Run("every list has commits only on request", func(t *testing.T) {
 		for _, path := range []string{
-			"/search?q=advisory:" + sample.Advisory, "/export?q=", "/export?format=csv", skiff + "/advisories/" + sample.Advisory + "?",
-			skiff + "/compare/v1.3.0...v1.4.0?limit=100", skiff + "/release-notes/v1.3.0...v1.4.0?", skiff + "/backports?limit=100",
+			"/search?q=advisory:" + sample.Advisory, "/export?q=", "/export?format=csv",
+			skiff + "/advisories/" + sample.Advisory + "?",
+			skiff + "/compare/v1.3.0...v1.4.0?limit=100", skiff + "/release-notes/v1.3.0...v1.4.0?",
+			skiff + "/backports?limit=100",
 		} {
 			if strings.Contains(s.text(t, path), fix.URL) || !strings.Contains(s.text(t, path+"&commits=true"), fix.URL) {
 				t.Errorf("%s does not follow commits=true", path)
 			}
 		}
 		for _, path := range []string{
-			"/export?q=is:commit", skiff + "/compare/v1.3.0...v1.4.0?q=is:commit", skiff + "/release-notes/v1.3.0...v1.4.0?q=is:commit",
+			"/export?q=is:commit", skiff + "/compare/v1.3.0...v1.4.0?q=is:commit",
+			skiff + "/release-notes/v1.3.0...v1.4.0?q=is:commit",
 			skiff + "/release-notes/v1.3.0...v1.4.0?format=markdown",
 		} {
 			if !strings.Contains(s.text(t, path), (*fix.Commit)[:9]) {
@@ -66,7 +71,9 @@ func TestChangesOfTheSample(t *testing.T) {
 
 	t.Run("a diff has files with their hunks", func(t *testing.T) {
 		diff := fetch[wire.Diff](t, s, pull(sample.Rename)+"/diff")
-		if !slices.ContainsFunc(diff.Files, func(f wire.FileDiff) bool { return f.Status == "renamed" && f.OldPath != nil }) {
+		if !slices.ContainsFunc(diff.Files, func(f wire.FileDiff) bool {
+			return f.Status == "renamed" && f.OldPath != nil
+		}) {
 			t.Errorf("got %+v", diff.Files)
 		}
 		equal(t, "by commit", fetch[wire.Diff](t, s, skiff+"/commits/"+*diff.Commit+"/diff"), diff)
@@ -77,17 +84,23 @@ func TestChangesOfTheSample(t *testing.T) {
 
 	t.Run("a follow-up is related, with its reason", func(t *testing.T) {
 		related := fetch[wire.List[wire.Related]](t, s, pull(sample.Conventional)+"/related").Items
-		if !slices.ContainsFunc(related, func(r wire.Related) bool { return wire.Value(r.Number) == sample.FollowUp && r.Reason != "" }) {
+		if !slices.ContainsFunc(related, func(r wire.Related) bool {
+			return wire.Value(r.Number) == sample.FollowUp && r.Reason != ""
+		}) {
 			t.Errorf("got %+v", related)
 		}
 	})
 
 	t.Run("notes end with dependencies and contributors", func(t *testing.T) {
 		notes := fetch[wire.Notes](t, s, skiff+"/release-notes/v1.3.0...v1.4.0")
-		if !slices.ContainsFunc(notes.Dependencies, func(d wire.NoteDependency) bool { return d.Module == "example.org/netkit" }) {
+		if !slices.ContainsFunc(notes.Dependencies, func(d wire.NoteDependency) bool {
+			return d.Module == "example.org/netkit"
+		}) {
 			t.Errorf("dependencies: %+v", notes.Dependencies)
 		}
-		if !slices.ContainsFunc(notes.Contributors, func(c wire.Contributor) bool { return c.FirstTime && wire.Value(c.Name) == "Demo Vole" }) {
+		if !slices.ContainsFunc(notes.Contributors, func(c wire.Contributor) bool {
+			return c.FirstTime && wire.Value(c.Name) == "Demo Vole"
+		}) {
 			t.Errorf("contributors: %+v", notes.Contributors)
 		}
 	})

@@ -44,7 +44,8 @@ func TestExport(t *testing.T) {
 			fixes batch cherry_pick_of backports reverts reverted_by first_release shipped_in url upstream_url
 			type author_name bot breaking advisories kind_source release_note_source imported removed_in component_releases`),
 		{
-			"acme/rocket", "412", "Unlock before the long wait", "ana", "2018-01-01T07:00:00Z", "master", merge, "Fixes a deadlock.", "false",
+			"acme/rocket", "412", "Unlock before the long wait", "ana", "2018-01-01T07:00:00Z", "master", merge,
+			"Fixes a deadlock.", "false",
 			"node", "bug", "", "", "acme/rocket#398 acme/lib#44", "409-412", "", "420", "", "", "v1.1.0", "v1.0.1 v1.1.0",
 			"https://merges.example.org/acme/rocket/pull/412", "https://github.com/acme/rocket/pull/412",
 			"pull", "Ana Lima", "false", "false", "", "declared", "message", "false", "", "",
@@ -61,7 +62,8 @@ func TestExport(t *testing.T) {
 func TestCellsCannotBecomeFormulas(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]string{
-		"a-b = c; d": "a-b = c; d", "-1+2": "'-1+2", "\t=1": "' =1", "a\n=1": "a =1", "a;=1": "a;'=1", "＝1": "'＝1", "\uFEFF+1": "'\uFEFF+1",
+		"a-b = c; d": "a-b = c; d", "-1+2": "'-1+2", "\t=1": "' =1", "a\n=1": "a =1", "a;=1": "a;'=1", "＝1": "'＝1",
+		"\uFEFF+1": "'\uFEFF+1",
 	} {
 		equal(t, text, inertCell(text), want)
 	}
@@ -105,7 +107,9 @@ func TestAnExportThatFailsPartWayCannotPassForWhole(t *testing.T) {
 	parses := map[string]func(string) bool{
 		"csv": func(text string) bool { _, err := readCSV(text); return err == nil },
 		"jsonl": func(text string) bool {
-			return !slices.ContainsFunc(slices.Collect(strings.Lines(text)), func(line string) bool { return !json.Valid([]byte(line)) })
+			return !slices.ContainsFunc(slices.Collect(strings.Lines(text)), func(line string) bool {
+				return !json.Valid([]byte(line))
+			})
 		},
 	}
 	for format, parses := range parses {

@@ -52,14 +52,19 @@ func startRocket(t *testing.T) (*site, string) {
 	note := func(text string) string { return "\n\n```release-note\n" + text + "\n```" }
 	batched := func(number int, author, text, path string) string {
 		return git.Merge("master", fmt.Sprintf("Merge pull request #%d from %s/topic\n\n"+
-			"Automatic merge from submit-queue (batch tested with PRs 409, 412)\n\n%s", number, author, text), "Work", gittest.Files{path: "x"})
+			"Automatic merge from submit-queue (batch tested with PRs 409, 412)\n\n%s", number, author, text), "Work",
+			gittest.Files{path: "x"})
 	}
-	git.Pull("master", 400, "Add the launch pad", gittest.Files{"pkg/pad/OWNERS": "labels:\n- sig/storage\n", "pkg/pad/pad.go": "x"})
+	git.Pull("master", 400, "Add the launch pad", gittest.Files{
+		"pkg/pad/OWNERS": "labels:\n- sig/storage\n", "pkg/pad/pad.go": "x",
+	})
 	git.Git("tag", "v1.0.0", "master")
 	git.Git("branch", "release/1.0", "master")
-	batched(409, "Bo", "Rename the fuel flag\n\nSee #398.\n/kind feature\n/sig node"+note("Action required: use --fuel."), "cmd/flags.go")
-	merge := batched(412, "ana", "Unlock before the long wait\n\nThe worker held a mutex.\n\nFixes #398\nFixes acme/lib#44\n/kind bug\n/sig node"+
-		note("Fixes a deadlock."), "pkg/quota/worker.go")
+	batched(409, "Bo", "Rename the fuel flag\n\nSee #398.\n/kind feature\n/sig node"+note("Action required: use --fuel."),
+		"cmd/flags.go")
+	merge := batched(412, "ana",
+		"Unlock before the long wait\n\nThe worker held a mutex.\n\nFixes #398\nFixes acme/lib#44\n/kind bug\n/sig node"+
+			note("Fixes a deadlock."), "pkg/quota/worker.go")
 	git.Pull("master", 415, "Paint the fins\n\nFixes #398"+note("Fins are red."), gittest.Files{"pkg/pad/fins.go": "x"})
 	git.Pull("master", 416, "Revert \"Paint the fins\"\n\nReverts acme/rocket#415", gittest.Files{"pkg/pad/fins.go": ""})
 	git.Git("tag", "v1.1.0", "master")

@@ -18,11 +18,13 @@ func pageOfHits() []search.Hit {
 		Summary: change.Summary{
 			Repo: "acme/rocket", Upstream: change.Upstream{Forge: change.GitHub, WebURL: "https://github.com/acme/rocket"},
 			Number: 412, NumberSource: change.FromSubject, Commit: "0123456789012345678901234567890123456789",
-			Title: "Unlock <the pump> before the long wait", MergedAt: time.Unix(1e9, 0), Branch: "master", HeadBranch: "topic",
-			Author: "ana", AuthorName: "Ana Lima", AuthorSource: change.AuthorInMessage, BodySource: change.InMessage,
-			Note: &change.Note{Text: "Fixes a deadlock in the pump."}, Kinds: []string{"bug"}, KindSource: change.KindDeclared,
-			SIGs:  []change.SIG{{Name: "node", Source: change.Owners, Evidence: "pkg/pump/OWNERS"}},
-			Fixes: []change.Ref{{Repo: "acme/rocket", Number: 398}}, Batch: change.Batch{409, 412},
+			Title: "Unlock <the pump> before the long wait", MergedAt: time.Unix(1e9, 0), Branch: "master",
+			HeadBranch: "topic",
+			Author:     "ana", AuthorName: "Ana Lima", AuthorSource: change.AuthorInMessage, BodySource: change.InMessage,
+			Note: &change.Note{Text: "Fixes a deadlock in the pump."}, Kinds: []string{"bug"},
+			KindSource: change.KindDeclared,
+			SIGs:       []change.SIG{{Name: "node", Source: change.Owners, Evidence: "pkg/pump/OWNERS"}},
+			Fixes:      []change.Ref{{Repo: "acme/rocket", Number: 398}}, Batch: change.Batch{409, 412},
 			FirstRelease: "v1.1.0-alpha.1", ShippedIn: []change.Shipment{{Version: "v1.1.0"}},
 		},
 		TitleSpans: []search.Span{{Text: "Unlock <the "}, {Text: "pump", Match: true}, {Text: "> before the long wait"}},
@@ -38,7 +40,9 @@ func pageOfHits() []search.Hit {
 func TestAnswersAreWhatTheStandardEncoderWrites(t *testing.T) {
 	t.Parallel()
 	hits := pageOfHits()
-	hits[0] = search.Hit{Summary: change.Summary{Title: "\x00\u2028\xff\"&", Links: []change.Link{{Type: change.Reverts}}}}
+	hits[0] = search.Hit{
+		Summary: change.Summary{Title: "\x00\u2028\xff\"&", Links: []change.Link{{Type: change.Reverts}}},
+	}
 	answer := wire.SearchResult{List: wire.List[wire.Hit]{Items: wire.Map(hits, wire.Root("").Hit)}}
 	var got, want strings.Builder
 	if err := errors.Join(encodeJSON(&got, answer), json.NewEncoder(&want).Encode(answer)); err != nil {

@@ -16,7 +16,11 @@ func TestPartsOfNotesMakeOneDocument(t *testing.T) {
 			part := &notes.Notes{Repo: change.Repo{Name: "acme/rocket"}, To: "master", Part: number + 1, Parts: 3}
 			part.Fill([]notes.Arrival{
 				{Original: &change.Summary{Number: 10 + number, Author: "ana", Note: &change.Note{Text: "Mends it."}}},
-				{Original: &change.Summary{Number: 20 + number, Author: "ana", Note: &change.Note{Text: "Act.", ActionRequired: true}}},
+				{
+					Original: &change.Summary{
+						Number: 20 + number, Author: "ana", Note: &change.Note{Text: "Act.", ActionRequired: true},
+					},
+				},
 			})
 			if err := each(part); err != nil {
 				return err
@@ -26,7 +30,8 @@ func TestPartsOfNotesMakeOneDocument(t *testing.T) {
 	}
 	var asJSON, asRelnotes, asMarkdown strings.Builder
 	h := &handlers{}
-	for _, err := range []error{h.writeNotesJSON(&asJSON, parts), h.writeRelnotes(&asRelnotes, parts), writeMarkdown(&asMarkdown, parts)} {
+	for _, err := range []error{h.writeNotesJSON(&asJSON, parts), h.writeRelnotes(&asRelnotes, parts),
+		writeMarkdown(&asMarkdown, parts)} {
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -27,7 +27,8 @@ func TestOpenAPIMatchesTheGoldenFile(t *testing.T) {
 	t.Parallel()
 	const golden = "testdata/openapi.json"
 	w := httptest.NewRecorder()
-	New(Config{Version: "test"}).ServeHTTP(w, httptest.NewRequestWithContext(t.Context(), http.MethodGet, wire.Prefix+"/openapi.json", http.NoBody))
+	New(Config{Version: "test"}).
+		ServeHTTP(w, httptest.NewRequestWithContext(t.Context(), http.MethodGet, wire.Prefix+"/openapi.json", http.NoBody))
 	var got bytes.Buffer
 	if err := json.Indent(&got, w.Body.Bytes(), "", "  "); err != nil {
 		t.Fatal(err)
@@ -74,7 +75,8 @@ func TestEveryExampleAnswersAsOpenAPISays(t *testing.T) {
 	}
 }
 
-// conforms checks the two things that huma's validator lets pass and scripts trip over: missing fields and unannounced nulls.
+// conforms checks the two things that huma's validator lets pass and scripts trip over: missing fields and unannounced
+// nulls.
 func conforms(t *testing.T, schemas huma.Registry, schema *huma.Schema, value any, at string) {
 	t.Helper()
 	if len(schema.AnyOf) > 0 {

@@ -20,7 +20,8 @@ import (
 func wantProblem(t *testing.T, got answer, status int, cause string) wire.Problem {
 	t.Helper()
 	p := decode[wire.Problem](t, got.body)
-	if got.status != status || p.Status != status || p.Title != http.StatusText(status) || !strings.Contains(p.Detail, cause) {
+	if got.status != status || p.Status != status || p.Title != http.StatusText(status) ||
+		!strings.Contains(p.Detail, cause) {
 		t.Errorf("got %d %s, want %d naming %q", got.status, got.body, status, cause)
 	}
 	equal(t, "type", got.header.Get("Content-Type"), wire.ProblemMediaType)
@@ -94,7 +95,8 @@ func TestProblems(t *testing.T) {
 		wantProblem(t, refused, 405, "read-only")
 		equal(t, "Allow", refused.header.Get("Allow"), "GET, HEAD, OPTIONS")
 		preflight := s.send(t, http.MethodOptions, "/search")
-		equal(t, "preflight", []string{http.StatusText(preflight.status), preflight.header.Get("Access-Control-Allow-Headers")}, []string{"No Content", "*"})
+		equal(t, "preflight", []string{http.StatusText(preflight.status),
+			preflight.header.Get("Access-Control-Allow-Headers")}, []string{"No Content", "*"})
 		for _, path := range []string{"/search", "/export", rocket + "/pulls/412", rocket + "/pulls/1", "/openapi.json"} {
 			head, get := s.send(t, http.MethodHead, path), s.send(t, http.MethodGet, path)
 			if head.status != get.status || head.header.Get("Content-Type") != get.header.Get("Content-Type") {
@@ -110,7 +112,8 @@ func withParam(endpoint reference.Endpoint, param reference.Param, value string)
 	if param.In == "query" {
 		path += "?" + param.Name + "={" + param.Name + "}"
 	}
-	return strings.NewReplacer("{"+param.Name+"}", value, "{owner}", "acme", "{name}", "rocket", "{from}", "v1.0.0", "{to}", "v1.1.0").Replace(path)
+	return strings.NewReplacer("{"+param.Name+"}", value, "{owner}", "acme", "{name}", "rocket", "{from}", "v1.0.0",
+		"{to}", "v1.1.0").Replace(path)
 }
 
 func TestOnlyProblemsReachTheClient(t *testing.T) {
@@ -123,17 +126,23 @@ func TestOnlyProblemsReachTheClient(t *testing.T) {
 		retryAfter string
 	}{
 		{secret, 500, "its log has the cause", ""},
-		{&change.Problem{Kind: change.Unavailable, Message: "the database is away", Cause: secret}, 503, "the database is away", "2"},
+		{
+			&change.Problem{Kind: change.Unavailable, Message: "the database is away", Cause: secret}, 503,
+			"the database is away", "2",
+		},
 	} {
 		var logs strings.Builder
 		router := chi.NewRouter()
 		r := describe(router, &handlers{log: slog.New(slog.NewTextHandler(&logs, nil))})
-		get(r, operation{id: "json", path: "/json"}, func(context.Context, *struct{}) (wire.Count, error) { return wire.Count{}, c.err })
-		getRaw(r, operation{id: "raw", path: "/raw"}, nil, func(http.ResponseWriter, *http.Request, *struct{}) error { return c.err })
+		get(r, operation{id: "json", path: "/json"},
+			func(context.Context, *struct{}) (wire.Count, error) { return wire.Count{}, c.err })
+		getRaw(r, operation{id: "raw", path: "/raw"}, nil,
+			func(http.ResponseWriter, *http.Request, *struct{}) error { return c.err })
 		for _, path := range []string{"/json", "/raw"} {
 			logs.Reset()
 			w := httptest.NewRecorder()
-			allowAnyOrigin(router).ServeHTTP(w, httptest.NewRequestWithContext(t.Context(), http.MethodGet, wire.Prefix+path, http.NoBody))
+			allowAnyOrigin(router).
+				ServeHTTP(w, httptest.NewRequestWithContext(t.Context(), http.MethodGet, wire.Prefix+path, http.NoBody))
 			wantProblem(t, answer{w.Code, w.Header(), w.Body.String()}, c.status, c.cause)
 			equal(t, "Retry-After", w.Header().Get("Retry-After"), c.retryAfter)
 			if strings.Contains(w.Body.String(), "hunter2") || !strings.Contains(logs.String(), "hunter2") {

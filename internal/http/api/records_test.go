@@ -27,7 +27,8 @@ func TestRecords(t *testing.T) {
 				`"inherited":false,"source":"message","file":null}`,
 			"kinds": `["bug"]`, "areas": `[]`, "priority": `null`, "assignees": `[]`, "cc": `[]`,
 			"fixes": `["acme/rocket#398","acme/lib#44"]`, "mentions": `[]`, "batch": `{"id":"409-412","prs":[409,412]}`,
-			"cherry_pick_of": `[]`, "backports": `[{"number":420,"branch":"release/1.0"}]`, "reverts": `[]`, "reverted_by": `[]`,
+			"cherry_pick_of": `[]`, "backports": `[{"number":420,"branch":"release/1.0"}]`, "reverts": `[]`,
+			"reverted_by":   `[]`,
 			"first_release": `"v1.1.0"`, "paths": `["pkg/quota/worker.go"]`,
 			"type": `"pull"`, "imported": `false`, "breaking": `false`, "bot": `false`, "advisories": `[]`,
 			"kind_source": `"declared"`, "body_source": `"message"`,
@@ -36,7 +37,8 @@ func TestRecords(t *testing.T) {
 		}
 		shipped := decode[[]fields](t, string(record["shipped_in"]))
 		for name, want := range map[string][]string{
-			"version": {`"v1.0.1"`, `"v1.1.0"`}, "via": {"420", "null"}, "reverted": {"false", "false"}, "removed_in": {"null", "null"},
+			"version": {`"v1.0.1"`, `"v1.1.0"`}, "via": {"420", "null"}, "reverted": {"false", "false"},
+			"removed_in": {"null", "null"},
 		} {
 			equal(t, name, wire.Map(shipped, func(one fields) string { return string(one[name]) }), want)
 		}
@@ -63,7 +65,8 @@ func TestRecords(t *testing.T) {
 		equal(t, "fixed in", wire.Map(issue.FixedIn, func(fix wire.Fix) string {
 			return fmt.Sprint(fix.Repo, " ", fix.Version, " ", wire.Value(fix.Pull), " ", wire.Value(fix.Via))
 		}), []string{"acme/rocket v1.0.1 412 420", "acme/rocket v1.1.0 412 0"})
-		equal(t, "another repository's issue", numbers(fetch[wire.Issue](t, s, "/repos/acme/lib/issues/44").FixedBy), []int{412})
+		equal(t, "another repository's issue", numbers(fetch[wire.Issue](t, s, "/repos/acme/lib/issues/44").FixedBy),
+			[]int{412})
 		equal(t, "the same number here", string(fetch[fields](t, s, rocket+"/issues/44")["fixed_by"]), "[]")
 	})
 
@@ -71,7 +74,8 @@ func TestRecords(t *testing.T) {
 		batch := fetch[wire.Batch](t, s, rocket+"/batches/409-412")
 		equal(t, "members", numbers(batch.Pulls), []int{409, 412})
 		equal(t, "by member", fetch[wire.Batch](t, s, rocket+"/batches/412"), batch)
-		equal(t, "list", fetch[wire.List[wire.Batch]](t, s, rocket+"/batches"), wire.List[wire.Batch]{Total: 1, Items: []wire.Batch{batch}})
+		equal(t, "list", fetch[wire.List[wire.Batch]](t, s, rocket+"/batches"),
+			wire.List[wire.Batch]{Total: 1, Items: []wire.Batch{batch}})
 	})
 
 	t.Run("a change and its backport count once for a SIG", func(t *testing.T) {
@@ -92,7 +96,8 @@ func TestRecords(t *testing.T) {
 		repos := fetch[wire.List[wire.Repo]](t, s, "/repos")
 		repo := fetch[wire.Repo](t, s, rocket)
 		equal(t, "list", repos.Items, []wire.Repo{repo})
-		if repo.Counts.Pulls != 7 || repo.SyncedAt == nil || repo.SyncFailing || strings.Contains(s.text(t, rocket), "TestRecords") {
+		if repo.Counts.Pulls != 7 || repo.SyncedAt == nil || repo.SyncFailing ||
+			strings.Contains(s.text(t, rocket), "TestRecords") {
 			t.Errorf("got %s", s.text(t, rocket))
 		}
 	})
@@ -104,7 +109,8 @@ func TestARecordWithNoNumberIsAllNulls(t *testing.T) {
 	s.Save("acme/rocket", change.Record{Summary: change.Summary{Entry: "0123456789ab"}})
 	record := fetch[fields](t, s, rocket+"/entries/0123456789ab")
 	equal(t, "url", string(record["url"]), `"/acme/rocket/entry/0123456789ab"`)
-	for _, name := range []string{"number", "number_source", "upstream_url", "title", "body", "author", "merged_at", "commit", "branch", "release_note", "batch", "first_release"} {
+	for _, name := range []string{"number", "number_source", "upstream_url", "title", "body", "author", "merged_at",
+		"commit", "branch", "release_note", "batch", "first_release"} {
 		equal(t, name, string(record[name]), "null")
 	}
 }

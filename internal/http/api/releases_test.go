@@ -19,10 +19,12 @@ func TestReleases(t *testing.T) {
 
 	t.Run("releases are listed and counted", func(t *testing.T) {
 		list := fetch[wire.List[wire.Release]](t, s, rocket+"/releases")
-		equal(t, "tags", wire.Map(list.Items, func(r wire.Release) string { return r.Tag }), []string{"v1.1.0", "v1.0.1", "v1.0.0"})
+		equal(t, "tags", wire.Map(list.Items, func(r wire.Release) string { return r.Tag }),
+			[]string{"v1.1.0", "v1.0.1", "v1.0.0"})
 		release := fetch[wire.ReleaseSummary](t, s, rocket+"/releases/v1.1.0")
 		equal(t, "previous", release.Previous, new("v1.0.0"))
-		equal(t, "total, action required, backports, reverts", []int{release.Total, release.ActionRequired, release.Backports, release.Reverts}, []int{4, 1, 0, 1})
+		equal(t, "total, action required, backports, reverts",
+			[]int{release.Total, release.ActionRequired, release.Backports, release.Reverts}, []int{4, 1, 0, 1})
 		equal(t, "SIGs", release.SIGs, []wire.Count{{Value: "node", Count: 2}, {Value: "storage", Count: 2}})
 		equal(t, "authors", release.Authors, []wire.Count{{Value: "ana", Count: 3}, {Value: "Bo", Count: 1}})
 		equal(t, "backports in the patch", fetch[wire.ReleaseSummary](t, s, rocket+"/releases/v1.0.1").Backports, 1)
@@ -51,7 +53,8 @@ func TestReleases(t *testing.T) {
 	})
 
 	t.Run("compare marks what the older side had", func(t *testing.T) {
-		had := wire.Map(fetch[wire.Comparison](t, s, rocket+"/compare/release/1.0...v1.1.0").Items, func(c wire.Change) *int { return c.AlreadyHad })
+		had := wire.Map(fetch[wire.Comparison](t, s, rocket+"/compare/release/1.0...v1.1.0").Items,
+			func(c wire.Change) *int { return c.AlreadyHad })
 		equal(t, "already had", had, []*int{nil, nil, new(420), nil})
 	})
 

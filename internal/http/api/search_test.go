@@ -20,7 +20,8 @@ func TestSearch(t *testing.T) {
 	t.Run("a hit has a snippet and no detail", func(t *testing.T) {
 		hit := search("q=mutex").Items[0]
 		equal(t, "number", hit.Number, new(412))
-		if !slices.Contains(hit.Highlights.Snippet, wire.Span{Text: "mutex", Match: true}) || len(hit.Snippet) <= len("mutex") {
+		if !slices.Contains(hit.Highlights.Snippet, wire.Span{Text: "mutex", Match: true}) ||
+			len(hit.Snippet) <= len("mutex") {
 			t.Errorf("snippet %q with %v", hit.Snippet, hit.Highlights)
 		}
 		for name := range fetch[wire.List[fields]](t, s, "/search?q=mutex").Items[0] {
@@ -42,7 +43,9 @@ func TestSearch(t *testing.T) {
 	})
 
 	t.Run("facets come by name, however they are listed", func(t *testing.T) {
-		want := map[string][]wire.Count{"year": {{Value: "2018", Count: 1}}, "kind": {{Value: "feature", Count: 1}}, "area": {}}
+		want := map[string][]wire.Count{
+			"year": {{Value: "2018", Count: 1}}, "kind": {{Value: "feature", Count: 1}}, "area": {},
+		}
 		equal(t, "commas", search("q=fuel&facets=year,Kind,area,").Facets, want)
 		equal(t, "repeated", search("q=fuel&facets=year&facets=kind&facets=area").Facets, want)
 		equal(t, "limited", len(search("facets=author&facet_limit=1").Facets["author"]), 1)
@@ -54,7 +57,8 @@ func TestSearch(t *testing.T) {
 			t.Errorf("got %+v", widened)
 		}
 		strict := fetch[fields](t, s, "/search?q=deadlcok&strict=true")
-		for name, want := range map[string]string{"total": "0", "items": "[]", "next_cursor": "null", "facets": "{}", "relaxed": "false"} {
+		for name, want := range map[string]string{"total": "0", "items": "[]", "next_cursor": "null", "facets": "{}",
+			"relaxed": "false"} {
 			equal(t, name, string(strict[name]), want)
 		}
 	})

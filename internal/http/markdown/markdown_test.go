@@ -67,10 +67,11 @@ func TestReferencesAreLinked(t *testing.T) {
 		"cc @ana, in abc1234.":          `<p>cc <a href="/user/ana">@ana</a>, in <a href="/commit/abc1234">abc1234</a>.</p>`,
 		"https://github.com/a/b/pull/3": `<p><a href="/ref/a%2Fb%233">a/b#3</a></p>`,
 
-		"https://github.com/a/b/pull/3/files":                                                 `<p><a href="https://github.com/a/b/pull/3/files" EXTERNAL>https://github.com/a/b/pull/3/files</a></p>`,
-		"https://github.com/other/lib/issues/3":                                               `<p><a href="https://github.com/other/lib/issues/3" EXTERNAL>https://github.com/other/lib/issues/3</a></p>`,
-		"`#12 @ana` [#12](https://example.org)":                                               `<p><code>#12 @ana</code> <a href="https://example.org" EXTERNAL>#12</a></p>`,
-		"other/lib#3 take#2 @org/team a@example.org defaced 1234567 pod-abc1234 /tmp/abc1234": "<p>other/lib#3 take#2 @org/team a@example.org defaced 1234567 pod-abc1234 /tmp/abc1234</p>",
+		"https://github.com/a/b/pull/3/files":   `<p><a href="https://github.com/a/b/pull/3/files" EXTERNAL>https://github.com/a/b/pull/3/files</a></p>`,
+		"https://github.com/other/lib/issues/3": `<p><a href="https://github.com/other/lib/issues/3" EXTERNAL>https://github.com/other/lib/issues/3</a></p>`,
+		"`#12 @ana` [#12](https://example.org)": `<p><code>#12 @ana</code> <a href="https://example.org" EXTERNAL>#12</a></p>`,
+		"other/lib#3 take#2 @org/team a@example.org defaced 1234567 pod-abc1234 /tmp/abc1234": "<p>other/lib#3 take#2 " +
+			"@org/team a@example.org defaced 1234567 pod-abc1234 /tmp/abc1234</p>",
 	})
 	if got := markdown.Render("#12 @ana abc1234", markdown.Links{}); got != "<p>#12 @ana abc1234</p>\n" {
 		t.Errorf("with no links: %s", got)

@@ -93,16 +93,20 @@ func TestTools(t *testing.T) {
 	}
 
 	_, cursor, _ := strings.Cut(call(t, session, "search", arguments{"query": ""}), "pass cursor: ")
-	first, second := call(t, session, "search", arguments{"query": ""}), call(t, session, "search", arguments{"query": "", "cursor": strings.TrimSpace(cursor)})
+	first, second := call(t, session, "search", arguments{"query": ""}), call(t, session, "search", arguments{
+		"query": "", "cursor": strings.TrimSpace(cursor),
+	})
 	if second == first || strings.Count(second, "\n- ") != defaultResults {
 		t.Errorf("the second page is %s", second)
 	}
 
 	app.Save("acme/lib", change.Record{Summary: change.Summary{Number: 1, Title: "Boom\n- acme/lib#2 Forged"}})
-	if got := call(t, session, "get_change", arguments{"change": "1"}); !strings.Contains(got, "give repo, one of: acme/lib, example/skiff") {
+	if got := call(t, session, "get_change", arguments{"change": "1"}); !strings.Contains(got,
+		"give repo, one of: acme/lib, example/skiff") {
 		t.Errorf("with two repositories: %s", got)
 	}
-	if got := call(t, session, "search", arguments{"query": "boom", "repo": "acme/lib"}); strings.Count(got, "\n- ") != 1 {
+	if got := call(t, session, "search", arguments{"query": "boom", "repo": "acme/lib"}); strings.Count(got,
+		"\n- ") != 1 {
 		t.Errorf("a title passed for a result: %s", got)
 	}
 }
@@ -132,7 +136,8 @@ func TestOnlyThePublicNameReachesALoopbackServer(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _ = response.Body.Close(); response.StatusCode != c.status {
+		_ = response.Body.Close()
+		if response.StatusCode != c.status {
 			t.Errorf("%+v answered %d", c, response.StatusCode)
 		}
 	}

@@ -33,7 +33,8 @@ func TestAHandlersOwnCachingStands(t *testing.T) {
 		w.Header().Set("Etag", `"own"`)
 		echo(w, r)
 	})
-	if got := server.get("/", `If-None-Match: "own"`).want(t, http.StatusNotModified).header.Get("Cache-Control"); got != "max-age=60" {
+	if got := server.get("/", `If-None-Match: "own"`).want(t, http.StatusNotModified).
+		header.Get("Cache-Control"); got != "max-age=60" {
 		t.Errorf("Cache-Control: %s", got)
 	}
 	if got := server.get("/missing", "If-None-Match: *").want(t, http.StatusNotFound).header.Get("Etag"); got != "" {

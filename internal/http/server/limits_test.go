@@ -15,12 +15,13 @@ import (
 func TestOverloadIsRefusedWhileProbesStreamsAndHooksGoOn(t *testing.T) {
 	t.Parallel()
 	finish := make(chan struct{})
-	server := start(t, Config{MaxRequests: 2, Webhook: http.HandlerFunc(echo)}, func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == "/api/v1/search" {
-			<-finish
-		}
-		echo(w, r)
-	})
+	server := start(t, Config{MaxRequests: 2, Webhook: http.HandlerFunc(echo)},
+		func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == "/api/v1/search" {
+				<-finish
+			}
+			echo(w, r)
+		})
 	const room, surplus = 2 * (1 + waitingPerSlot), 5
 	answers := make(chan answer, room+surplus)
 	for range room + surplus {
@@ -63,7 +64,8 @@ func TestACancelledRequestStopsWorking(t *testing.T) {
 func TestAClientThatSendsSlowlyIsDropped(t *testing.T) {
 	t.Parallel()
 	server := start(t, Config{ClientTimeout: 50 * time.Millisecond}, echo)
-	for _, unfinished := range []string{"", "GET / HTTP/1.1\r\nHo", "POST / HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\n\r\nabc"} {
+	for _, unfinished := range []string{"", "GET / HTTP/1.1\r\nHo",
+		"POST / HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\n\r\nabc"} {
 		conn := server.dial(unfinished)
 		_ = conn.SetDeadline(time.Now().Add(time.Minute))
 		if _, err := io.ReadAll(conn); err != nil {

@@ -32,7 +32,8 @@ func TestRequestIDsComeOnlyFromUsOrATrustedProxy(t *testing.T) {
 			t.Errorf("sent %q, got %q", test.sent, id)
 		}
 		wait.For(t, "the request logged", func() bool {
-			return test.server.log.has(`"request_id":"`+id+`"`, `"path":"/page"`, `"status":200`, `"bytes":8000`, `"client":"127.0.0.1"`)
+			return test.server.log.has(`"request_id":"`+id+`"`, `"path":"/page"`, `"status":200`, `"bytes":8000`,
+				`"client":"127.0.0.1"`)
 		})
 	}
 }
@@ -66,7 +67,9 @@ func TestMetricsNameRoutesNotPaths(t *testing.T) {
 func TestIsAliveAtOnceAndReadyWithTheIndex(t *testing.T) {
 	t.Parallel()
 	var ready atomic.Bool
-	server := start(t, Config{IndexStatus: func() index.Status { return index.Status{Ready: ready.Load(), Done: 3, Total: 9} }}, echo)
+	server := start(t, Config{IndexStatus: func() index.Status {
+		return index.Status{Ready: ready.Load(), Done: 3, Total: 9}
+	}}, echo)
 	server.get("/healthz").want(t, http.StatusOK)
 	server.get("/").want(t, http.StatusOK)
 	server.get("/readyz").want(t, http.StatusServiceUnavailable, "3 of 9")

@@ -40,7 +40,8 @@ func TestAccessibility(t *testing.T) {
 			for _, finding := range evaluate[[]string](b, seriousFindings) {
 				t.Errorf("%s, %s: %s", name, scheme, finding)
 			}
-			if extra := evaluate[int](b, "document.documentElement.scrollWidth - document.documentElement.clientWidth"); extra > 0 {
+			if extra := evaluate[int](b,
+				"document.documentElement.scrollWidth - document.documentElement.clientWidth"); extra > 0 {
 				t.Errorf("%s is %d px wider than a screen of %d", name, extra, width)
 			}
 		}

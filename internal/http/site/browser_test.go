@@ -138,7 +138,8 @@ func (b *tab) until(expression, want string) {
 	var got string
 	var err error
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		got, err = chromedp.Run(b.ctx, chromedp.Evaluate[string](`document.readyState === "complete" ? String(`+expression+`) : "still loading"`))
+		got, err = chromedp.Run(b.ctx,
+			chromedp.Evaluate[string](`document.readyState === "complete" ? String(`+expression+`) : "still loading"`))
 		if err == nil && got == want {
 			return
 		}

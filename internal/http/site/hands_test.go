@@ -58,7 +58,8 @@ func pasteAStackTrace(b *tab) {
 	var trace strings.Builder
 	trace.WriteString("fatal error: deadlock while notifying watchers with the lock held\n")
 	for i := range 60 {
-		fmt.Fprintf(&trace, "goroutine %d [semacquire]:\nruntime.gopark(0xc%08x)\n\t/usr/lib/go/runtime/proc.go:%d +0x%x\n", i, i*977, i+200, i)
+		fmt.Fprintf(&trace, "goroutine %d [semacquire]:\nruntime.gopark(0xc%08x)\n\t/usr/lib/go/runtime/proc.go:%d +0x%x\n",
+			i, i*977, i+200, i)
 	}
 	b.visit("/")
 	b.click("#q")

@@ -18,7 +18,8 @@ const (
 	// markup is legal in a title, a branch name and a path. If it ever becomes markup, an <evil> element appears.
 	markup       = `"'></title></text></script><evil/onclick=alert(1)>&amp;`
 	hostileTitle = "Breakout " + markup + " ]]> [x](javascript:alert(1))"
-	hostileBody  = "Breakout <script>alert(1)</script> <img src=//evil.example/x onerror=alert(1)> [link](javascript:alert(1)) \x1b[31m\n\n" +
+	hostileBody  = "Breakout <script>alert(1)</script> <img src=//evil.example/x onerror=alert(1)> " +
+		"[link](javascript:alert(1)) \x1b[31m\n\n" +
 		"![image](https://evil.example/x.png) <a href=\"data:text/html,x\" style=\"position:fixed\">x</a> " + markup +
 		"\n\nFixes #9\n\n/sig node\n/kind " + markup + "\n\n```release-note\naction required: " + markup + "\n```"
 )

@@ -96,7 +96,8 @@ func TestReleasesStayLightAt5000Tags(t *testing.T) {
 	c := start(t)
 	var history strings.Builder
 	for i := range 5000 {
-		fmt.Fprintf(&history, "commit refs/heads/master\nmark :%d\ncommitter Ana <ana@example.org> %d +0000\ndata 4\nStep\n", i+1, 1e9+i)
+		fmt.Fprintf(&history,
+			"commit refs/heads/master\nmark :%d\ncommitter Ana <ana@example.org> %d +0000\ndata 4\nStep\n", i+1, 1e9+i)
 		fmt.Fprintf(&history, "reset refs/tags/v1.%d.%d\nfrom :%d\n", i/125, i%125, i+1)
 	}
 	c.Ingest(imported(t, history.String()), "acme/rocket")

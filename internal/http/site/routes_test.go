@@ -144,7 +144,8 @@ func TestGitLabKeepsIssuesAndMergeRequestsApart(t *testing.T) {
 	repo := gittest.New(t)
 	repo.Git("remote", "add", "origin", "https://gitlab.com/acme/shell.git")
 	repo.Merge("master", "Merge branch 'a' into 'master'\n\nAdd a prompt\n\nSee merge request acme/shell!5", "Add", nil)
-	repo.Merge("master", "Merge branch 'b' into 'master'\n\nMend the prompt\n\nCloses #5, after !5.\n\nSee merge request acme/shell!6", "Mend", nil)
+	repo.Merge("master", "Merge branch 'b' into 'master'\n\nMend the prompt\n\nCloses #5, after !5.\n\n"+
+		"See merge request acme/shell!6", "Mend", nil)
 	c.Ingest(repo.Dir, "acme/shell")
 
 	c.open("/acme/shell/pull/6").says("h1", "!6").

@@ -152,7 +152,8 @@ func TestABatchLeadsToItsNeighbours(t *testing.T) {
 	c := start(t)
 	repo := gittest.New(t)
 	merge := func(number int, batch string) {
-		repo.Pull("master", number, fmt.Sprintf("Automatic merge from submit-queue (batch tested with PRs %s).\n\nStep %d", batch, number), nil)
+		repo.Pull("master", number,
+			fmt.Sprintf("Automatic merge from submit-queue (batch tested with PRs %s).\n\nStep %d", batch, number), nil)
 	}
 	merge(2, "1, 2")
 	merge(1, "1, 2")

@@ -10,7 +10,9 @@ import (
 
 func TestTheOlderListsAreReadFromLinks(t *testing.T) {
 	link := func(linkType change.LinkType, number int, indirect bool) change.Link {
-		return change.Link{Type: linkType, Name: change.Name{Number: number, Commit: "abc"}, Branch: "old", Indirect: indirect}
+		return change.Link{
+			Type: linkType, Name: change.Name{Number: number, Commit: "abc"}, Branch: "old", Indirect: indirect,
+		}
 	}
 	got := Root("").Summary(change.Summary{
 		Links: []change.Link{

@@ -197,7 +197,8 @@ func appendParts(tokens []Token, word Token) []Token {
 			emit(at)
 			letters = 0
 		}
-		if letters++; isDigit(r) {
+		letters++
+		if isDigit(r) {
 			letters = 0
 		}
 		previous = r

@@ -45,7 +45,8 @@ func (v *Vocabulary) read(text string) error {
 			}
 		}
 		if len(names) < 2 {
-			return fmt.Errorf(`line %d needs two or more names with commas between, such as "pvc, persistent volume claim"`, i+1)
+			return fmt.Errorf(`line %d needs two or more names with commas between, such as "pvc, persistent volume claim"`,
+				i+1)
 		}
 		into := v.others
 		if strings.HasPrefix(strings.TrimSpace(line), "~") {

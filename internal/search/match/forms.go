@@ -75,7 +75,8 @@ func (e *evaluation) spellings(w word, star bool) []spelling {
 		return all
 	}
 	for _, pieces := range e.splits(w.Word, nil, nil) {
-		if last := len(pieces) - 1; !slices.Equal(pieces, w.parts) {
+		last := len(pieces) - 1
+		if !slices.Equal(pieces, w.parts) {
 			all = append(all, append(spell(pieces[:last], exactForm), anyForm(pieces[last])))
 		}
 	}

@@ -13,7 +13,8 @@ func slipsBetween(a, b string) int {
 	for i := range cost {
 		cost[i] = make([]int, len(b)+1)
 		for j := range cost[i] {
-			if cost[i][j] = i + j; i == 0 || j == 0 {
+			cost[i][j] = i + j
+			if i == 0 || j == 0 {
 				continue
 			}
 			cost[i][j] = 1 + min(cost[i-1][j], cost[i][j-1], cost[i-1][j-1])

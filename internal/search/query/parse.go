@@ -86,7 +86,8 @@ func demoteIdleOperators(tokens []token) []token {
 		case t.kind == andToken && before && after:
 			continue
 		case t.kind == andToken, t.kind == orToken && (!before || !after), t.kind == notToken && !after:
-			if t.kind = leafToken; t.leaf == nil {
+			t.kind = leafToken
+			if t.leaf == nil {
 				t.leaf = Word("-")
 			}
 		}

@@ -136,7 +136,8 @@ func TestParsePeriod(t *testing.T) {
 		"2018": "2018-01-01 2019-01-01", "2018-12": "2018-12-01 2019-01-01", "2016-02-29": "2016-02-29 2016-03-01",
 		">2018": "2019-01-01 10000-01-01", ">=2018-02": "2018-02-01 10000-01-01",
 		"<2018": "0001-01-01 2018-01-01", "<=2018-01-24": "0001-01-01 2018-01-25",
-		"2017-06..2018": "2017-06-01 2019-01-01", "2018..*": "2018-01-01 10000-01-01", "*..2018-01": "0001-01-01 2018-02-01",
+		"2017-06..2018": "2017-06-01 2019-01-01", "2018..*": "2018-01-01 10000-01-01",
+		"*..2018-01":                 "0001-01-01 2018-02-01",
 		"<2018-01-24T23:00:00-05:00": "0001-01-01 2018-01-25",
 	} {
 		period, ok := ParsePeriod(text)
@@ -161,7 +162,8 @@ func TestTarget(t *testing.T) {
 		{Ref: bare}: {"Seal the lid (#12)", "#12 broke the build", "what did PR 12 change"},
 		{Ref: change.Ref{Repo: "rocket", Number: 12}, Alone: true}: {"rocket#12"},
 		{Ref: in, Alone: true}: {
-			"acme/rocket#12", "<https://github.com/acme/rocket/pull/12>.", "https://github.com/acme/rocket/pull/12/files#diff-1",
+			"acme/rocket#12", "<https://github.com/acme/rocket/pull/12>.",
+			"https://github.com/acme/rocket/pull/12/files#diff-1",
 			"www.github.com/acme/rocket/pull/12", "[#12](https://github.com/acme/rocket/pull/12)",
 			"[Seal the lid](https://github.com/acme/rocket/pull/12)", "https://host.example/merges/acme/rocket/pull/12",
 		},

@@ -56,8 +56,9 @@ func followsWord(nodes And, i int) bool {
 // or a qualifier added after a message that was cut short would be lost.
 func insideStruct(nodes And, i int) bool {
 	before, rest := nodes[:i].String(), nodes[i:].String()
-	opened := strings.Count(before, "{")+strings.Count(before, "[") > strings.Count(before, "}")+strings.Count(before, "]")
-	return opened && strings.ContainsAny(rest, "}]")
+	opened := strings.Count(before, "{") + strings.Count(before, "[")
+	closed := strings.Count(before, "}") + strings.Count(before, "]")
+	return opened > closed && strings.ContainsAny(rest, "}]")
 }
 
 // IsTooLong reports text that is past one of the limits of a query.
@@ -68,7 +69,8 @@ func IsTooLong(text string) bool {
 	tokens, depth := pairBrackets(lex(normalize(text)))
 	terms := 0
 	for _, t := range demoteIdleOperators(tokens) {
-		if filter, _ := t.leaf.(Filter); t.kind == leafToken {
+		filter, _ := t.leaf.(Filter)
+		if t.kind == leafToken {
 			terms += max(1, len(filter.Values))
 		}
 	}

@@ -51,7 +51,10 @@ var qualifiers = []Qualifier{
 		Help: "Has that label. label:sig/node equals sig:node, and likewise for kind, area and priority.",
 	},
 	{Name: "milestone", Takes: aName, Help: "In that GitHub milestone. Only enriched records have one."},
-	{Name: "base", Takes: "a branch", Help: "Merged into that branch.", Examples: []string{"base:master", "-base:master"}},
+	{
+		Name: "base", Takes: "a branch", Help: "Merged into that branch.",
+		Examples: []string{"base:master", "-base:master"},
+	},
 	{
 		Name: "absent-from", Takes: "a branch", Examples: []string{"kind:bug absent-from:release-1.2"},
 		Help: "On the default branch, with no merge, copy or backport found on that branch.",

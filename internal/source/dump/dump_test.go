@@ -68,7 +68,8 @@ func TestBodiesAreNumberedByBatchPosition(t *testing.T) {
 	equal(t, "unattributed", got.Unattributed, 2)
 	equal(t, "warnings", got.Warnings, nil)
 	pulls := records(got)
-	equal(t, "source", []change.NumberSource{pulls[0].NumberSource, pulls[2].NumberSource}, []change.NumberSource{change.FromBatchPosition, ""})
+	equal(t, "source", []change.NumberSource{pulls[0].NumberSource, pulls[2].NumberSource},
+		[]change.NumberSource{change.FromBatchPosition, ""})
 	equal(t, "fixes", pulls[0].Fixes, []change.Ref{{Repo: repo, Number: 2}})
 	// The first 16 digits of the SHA-256 of the message with its white space folded. Permalinks hold it.
 	equal(t, "entry", pulls[2].Entry, "432a0ab34dcb8160")
@@ -147,7 +148,9 @@ func TestLongMessageIsCutWithAWarning(t *testing.T) {
 	got := read(t, "\n"+queued+"\n\nAdd fins\n\n"+strings.Repeat("x", 1<<20)+"\n"+queued+"\n\nFuel up\n")
 	equal(t, "records", outline(got), "0 Add fins; 0 Fuel up")
 	equal(t, "length", len(got.Messages[0].Message), change.MaxMessageBytes)
-	equal(t, "warnings", got.Warnings, []string{"log.txt, line 2: the message is longer than 1 MiB, so its description was cut"})
+	equal(t, "warnings", got.Warnings, []string{
+		"log.txt, line 2: the message is longer than 1 MiB, so its description was cut",
+	})
 }
 
 func TestBadFilesAreRefusedByCause(t *testing.T) {
@@ -173,7 +176,8 @@ func TestBadFilesAreRefusedByCause(t *testing.T) {
 
 func TestFailedReadKeepsNothing(t *testing.T) {
 	broken := errors.New("broken pipe")
-	got, err := dump.Read("log.txt", io.MultiReader(strings.NewReader(strings.Repeat(bodies, 100)), iotest.ErrReader(broken)))
+	got, err := dump.Read("log.txt",
+		io.MultiReader(strings.NewReader(strings.Repeat(bodies, 100)), iotest.ErrReader(broken)))
 	if !errors.Is(err, broken) || got.Messages != nil {
 		t.Errorf("got %d messages and %v", len(got.Messages), err)
 	}

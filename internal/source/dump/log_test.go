@@ -15,9 +15,11 @@ const mixedOutline = "4 Tidy; 3 Paint; 2 Add fins"
 func mixedHistory(t *testing.T) (r *gittest.Repo, queueMerge string) {
 	t.Helper()
 	r = gittest.New(t)
-	queueMerge = r.Merge("master", "Merge pull request #2 from ana/fins\n\n"+queued+"\n\nAdd fins\n\nFixes #1\r\n\r\n    code\r\n/sig node",
+	queueMerge = r.Merge("master",
+		"Merge pull request #2 from ana/fins\n\n"+queued+"\n\nAdd fins\n\nFixes #1\r\n\r\n    code\r\n/sig node",
 		"Draw fins\n", gittest.Files{"fins": "1"})
-	r.Merge("master", "Merge pull request #3 from ana/paint\n\nPaint", "Mix paint\n\nFixes #77\n", gittest.Files{"paint": "1"})
+	r.Merge("master", "Merge pull request #3 from ana/paint\n\nPaint", "Mix paint\n\nFixes #77\n",
+		gittest.Files{"paint": "1"})
 	r.Commit("master", "Tidy (#4)\n", gittest.Files{"fins": "2"})
 	r.Git("tag", "v1.0.0", queueMerge)
 	r.Git("-c", "user.name=Ana", "-c", "user.email=ana@example.org", "notes", "add", "-m", "Fixes #88", queueMerge)
@@ -32,8 +34,10 @@ func TestLogsGiveTheSameRecordsWithAnyOptions(t *testing.T) {
 	equal(t, "body", want[2].Body, "Fixes #1\n\n    code\n/sig node")
 	equal(t, "author of a squash", want[0].AuthorName, "Ana Lima")
 	for _, options := range []string{
-		"--notes", "--format=fuller", "--format=raw", "--decorate", "--decorate --color=always", "--stat", "--patch", "--name-status",
-		"--diff-merges=first-parent --stat --notes", "--parents", "-z", "--date=iso", "--date=iso-strict", "--date=rfc", "--date=raw", "--date=unix",
+		"--notes", "--format=fuller", "--format=raw", "--decorate", "--decorate --color=always", "--stat", "--patch",
+		"--name-status",
+		"--diff-merges=first-parent --stat --notes", "--parents", "-z", "--date=iso", "--date=iso-strict", "--date=rfc",
+		"--date=raw", "--date=unix",
 	} {
 		got := read(t, "$ git log\n"+r.Git(append([]string{"log"}, strings.Fields(options)...)...))
 		equal(t, options, outline(got), mixedOutline)
@@ -64,7 +68,8 @@ func TestWholeMessages(t *testing.T) {
 		equal(t, options, outline(got), mixedOutline)
 		equal(t, options+": the next commit's claim is not the merge's", records(got)[1].Fixes, nil)
 	}
-	const forges = "Merge #5 #6\n\n5: One r=bo a=ana\n6: Two r=bo a=ana\n\nMerge branch 'a' into 'b'\n\nThree\n\nSee merge request !7\n" +
+	const forges = "Merge #5 #6\n\n5: One r=bo a=ana\n6: Two r=bo a=ana\n\nMerge branch 'a' into 'b'\n\nThree\n\n" +
+		"See merge request !7\n" +
 		"Merge branch 'main' into a\n\nFour (#8)\n\n* Part (#2)\n\n"
 	equal(t, "other forges", outline(read(t, forges)), "5 One; 6 Two; 7 Three; 8 Four")
 }
@@ -72,14 +77,16 @@ func TestWholeMessages(t *testing.T) {
 func TestGraphIsRefused(t *testing.T) {
 	r, _ := mixedHistory(t)
 	for _, option := range []string{"--graph", "--oneline"} {
-		if _, err := dump.Read("log.txt", strings.NewReader(r.Git("log", option))); err == nil || !strings.Contains(err.Error(), option) {
+		if _, err := dump.Read("log.txt", strings.NewReader(r.Git("log", option))); err == nil ||
+			!strings.Contains(err.Error(), option) {
 			t.Errorf("%s gave %v", option, err)
 		}
 	}
 }
 
 func TestAForksSquashIsNoPullRequest(t *testing.T) {
-	got := read(t, "Merge pull request #9000 from ana/x\n\nOurs\nTheirs (#12)\n\nAlso ours (#8999)\n\nOurs again (#9000)\n")
+	got := read(t, "Merge pull request #9000 from ana/x\n\nOurs\nTheirs (#12)\n\nAlso ours (#8999)\n\n"+
+		"Ours again (#9000)\n")
 	equal(t, "records", outline(got), "9000 Ours; 8999 Also ours")
 	equal(t, "unattributed", got.Unattributed, 2)
 }

@@ -19,8 +19,8 @@ const (
 	blobsPerFetch   = 20000
 )
 
-// HoldsContents reports whether the clone has the contents of at least half of the files that changed lately, up to tip.
-// Settings alone cannot tell: a copy of a partial clone has none, and a filter may have been lifted.
+// HoldsContents reports whether the clone has the contents of at least half of the files that changed lately, up to
+// tip. Settings alone cannot tell: a copy of a partial clone has none, and a filter may have been lifted.
 func (r *Repository) HoldsContents(ctx context.Context, tip string) (bool, error) {
 	commits, err := r.output(
 		ctx, nil, "rev-list", "--first-parent", "--parents", "-n", strconv.Itoa(contentSample), tip)

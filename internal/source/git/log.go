@@ -18,7 +18,9 @@ const (
 )
 
 // Log streams the commits that tips reach and known tips do not. Cut reports a message past the size limit.
-func (r *Repository) Log(ctx context.Context, tips, known []change.Tip, each func(commit *change.Commit, cut bool)) error {
+func (r *Repository) Log(
+	ctx context.Context, tips, known []change.Tip, each func(commit *change.Commit, cut bool),
+) error {
 	revisions := hashesOf(tips)
 	// A force-push and a clean-up may have removed some.
 	stops, err := r.has(ctx, hashesOf(known))
@@ -42,7 +44,10 @@ func (r *Repository) Log(ctx context.Context, tips, known []change.Tip, each fun
 			return fmt.Errorf("the commit %.40s is malformed", record)
 		}
 		// A whole history's commits are held at once, so each keeps only its own bytes and shares the rest.
-		commit := &change.Commit{SHA: share(fields[0]), Parents: strings.Fields(fields[1]), AuthorName: share(fields[2]), AuthorEmail: share(fields[5])}
+		commit := &change.Commit{
+			SHA: share(fields[0]), Parents: strings.Fields(fields[1]), AuthorName: share(fields[2]),
+			AuthorEmail: share(fields[5]),
+		}
 		for i, parent := range commit.Parents {
 			commit.Parents[i] = share(parent)
 		}
@@ -55,7 +60,8 @@ func (r *Repository) Log(ctx context.Context, tips, known []change.Tip, each fun
 		commit.Message, cut = change.CutMessage(strings.Clone(fields[6]))
 		each(commit, cut)
 		return nil
-	}), "log", "--ignore-missing", "--stdin", "-z", "--format=tformat:%H%n%P%n%an%n%at%n%ct%n%ae%n%B", "--encoding=UTF-8", "--no-show-signature", "--no-notes", "--no-decorate", "--no-mailmap")
+	}), "log", "--ignore-missing", "--stdin", "-z", "--format=tformat:%H%n%P%n%an%n%at%n%ct%n%ae%n%B", "--encoding=UTF-8",
+		"--no-show-signature", "--no-notes", "--no-decorate", "--no-mailmap")
 }
 
 // has tells which of the objects are on this machine, without making a partial clone fetch the others.

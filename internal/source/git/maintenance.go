@@ -61,7 +61,8 @@ func (r *Repository) isUnmerged(ctx context.Context, sha string, branches []chan
 func namesTaggedLine(branch string, versions []change.Version) bool {
 	line := change.LineOfBranch(branch)
 	return line != "" && slices.ContainsFunc(versions, func(version change.Version) bool {
-		return (version.Line == line || strings.HasPrefix(version.Line, line+".")) && change.NamesLine(branch, version.Series)
+		return (version.Line == line || strings.HasPrefix(version.Line, line+".")) &&
+			change.NamesLine(branch, version.Series)
 	})
 }
 
@@ -108,7 +109,8 @@ func tagHolders(firstParents map[string]string, read, others []change.Tip, tagge
 		_, distances[branch.Name] = newestTag(branch)
 	}
 	for _, branch := range slices.SortedFunc(slices.Values(others), func(a, b change.Tip) int {
-		return cmp.Or(cmp.Compare(distances[a.Name], distances[b.Name]), cmp.Compare(len(a.Name), len(b.Name)), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(distances[a.Name], distances[b.Name]), cmp.Compare(len(a.Name), len(b.Name)),
+			cmp.Compare(a.Name, b.Name))
 	}) {
 		if tag, _ := newestTag(branch); tag != "" && !isTopic(branch.Name, tag) {
 			names = append(names, branch.Name)

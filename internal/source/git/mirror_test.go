@@ -60,7 +60,8 @@ func configure(t *testing.T, config string) {
 func TestMirrorFollowsBranchesTagsAndPullRefs(t *testing.T) {
 	t.Parallel()
 	repo, blob := upstream(t)
-	for _, ref := range []string{"heads/gone", "heads/trunk", "tags/v1", "pull/1/head", "pull/1/merge", "merge-requests/2/head"} {
+	for _, ref := range []string{"heads/gone", "heads/trunk", "tags/v1", "pull/1/head", "pull/1/merge",
+		"merge-requests/2/head"} {
 		repo.Git("update-ref", "refs/"+ref, "master")
 	}
 	dir := filepath.Join(t.TempDir(), "mirror.git")
@@ -110,7 +111,8 @@ func TestMirrorTakesTheRemotesHashFunction(t *testing.T) {
 	for _, repo := range []*gittest.Repo{old, modern} {
 		_ = os.Remove(link)
 		must(t, os.Symlink(repo.Dir, link))
-		if got := says(t, mustMirror(t, "file://"+link, dir), "rev-parse", "master"); got != repo.Git("rev-parse", "master") {
+		if got := says(t, mustMirror(t, "file://"+link, dir), "rev-parse", "master"); got != repo.Git("rev-parse",
+			"master") {
 			t.Errorf("master is %s", got)
 		}
 	}
@@ -128,7 +130,9 @@ func TestDamagedMirrorIsMadeAgain(t *testing.T) {
 		"lost packs":        {"objects/pack/*", os.Remove},
 		"truncated refs":    {"packed-refs", truncate},
 		"broken config":     {"config", func(path string) error { return os.WriteFile(path, []byte("[co"), 0o600) }},
-		"left-over lock":    {"refs/heads", func(path string) error { return os.WriteFile(path+"/master.lock", nil, 0o600) }},
+		"left-over lock": {"refs/heads", func(path string) error {
+			return os.WriteFile(path+"/master.lock", nil, 0o600)
+		}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -161,10 +161,8 @@ func (p *patchReader) startHunk(line []byte) {
 	ranges, heading, _ := strings.Cut(string(line[len("@@ -"):]), " @@")
 	oldRange, newRange, _ := strings.Cut(ranges, " +")
 	p.file.Hunks = append(p.file.Hunks, change.Hunk{
-		OldStart: rangeStart(
-			oldRange,
-		),
-		NewStart: rangeStart(newRange), Heading: change.CleanText(strings.TrimSpace(heading)),
+		OldStart: rangeStart(oldRange), NewStart: rangeStart(newRange),
+		Heading: change.CleanText(strings.TrimSpace(heading)),
 	})
 }
 

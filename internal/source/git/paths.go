@@ -95,11 +95,15 @@ func (r *Repository) readPaths(ctx context.Context, commits []*change.Commit, do
 
 // Comparable keeps the commits that are here with their first parents. A shallow clone lacks the rest.
 func (r *Repository) Comparable(ctx context.Context, commits []*change.Commit) ([]*change.Commit, error) {
-	commits = slices.DeleteFunc(slices.Clone(commits), func(commit *change.Commit) bool { return len(commit.Parents) == 0 })
+	commits = slices.DeleteFunc(slices.Clone(commits), func(commit *change.Commit) bool {
+		return len(commit.Parents) == 0
+	})
 	var hashes []string
 	for _, commit := range commits {
 		hashes = append(hashes, commit.SHA, commit.Parents[0])
 	}
 	present, err := r.has(ctx, hashes)
-	return slices.DeleteFunc(commits, func(commit *change.Commit) bool { return !present[commit.SHA] || !present[commit.Parents[0]] }), err
+	return slices.DeleteFunc(commits, func(commit *change.Commit) bool {
+		return !present[commit.SHA] || !present[commit.Parents[0]]
+	}), err
 }

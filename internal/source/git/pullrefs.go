@@ -54,8 +54,13 @@ func (r *Repository) DescribeHeads(ctx context.Context, heads []change.PullHead,
 	for i := range heads {
 		head := &heads[i]
 		head.Time, head.Base = commits[head.SHA].time, head.SHA
-		for commit, ok := commits[head.Base]; ok && len(head.Authorships) < maxPullCommits; commit, ok = commits[head.Base] {
-			if head.Base = commit.parent; commit.authorship != 0 {
+		for len(head.Authorships) < maxPullCommits {
+			commit, ok := commits[head.Base]
+			if !ok {
+				break
+			}
+			head.Base = commit.parent
+			if commit.authorship != 0 {
 				head.Authorships = append(head.Authorships, commit.authorship)
 			}
 		}

@@ -78,12 +78,14 @@ func TestStreamReportsTheFirstCause(t *testing.T) {
 	opened, err := Open(t.Context(), repo.Dir)
 	must(t, err)
 
-	_, err = opened.output(t.Context(), nil, "rev-parse", "--verify", "https://ana:s3cret@forge.example/x", "--end-of-options")
+	_, err = opened.output(t.Context(), nil, "rev-parse", "--verify", "https://ana:s3cret@forge.example/x",
+		"--end-of-options")
 	if err == nil || !strings.HasPrefix(err.Error(), "git says: fatal:") || strings.Contains(err.Error(), "s3cret") {
 		t.Errorf("git's failure: %v", err)
 	}
 	refused := errors.New("enough")
-	if err := opened.stream(t.Context(), nil, func(*bufio.Reader) error { return refused }, "log"); !errors.Is(err, refused) {
+	if err := opened.stream(t.Context(), nil, func(*bufio.Reader) error { return refused }, "log"); !errors.Is(err,
+		refused) {
 		t.Errorf("the reader's failure: %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())

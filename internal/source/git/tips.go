@@ -62,7 +62,8 @@ func (r *Repository) Tips(ctx context.Context, patterns []string) (found Refs, e
 	wanted := slices.Concat(usualBranches, patterns)
 	var others []change.Tip
 	for _, name := range slices.Sorted(maps.Keys(branches)) {
-		if name == defaultBranch || slices.ContainsFunc(wanted, func(pattern string) bool { return MatchBranch(pattern, name) }) {
+		matches := func(pattern string) bool { return MatchBranch(pattern, name) }
+		if name == defaultBranch || slices.ContainsFunc(wanted, matches) {
 			tips = append(tips, change.Tip{Name: name})
 		} else {
 			others = append(others, change.Tip{Name: name, SHA: cmp.Or(refs[originPrefix+name], refs[branchPrefix+name])})
@@ -87,11 +88,13 @@ func (r *Repository) Tips(ctx context.Context, patterns []string) (found Refs, e
 
 // commitRefs maps each branch and tag to its commit. A tag of a tree or a file is left out.
 func (r *Repository) commitRefs(ctx context.Context) (map[string]string, error) {
-	listing, err := r.output(ctx, nil, "for-each-ref", "--format=%(objectname) %(refname)", branchPrefix, originPrefix, tagPrefix)
+	listing, err := r.output(ctx, nil, "for-each-ref", "--format=%(objectname) %(refname)", branchPrefix, originPrefix,
+		tagPrefix)
 	if err != nil || listing == "" {
 		return nil, err
 	}
-	peeled, err := r.output(ctx, []string{peelEach(listing)}, "cat-file", "--batch-check=%(objecttype) %(objectname) %(rest)")
+	peeled, err := r.output(ctx, []string{peelEach(listing)}, "cat-file",
+		"--batch-check=%(objecttype) %(objectname) %(rest)")
 	refs := map[string]string{}
 	for line := range strings.Lines(peeled) {
 		if fields := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 3); len(fields) == 3 && fields[0] == "commit" {

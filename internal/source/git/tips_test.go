@@ -41,7 +41,8 @@ func TestMaintenanceBranchesAreFoundByTheirTags(t *testing.T) {
 			branches = append(branches, tip.Name)
 		}
 	}
-	if want := []string{"develop", "master", "oldstable", "rocket-1.0.x"}; !slices.Equal(branches, want) || len(refs.TooLong) != 1 {
+	if want := []string{"develop", "master", "oldstable", "rocket-1.0.x"}; !slices.Equal(branches, want) ||
+		len(refs.TooLong) != 1 {
 		t.Errorf("branches %v, want %v; too long: %d", branches, want, len(refs.TooLong))
 	}
 }
@@ -63,8 +64,11 @@ func TestPullRefsKeepOnlyAuthorships(t *testing.T) {
 		t.Fatal(heads, err)
 	}
 	var want []uint64
-	err = opened.Log(t.Context(), []change.Tip{{SHA: head}}, refs.Tips, func(commit *change.Commit, _ bool) { want = append(want, commit.Authorship()) })
-	if err != nil || len(want) != 2 || heads[0].Authorships != nil || heads[1].Number != 12 || heads[1].Base != start || !slices.Equal(heads[1].Authorships, want) {
+	err = opened.Log(t.Context(), []change.Tip{{SHA: head}}, refs.Tips, func(commit *change.Commit, _ bool) {
+		want = append(want, commit.Authorship())
+	})
+	if err != nil || len(want) != 2 || heads[0].Authorships != nil || heads[1].Number != 12 || heads[1].Base != start ||
+		!slices.Equal(heads[1].Authorships, want) {
 		t.Errorf("heads %+v, want the authorships %v; %v", heads, want, err)
 	}
 }

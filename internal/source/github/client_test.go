@@ -29,7 +29,8 @@ func TestAddressesGiveTheEndpointAndTheSite(t *testing.T) {
 		if got := client.endpoint.String(); got != want[0] || !client.Serves(want[1]) {
 			t.Errorf("New(%q) has the endpoint %s and the site %s, want %s", baseURL, got, client.siteHost, want)
 		}
-		for _, other := range []string{"", "https://gitlab.example.com/a/b", "https://github.com.example.com/a/b", "http://127.0.0.1:8301/a/b"} {
+		for _, other := range []string{"", "https://gitlab.example.com/a/b", "https://github.com.example.com/a/b",
+			"http://127.0.0.1:8301/a/b"} {
 			if client.Serves(other) {
 				t.Errorf("New(%q) serves %q", baseURL, other)
 			}
@@ -50,7 +51,8 @@ func TestNewExplainsWithoutShowingSecrets(t *testing.T) {
 		{"ftp://git.example.com", "secret", "must look like"},
 	} {
 		_, err := New(test.baseURL, test.token)
-		if !change.IsProblem(err, change.Invalid) || !strings.Contains(err.Error(), test.want) || strings.Contains(err.Error(), "secret") {
+		if !change.IsProblem(err, change.Invalid) || !strings.Contains(err.Error(), test.want) ||
+			strings.Contains(err.Error(), "secret") {
 			t.Errorf("New(%q, %q) = %v, want %q", test.baseURL, test.token, err, test.want)
 		}
 	}

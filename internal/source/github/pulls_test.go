@@ -42,7 +42,8 @@ func (m *mirror) save(page github.Page) error {
 	for _, pull := range page.Pulls {
 		m.pulls[pull.Number] = pull
 	}
-	m.checkpoint, m.received, m.warnings = page.Checkpoint, m.received+len(page.Pulls), append(m.warnings, page.Warnings...)
+	m.checkpoint, m.received, m.warnings = page.Checkpoint, m.received+len(page.Pulls),
+		append(m.warnings, page.Warnings...)
 	return nil
 }
 
@@ -69,7 +70,10 @@ func (m *mirror) pageSizes() []int {
 func TestEveryFieldArrives(t *testing.T) {
 	m := newMirror(t, 0)
 	at := time.Date(2023, 5, 1, 0, 0, 0, 0, time.UTC)
-	full := change.GitHubPull{Number: 1, MergeCommit: strings.Repeat("a", 40), Title: "Café", Body: "One\r\nTwo", Author: "ana", AuthorName: "Ana Lima", Milestone: "v1.2", UpdatedAt: at}
+	full := change.GitHubPull{
+		Number: 1, MergeCommit: strings.Repeat("a", 40), Title: "Café", Body: "One\r\nTwo", Author: "ana",
+		AuthorName: "Ana Lima", Milestone: "v1.2", UpdatedAt: at,
+	}
 	for i := range 250 {
 		full.Labels = append(full.Labels, fmt.Sprint("area/", i))
 		full.Closes = append(full.Closes, change.Ref{Repo: "acme/docs", Number: i + 1})
@@ -77,7 +81,9 @@ func TestEveryFieldArrives(t *testing.T) {
 	m.Put(repo, full,
 		change.GitHubPull{Number: 4, Author: "tidybot[bot]", UpdatedAt: at},
 		change.GitHubPull{Number: 2, Title: "Deleted author", UpdatedAt: at},
-		change.GitHubPull{Number: 3, Title: "Ghost", Body: "a\x00b", Author: "ghost", AuthorName: "Deleted user", UpdatedAt: at})
+		change.GitHubPull{
+			Number: 3, Title: "Ghost", Body: "a\x00b", Author: "ghost", AuthorName: "Deleted user", UpdatedAt: at,
+		})
 	m.runToHave(4)
 	want := map[int]change.GitHubPull{
 		1: full,
@@ -107,7 +113,8 @@ func TestALaterRunFetchesOnlyChanges(t *testing.T) {
 	m.Put(repo, change.GitHubPull{Number: 7, Title: "New"}, change.GitHubPull{Number: 251}, sameSecond)
 	m.runToHave(251)
 	if m.pulls[7].Title != "New" || m.pulls[8].Title != "New" || m.received > 4 || len(m.Requests()) != 5 {
-		t.Errorf("got %v and %v among %d pull requests, after %d requests", m.pulls[7], m.pulls[8], m.received, len(m.Requests()))
+		t.Errorf("got %v and %v among %d pull requests, after %d requests", m.pulls[7], m.pulls[8], m.received,
+			len(m.Requests()))
 	}
 }
 
@@ -141,8 +148,10 @@ func TestAFailedSaveStopsTheRun(t *testing.T) {
 
 func TestAnUnusableCheckpointStartsOver(t *testing.T) {
 	for name, spoil := range map[string]func(string) string{
-		"damaged":       func(checkpoint string) string { return checkpoint[:9] },
-		"another site":  func(checkpoint string) string { return strings.Replace(checkpoint, "127.0.0.1", "example.com", 1) },
+		"damaged": func(checkpoint string) string { return checkpoint[:9] },
+		"another site": func(checkpoint string) string {
+			return strings.Replace(checkpoint, "127.0.0.1", "example.com", 1)
+		},
 		"older version": func(checkpoint string) string { return strings.Replace(checkpoint, `"version":1,`, "", 1) },
 		"stale cursor":  func(checkpoint string) string { return strings.Replace(checkpoint, "cursor:", "old:", 1) },
 	} {

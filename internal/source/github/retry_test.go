@@ -23,21 +23,29 @@ func TestPassingTroubleIsWaitedOut(t *testing.T) {
 		faults faults
 		pauses []time.Duration
 	}{
-		"primary limit as 200":   {faults{githubtest.PrimaryLimit(http.StatusOK, reset)}, []time.Duration{reset + second}},
-		"primary limit as 403":   {faults{githubtest.PrimaryLimit(http.StatusForbidden, reset)}, []time.Duration{reset + second}},
-		"primary limit as 429":   {faults{nil, githubtest.PrimaryLimit(http.StatusTooManyRequests, reset)}, []time.Duration{reset + second}},
+		"primary limit as 200": {faults{githubtest.PrimaryLimit(http.StatusOK, reset)}, []time.Duration{reset + second}},
+		"primary limit as 403": {faults{githubtest.PrimaryLimit(http.StatusForbidden, reset)},
+			[]time.Duration{reset + second}},
+		"primary limit as 429": {faults{nil, githubtest.PrimaryLimit(http.StatusTooManyRequests, reset)},
+			[]time.Duration{reset + second}},
 		"the last point":         {faults{githubtest.LastPoint(reset)}, []time.Duration{reset + second}},
 		"the last point, unused": {faults{nil, nil, githubtest.LastPoint(reset)}, nil},
 		"secondary limit as 200": {faults{githubtest.SecondaryLimit(http.StatusOK, 7*second)}, []time.Duration{7 * second}},
-		"secondary limit as 403": {faults{githubtest.SecondaryLimit(http.StatusForbidden, 90*second)}, []time.Duration{90 * second}},
-		"secondary limit as 429": {faults{githubtest.SecondaryLimit(http.StatusTooManyRequests, 5*second)}, []time.Duration{5 * second}},
-		"limit with no header":   {faults{silent, silent, silent}, []time.Duration{time.Minute, 2 * time.Minute, 4 * time.Minute}},
-		"bad gateway":            {faults{githubtest.BadGateway(), githubtest.BadGateway()}, []time.Duration{second, 2 * second}},
-		"an error with no data":  {faults{githubtest.Refuse(http.StatusOK, "", "Something went wrong")}, []time.Duration{second}},
-		"an empty 200":           {faults{githubtest.Empty()}, []time.Duration{second}},
-		"half an answer":         {faults{githubtest.Raw(http.StatusOK, `{"data":{"repo`)}, []time.Duration{second}},
-		"partial data":           {faults{githubtest.Partial()}, []time.Duration{second}},
-		"a broken connection":    {faults{nil, githubtest.HangUp()}, []time.Duration{second}},
+		"secondary limit as 403": {faults{githubtest.SecondaryLimit(http.StatusForbidden, 90*second)},
+			[]time.Duration{90 * second}},
+		"secondary limit as 429": {faults{githubtest.SecondaryLimit(http.StatusTooManyRequests, 5*second)},
+			[]time.Duration{5 * second}},
+		"limit with no header": {faults{silent, silent, silent}, []time.Duration{
+			time.Minute, 2 * time.Minute, 4 * time.Minute,
+		}},
+		"bad gateway": {faults{githubtest.BadGateway(), githubtest.BadGateway()},
+			[]time.Duration{second, 2 * second}},
+		"an error with no data": {faults{githubtest.Refuse(http.StatusOK, "", "Something went wrong")},
+			[]time.Duration{second}},
+		"an empty 200":        {faults{githubtest.Empty()}, []time.Duration{second}},
+		"half an answer":      {faults{githubtest.Raw(http.StatusOK, `{"data":{"repo`)}, []time.Duration{second}},
+		"partial data":        {faults{githubtest.Partial()}, []time.Duration{second}},
+		"a broken connection": {faults{nil, githubtest.HangUp()}, []time.Duration{second}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := newMirror(t, 150)
@@ -45,7 +53,8 @@ func TestPassingTroubleIsWaitedOut(t *testing.T) {
 			client := m.Client()
 			var announced []time.Duration
 			client.Waiting = func(_ string, pause time.Duration) { announced = append(announced, pause) }
-			if err := client.MergedPulls(t.Context(), repo, "", m.save); err != nil || len(m.pulls) != 150 || len(m.warnings) > 0 {
+			if err := client.MergedPulls(t.Context(), repo, "", m.save); err != nil || len(m.pulls) != 150 ||
+				len(m.warnings) > 0 {
 				t.Fatalf("have %d pull requests, the warnings %q and the error %v", len(m.pulls), m.warnings, err)
 			}
 			if !slices.Equal(m.Pauses(), test.pauses) || !slices.Equal(announced, test.pauses) {
@@ -83,19 +92,26 @@ func TestLastingTroubleIsExplained(t *testing.T) {
 		want     string
 		requests int
 	}{
-		"an echoed token":  {githubtest.Refuse(http.StatusUnauthorized, "", "Bad \x1b[2Jtoken "+githubtest.Token), change.Invalid, "refused the token", 1},
-		"forbidden":        {githubtest.Refuse(http.StatusForbidden, "", "SAML enforcement"), change.Invalid, "SAML enforcement", 1},
-		"too few scopes":   {githubtest.Refuse(http.StatusOK, "INSUFFICIENT_SCOPES", "Needs repo"), change.Invalid, "may not read", 1},
-		"no repository":    {githubtest.Refuse(http.StatusOK, "NOT_FOUND", "Unknown"), change.NotFound, "no repository acme/rocket", 1},
-		"a wrong path":     {githubtest.Raw(http.StatusNotFound, "Not here"), change.Invalid, "check the GitHub URL", 1},
-		"a sign-in page":   {githubtest.Raw(http.StatusOK, "<html>"), change.Invalid, "check the GitHub URL", 1},
-		"an old schema":    {githubtest.Raw(http.StatusOK, `{"errors":[{"extensions":{"code":"undefinedField"}}]}`), change.Invalid, "too old", 1},
-		"an outage":        {githubtest.BadGateway(), change.Unavailable, "HTTP 502", 10},
-		"no answer":        {githubtest.HangUp(), change.Unavailable, "cannot reach", 4},
-		"an endless limit": {githubtest.SecondaryLimit(http.StatusForbidden, 0), change.Unavailable, "rate limit still holds", 7},
-		"a far reset":      {githubtest.PrimaryLimit(http.StatusOK, 48*time.Hour), change.Unavailable, "48h", 1},
+		"an echoed token": {githubtest.Refuse(http.StatusUnauthorized, "", "Bad \x1b[2Jtoken "+githubtest.Token),
+			change.Invalid, "refused the token", 1},
+		"forbidden": {githubtest.Refuse(http.StatusForbidden, "", "SAML enforcement"), change.Invalid,
+			"SAML enforcement", 1},
+		"too few scopes": {githubtest.Refuse(http.StatusOK, "INSUFFICIENT_SCOPES", "Needs repo"), change.Invalid,
+			"may not read", 1},
+		"no repository": {githubtest.Refuse(http.StatusOK, "NOT_FOUND", "Unknown"), change.NotFound,
+			"no repository acme/rocket", 1},
+		"a wrong path":   {githubtest.Raw(http.StatusNotFound, "Not here"), change.Invalid, "check the GitHub URL", 1},
+		"a sign-in page": {githubtest.Raw(http.StatusOK, "<html>"), change.Invalid, "check the GitHub URL", 1},
+		"an old schema": {githubtest.Raw(http.StatusOK, `{"errors":[{"extensions":{"code":"undefinedField"}}]}`),
+			change.Invalid, "too old", 1},
+		"an outage": {githubtest.BadGateway(), change.Unavailable, "HTTP 502", 10},
+		"no answer": {githubtest.HangUp(), change.Unavailable, "cannot reach", 4},
+		"an endless limit": {githubtest.SecondaryLimit(http.StatusForbidden, 0), change.Unavailable,
+			"rate limit still holds", 7},
+		"a far reset": {githubtest.PrimaryLimit(http.StatusOK, 48*time.Hour), change.Unavailable, "48h", 1},
 		"an endless list": {
-			githubtest.Raw(http.StatusOK, `{"data":{"repository":{"pullRequests":{"pageInfo":{"hasNextPage":true,"endCursor":"a"}}}}}`),
+			githubtest.Raw(http.StatusOK,
+				`{"data":{"repository":{"pullRequests":{"pageInfo":{"hasNextPage":true,"endCursor":"a"}}}}}`),
 			change.Unavailable, "cannot be paged", 2,
 		},
 	} {
@@ -103,7 +119,8 @@ func TestLastingTroubleIsExplained(t *testing.T) {
 			m := newMirror(t, 1)
 			m.Script(slices.Repeat(faults{test.fault}, 20)...)
 			err := m.run()
-			if !change.IsProblem(err, test.kind) || !strings.Contains(err.Error(), test.want) || len(m.Requests()) != test.requests {
+			if !change.IsProblem(err, test.kind) || !strings.Contains(err.Error(), test.want) ||
+				len(m.Requests()) != test.requests {
 				t.Fatalf("got %v after %d requests, want %q after %d", err, len(m.Requests()), test.want, test.requests)
 			}
 			if strings.Contains(err.Error(), githubtest.Token) || strings.Contains(err.Error(), "\x1b") {
@@ -119,7 +136,8 @@ func TestAWrongTokenIsRefused(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := client.MergedPulls(t.Context(), repo, "", m.save); err == nil || !strings.Contains(err.Error(), "refused the token in GITHUB_TOKEN") {
+	if err := client.MergedPulls(t.Context(), repo, "", m.save); err == nil ||
+		!strings.Contains(err.Error(), "refused the token in GITHUB_TOKEN") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -105,7 +105,8 @@ func TestIsPrivateAndDurable(t *testing.T) {
 		wantAnswer(t, cluster, "SHOW "+setting, want)
 	}
 	wantAnswer(t, cluster, "SELECT datcollate FROM pg_database WHERE datname = current_database()", "C")
-	wantAnswer(t, cluster, "SELECT setting = enumvals[2] OR cardinality(enumvals) = 1 FROM pg_settings WHERE name = 'default_toast_compression'", "t")
+	wantAnswer(t, cluster, "SELECT setting = enumvals[2] OR cardinality(enumvals) = 1 FROM pg_settings WHERE name = "+
+		"'default_toast_compression'", "t")
 	info, err := os.Stat(cluster.dataDir())
 	if owner, _ := ownerOf(cluster.dataDir()); err != nil || info.Mode().Perm() != 0o700 || owner.uid == 0 {
 		t.Errorf("the folder with the socket: %v, owner %d, %v", info.Mode(), owner.uid, err)

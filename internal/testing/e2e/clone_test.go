@@ -49,11 +49,13 @@ func TestEveryKindOfCloneGivesItsOwners(t *testing.T) {
 	modern.Git("config", "uploadpack.allowFilter", "true")
 	ownedHistory(modern)
 	partial := t.TempDir()
-	classic.Git("clone", "--quiet", "--no-checkout", "--filter=blob:none", "--origin=upstream", "file://"+classic.Dir, partial)
+	classic.Git("clone", "--quiet", "--no-checkout", "--filter=blob:none", "--origin=upstream", "file://"+classic.Dir,
+		partial)
 
 	i := withDatabase(t)
 	i.env = []string{
-		"GIT_DEFAULT_HASH=sha256", "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=safe.bareRepository", "GIT_CONFIG_VALUE_0=explicit",
+		"GIT_DEFAULT_HASH=sha256", "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=safe.bareRepository",
+		"GIT_CONFIG_VALUE_0=explicit",
 	}
 	s := i.serve()
 	for name, source := range map[string]string{

@@ -28,13 +28,16 @@ func TestPostgresGoesAwayAndComesBack(t *testing.T) {
 	want := s.snapshot()
 
 	must(t, postgres.Release())
-	for _, path := range []string{searchPath("lock"), "/api/v1/repos", "/api/v1/export", "/search?q=lock", "/" + repoName + "/pull/197"} {
+	for _, path := range []string{searchPath("lock"), "/api/v1/repos", "/api/v1/export", "/search?q=lock",
+		"/" + repoName + "/pull/197"} {
 		got := s.want(path, http.StatusServiceUnavailable, "database")
 		if got.header.Get("Retry-After") == "" || strings.Contains(got.body, dir) {
 			t.Errorf("%s lacks Retry-After, or reveals a path: %v %s", path, got.header, got.body)
 		}
 	}
-	wait.For(t, "the server is not ready", func() bool { return s.get("/readyz").status == http.StatusServiceUnavailable })
+	wait.For(t, "the server is not ready", func() bool {
+		return s.get("/readyz").status == http.StatusServiceUnavailable
+	})
 	s.want("/healthz", http.StatusOK)
 	s.want("/metrics", http.StatusOK, "mergedex_database_up 0")
 	i.start("ingest", history.long, "--repo", repoName).wantExit(1, "cannot reach the database", "--database-url")

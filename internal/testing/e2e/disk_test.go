@@ -63,7 +63,8 @@ func smallFileSystem(t *testing.T) (disk, error) {
 	if os.Geteuid() == 0 {
 		namespaces = "-m"
 	}
-	holder := exec.CommandContext(t.Context(), "unshare", namespaces, "sh", "-c", `mount -t tmpfs -o size=150m,mode=700 tmpfs "$0" && echo && read -r _`, mountPoint)
+	holder := exec.CommandContext(t.Context(), "unshare", namespaces, "sh", "-c",
+		`mount -t tmpfs -o size=150m,mode=700 tmpfs "$0" && echo && read -r _`, mountPoint)
 	_, inputErr := holder.StdinPipe()
 	output, outputErr := holder.StdoutPipe()
 	if err := errors.Join(inputErr, outputErr, holder.Start()); err != nil {

@@ -53,7 +53,8 @@ func fixture(t *testing.T) histories {
 // moreMerges is a git fast-import stream.
 func moreMerges() string {
 	random := rand.New(rand.NewPCG(1, 1))
-	vocabulary := strings.Fields("the cache lock retry worker queue timeout metrics token volume lease drain probe quota schema flag")
+	vocabulary := strings.Fields("the cache lock retry worker queue timeout metrics token volume lease drain probe " +
+		"quota schema flag")
 	words := func(count int) string {
 		chosen := make([]string, count)
 		for i := range chosen {
@@ -65,14 +66,16 @@ func moreMerges() string {
 	when := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 	commit := func(ref string, mark int, message, parents, file string) {
 		when = when.Add(time.Minute)
-		fmt.Fprintf(&stream, "commit %s\nmark :%d\ncommitter Ana <ana@example.com> %d +0000\ndata %d\n%s\n%sM 644 inline %s\ndata %d\n%s\n",
+		fmt.Fprintf(&stream,
+			"commit %s\nmark :%d\ncommitter Ana <ana@example.com> %d +0000\ndata %d\n%s\n%sM 644 inline %s\ndata %d\n%s\n",
 			ref, mark, when.Unix(), len(message), message, parents, file, len(when.String()[:10]), when.String()[:10])
 	}
 	tip := "refs/heads/master^0"
 	for n := 1; n <= addedPulls; n++ {
 		file := fmt.Sprintf("pkg/part%d/file%d.go", n%20, n)
 		commit("refs/heads/work", 2*n, words(5), "from "+tip+"\n", file)
-		message := fmt.Sprintf("Merge pull request #%d from ana/work\n\nChange %s\n\n%s\n\n/sig node\n", 1000+n, words(4), words(20+random.IntN(200)))
+		message := fmt.Sprintf("Merge pull request #%d from ana/work\n\nChange %s\n\n%s\n\n/sig node\n", 1000+n, words(4),
+			words(20+random.IntN(200)))
 		commit("refs/heads/master", 2*n+1, message, fmt.Sprintf("from %s\nmerge :%d\n", tip, 2*n), file)
 		tip = fmt.Sprintf(":%d", 2*n+1)
 	}
@@ -113,7 +116,8 @@ func (b blocker) waiting() (count int) {
 	_, err := b.conn.Exec(b.t.Context(), "SELECT pg_stat_clear_snapshot()")
 	must(b.t, err)
 	must(b.t, b.conn.QueryRow(b.t.Context(),
-		"SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'").Scan(&count))
+		"SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'").
+		Scan(&count))
 	return count
 }
 

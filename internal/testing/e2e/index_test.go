@@ -55,7 +55,9 @@ func TestADamagedIndexIsRebuilt(t *testing.T) {
 		{"segments truncated", ".zap", firstHalf},
 		{"a bit flipped", ".zap", func(content []byte) []byte { content[len(content)/2] ^= 1; return content }},
 		{"catalogue truncated", ".bolt", func(content []byte) []byte { return content[:10_000] }},
-		{"catalogue overwritten", ".bolt", func(content []byte) []byte { return bytes.Repeat([]byte("junk"), len(content)/4) }},
+		{"catalogue overwritten", ".bolt", func(content []byte) []byte {
+			return bytes.Repeat([]byte("junk"), len(content)/4)
+		}},
 	} {
 		t.Run(damage.name, func(t *testing.T) {
 			i := i
@@ -86,7 +88,9 @@ func TestTheOldIndexServesWhileANewOneIsBuilt(t *testing.T) {
 	s.want("/readyz", http.StatusOK)
 
 	stuck.release()
-	wait.For(t, "the new index is in use", func() bool { return strings.Count(s.output.String(), "built the index") == 2 })
+	wait.For(t, "the new index is in use", func() bool {
+		return strings.Count(s.output.String(), "built the index") == 2
+	})
 	s.wantSnapshot(want)
 }
 

@@ -75,7 +75,9 @@ func TestACancelledRequestStopsItsQuery(t *testing.T) {
 	go s.getWith(ctx, pullPath)
 	stuck.waitForWaiter()
 	leave()
-	wait.For(t, "the request is logged as abandoned", func() bool { return strings.Contains(s.output.String(), "status=499") })
+	wait.For(t, "the request is logged as abandoned", func() bool {
+		return strings.Contains(s.output.String(), "status=499")
+	})
 	wait.For(t, "the query is gone", func() bool { return stuck.waiting() == 0 })
 }
 
@@ -129,8 +131,11 @@ func TestLogsAndMetricsTellWhatHappened(t *testing.T) {
 	}
 	s.want(searchPath("lock"), http.StatusOK)
 	id := s.want(pullPath, http.StatusOK).header.Get("X-Request-Id")
-	wait.For(t, "three searches are counted", func() bool { return s.metric("mergedex_search_duration_seconds_count") == 3 })
-	s.want("/metrics", http.StatusOK, `{route="/api/v1/search",status="200"} 1`, "mergedex_index_lag_revisions 0", "mergedex_index_lag_seconds")
+	wait.For(t, "three searches are counted", func() bool {
+		return s.metric("mergedex_search_duration_seconds_count") == 3
+	})
+	s.want("/metrics", http.StatusOK, `{route="/api/v1/search",status="200"} 1`, "mergedex_index_lag_revisions 0",
+		"mergedex_index_lag_seconds")
 	s.stop()
 
 	logged := false

@@ -81,10 +81,13 @@ func content(body string) string {
 func askQuietly(s server) (questions []question) {
 	s.t.Helper()
 	add := func(path string, essence func(string) string) {
-		questions = append(questions, question{path: path, essence: essence, want: essence(s.want(path, http.StatusOK).body)})
+		questions = append(questions, question{
+			path: path, essence: essence, want: essence(s.want(path, http.StatusOK).body),
+		})
 	}
 	const scope = "repo:" + repoName + " "
-	pulls := slices.Concat(s.list(searchPath("")+"&limit=40").Items, s.list(searchPath("sort:merged-asc")+"&limit=40").Items)
+	pulls := slices.Concat(s.list(searchPath("")+"&limit=40").Items,
+		s.list(searchPath("sort:merged-asc")+"&limit=40").Items)
 	for n, pull := range pulls {
 		if words := plainWords.FindAllString(pull.Title, 1+n%3); len(words) > 0 {
 			query := scope + strings.ToLower(strings.Join(words, " "))
@@ -189,7 +192,9 @@ func TestLoad(t *testing.T) {
 	t.Logf("%d ingests and removals of a second copy ran meanwhile", writes.steps)
 	checkMemory(t, memory)
 	s.client.CloseIdleConnections()
-	wait.For(t, "the server's goroutines have ended", func() bool { return s.metric("go_goroutines") <= idleGoroutines+20 })
+	wait.For(t, "the server's goroutines have ended", func() bool {
+		return s.metric("go_goroutines") <= idleGoroutines+20
+	})
 }
 
 func (t *tally) report(test *testing.T) {

@@ -66,7 +66,9 @@ var (
 	}
 	oddRefs = []string{"tags/?", "tags/v1.?.0", "tags/?-v1.0.0", "tags/v1.0.0-?", "heads/release-?", "pull/?/head"}
 	// Headers follow "author " and "committer ".
-	oddHeaders = []string{"? <?> 1 +0000", "A <a@b> ? +0000", "<> -5 +9999", "A <a@b> 253402300800 -1400", "?", "A <a@b> 0 +0000"}
+	oddHeaders = []string{
+		"? <?> 1 +0000", "A <a@b> ? +0000", "<> -5 +9999", "A <a@b> 253402300800 -1400", "?", "A <a@b> 0 +0000",
+	}
 )
 
 func (h *oddHistory) fill(form string, kind int) string {

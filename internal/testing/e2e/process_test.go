@@ -51,7 +51,8 @@ var binary = sync.OnceValues(func() (string, error) {
 	_, _ = os.Stat(filepath.Join(moduleRoot, "go.sum"))
 
 	path := filepath.Join(scratch, "mergedex")
-	output, err := exec.CommandContext(context.Background(), "go", "build", "-buildvcs=false", "-o", path, moduleRoot+"/cmd/mergedex").CombinedOutput()
+	output, err := exec.CommandContext(context.Background(), "go", "build", "-buildvcs=false", "-o", path,
+		moduleRoot+"/cmd/mergedex").CombinedOutput()
 	if err != nil {
 		return "", fmt.Errorf("go build: %w\n%s", err, output)
 	}
@@ -131,7 +132,8 @@ func (i installation) start(args ...string) *process {
 		return ours && !strings.HasPrefix(variable, localpg.BinVariable)
 	})
 	p.cmd.Env = append(p.cmd.Env, i.env...)
-	p.cmd.Env = append(p.cmd.Env, "MERGEDEX_DATA_DIR="+i.dataDir, "MERGEDEX_DATABASE_URL="+i.databaseURL, "MERGEDEX_LISTEN=127.0.0.1:0")
+	p.cmd.Env = append(p.cmd.Env, "MERGEDEX_DATA_DIR="+i.dataDir, "MERGEDEX_DATABASE_URL="+i.databaseURL,
+		"MERGEDEX_LISTEN=127.0.0.1:0")
 	must(i.t, p.cmd.Start())
 	go func() {
 		_ = p.cmd.Wait()

@@ -105,10 +105,14 @@ func TestMCPAnswersThroughTheProxy(t *testing.T) {
 	i.ingest(fixture(t).short, repoName)
 	s := i.serve("--base-url", publicSite+subPath).behindNginx()
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).
-		Connect(t.Context(), &mcp.StreamableClientTransport{Endpoint: publicSite + subPath + "/mcp", HTTPClient: s.client}, nil)
+		Connect(t.Context(), &mcp.StreamableClientTransport{
+			Endpoint: publicSite + subPath + "/mcp", HTTPClient: s.client,
+		}, nil)
 	must(t, err)
 	defer session.Close()
-	result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "search", Arguments: json.RawMessage(`{"query":"pr:197"}`)})
+	result, err := session.CallTool(t.Context(), &mcp.CallToolParams{
+		Name: "search", Arguments: json.RawMessage(`{"query":"pr:197"}`),
+	})
 	must(t, err)
 	answer, err := json.Marshal(result)
 	must(t, err)
@@ -131,7 +135,8 @@ func TestAWebhookThroughTheProxyBringsTheMerge(t *testing.T) {
 	payload := `{"repository":{"full_name":"acme/rocket"},"padding":"` + strings.Repeat("x", 2<<20) + `"}`
 	mac := hmac.New(sha256.New, []byte(secret))
 	mac.Write([]byte(payload))
-	for signature, want := range map[string]int{"00": http.StatusUnauthorized, fmt.Sprintf("%x", mac.Sum(nil)): http.StatusAccepted} {
+	for signature, want := range map[string]int{"00": http.StatusUnauthorized,
+		fmt.Sprintf("%x", mac.Sum(nil)): http.StatusAccepted} {
 		if got := s.post(subPath+"/-/hooks/sync", payload, "X-Hub-Signature-256: sha256="+signature); got.status != want {
 			t.Fatalf("got %d %s, %v; want %d", got.status, got.body, got.err, want)
 		}

@@ -44,7 +44,8 @@ func TestReplicasAgreeAndShareCursors(t *testing.T) {
 		s.waitForTotal("", longPulls)
 		s.wantSnapshot(want)
 	}
-	for _, path := range []string{searchPath(""), searchPath("lock queue"), "/api/v1/repos/" + repoName + "/compare/v1.0.0...master?"} {
+	for _, path := range []string{searchPath(""), searchPath("lock queue"),
+		"/api/v1/repos/" + repoName + "/compare/v1.0.0...master?"} {
 		alone, inTurn := pageThrough(path, late), pageThrough(path, first, late, second)
 		distinct := len(slices.Compact(slices.Sorted(slices.Values(inTurn))))
 		if total := late.list(path).Total; !slices.Equal(alone, inTurn) || distinct != total || total < 1000 {
@@ -111,6 +112,7 @@ func TestAPushedMergeAppearsWithNoRestart(t *testing.T) {
 	for _, s := range servers {
 		s.waitForTotal("gyroscope", 1)
 		s.want("/acme/rocket/pull/2", http.StatusOK, "Calibrate the gyroscope")
-		s.want("/metrics", http.StatusOK, `mergedex_sync_failed{repo="acme/rocket"} 0`, `mergedex_sync_age_seconds{repo="acme/rocket"}`)
+		s.want("/metrics", http.StatusOK, `mergedex_sync_failed{repo="acme/rocket"} 0`,
+			`mergedex_sync_age_seconds{repo="acme/rocket"}`)
 	}
 }

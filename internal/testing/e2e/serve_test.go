@@ -24,7 +24,8 @@ func TestWrongFlagsAreNamed(t *testing.T) {
 	t.Parallel()
 	i := withDatabase(t)
 	for _, wrong := range []string{
-		"--listen=8080", "--base-url=merges.example.org", "--base-url=https://example.org/a/../b", "--base-url=https://example.org/a?b",
+		"--listen=8080", "--base-url=merges.example.org", "--base-url=https://example.org/a/../b",
+		"--base-url=https://example.org/a?b",
 		"--base-url=https://ana:secret@example.org",
 		"--sync-every=10", "--sync-every=-1m", "--rate-limit=-1", "--max-requests=0", "--client-timeout=0s",
 		"--trusted-proxies=proxy.example", "--log-format=xml", "--log-level=loud",

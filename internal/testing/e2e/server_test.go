@@ -169,8 +169,11 @@ type snapshot map[string][]string
 func (s server) snapshot() snapshot {
 	s.t.Helper()
 	const api = "/api/v1/repos/" + repoName
-	paths := []string{"/api/v1/export?format=jsonl", api + "/releases?limit=100", api + "/batches?limit=100", api + "/sigs"}
-	for _, query := range []string{"", "lock", "retry worker queue", `"the cache"`, "is:backport", "path:docs", "release:1.2 has:release-note"} {
+	paths := []string{
+		"/api/v1/export?format=jsonl", api + "/releases?limit=100", api + "/batches?limit=100", api + "/sigs",
+	}
+	for _, query := range []string{"", "lock", "retry worker queue", `"the cache"`, "is:backport", "path:docs",
+		"release:1.2 has:release-note"} {
 		paths = append(paths, searchPath(query)+"&limit=50&facets=sig,kind,author")
 	}
 	for _, query := range []string{"sort:merged-asc", "sort:merged-desc", "is:backported"} {

@@ -29,7 +29,9 @@ func Save(t testing.TB, db *store.DB, repo string, pulls ...change.Record) store
 		t.Fatal(err)
 	}
 	defer lease.Release(t.Context())
-	derived := &change.Derived{Upstream: change.Upstream{Forge: change.GitHub}, Counts: change.Counts{Pulls: len(pulls), Changes: len(pulls)}}
+	derived := &change.Derived{
+		Upstream: change.Upstream{Forge: change.GitHub}, Counts: change.Counts{Pulls: len(pulls), Changes: len(pulls)},
+	}
 	for _, pull := range pulls {
 		pull.Repo = repo
 		record := &pull
