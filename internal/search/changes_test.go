@@ -16,11 +16,8 @@ import (
 
 func TestCommitsAreListedOnlyWhenAskedFor(t *testing.T) {
 	app := apptest.Start(t)
-	app.Save(
-		repo,
-		pull(1, "Valve"),
-		with(pull(2, "Valve"), func(p *change.Record) { p.Number, p.Commit = 0, strings.Repeat("c", 40) }),
-	)
+	app.Save(repo, pull(1, "Valve"),
+		with(pull(2, "Valve"), func(p *change.Record) { p.Number, p.Commit = 0, strings.Repeat("c", 40) }))
 	for _, c := range []struct {
 		text    string
 		commits bool
@@ -87,22 +84,16 @@ func startWithReleases(t *testing.T) *apptest.App {
 	}
 	app.Save(
 		repo,
-		shipped(
-			1,
-			change.Shipment{Version: "rocket-1.9.4", RemovedIn: "rocket-1.9.5"},
-			change.Shipment{Version: "rocket-1.10.0"},
-		),
+		shipped(1, change.Shipment{Version: "rocket-1.9.4", RemovedIn: "rocket-1.9.5"},
+			change.Shipment{Version: "rocket-1.10.0"}),
 		with(
 			shipped(2, change.Shipment{Version: "rocket-1.9.10"}),
 			func(p *change.Record) { p.ComponentReleases = []string{"fins/v0.7.1"} },
 		),
 		shipped(3, change.Shipment{Version: "rocket-1.9.4", Reverted: true}),
 	)
-	app.Save(
-		"acme/pump",
-		shipped(4, change.Shipment{Version: "v1.10.0"}),
-		shipped(5, change.Shipment{Version: "RELEASE.2024-03-01T10-00-00Z"}),
-	)
+	app.Save("acme/pump", shipped(4, change.Shipment{Version: "v1.10.0"}),
+		shipped(5, change.Shipment{Version: "RELEASE.2024-03-01T10-00-00Z"}))
 	return app
 }
 
@@ -177,16 +168,9 @@ func TestAbsentFrom(t *testing.T) {
 	git.Pull("master", 3, "Paint the fins", gittest.Files{"c.txt": "c"})
 	git.Pull("release-1.0", 4, "Cherry pick of #2: Seal the lid", gittest.Files{"b.txt": "b"})
 	app.Ingest(git.Dir, repo)
-	expectNumbers(
-		t,
-		app,
-		true,
-		map[string][]int{"absent-from:release-1.0": {3}, "base:master -absent-from:release-1.0": {2, 1}},
-	)
-	if _, err := app.Searcher.Search(
-		t.Context(),
-		search.Request{Query: "absent-from:release-9"},
-	); !change.IsProblem(
+	expectNumbers(t, app, true,
+		map[string][]int{"absent-from:release-1.0": {3}, "base:master -absent-from:release-1.0": {2, 1}})
+	if _, err := app.Searcher.Search(t.Context(), search.Request{Query: "absent-from:release-9"}); !change.IsProblem(
 		err,
 		change.Invalid,
 	) {

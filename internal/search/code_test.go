@@ -43,19 +43,11 @@ func startWithCode(t *testing.T) *apptest.App {
 	}
 	app, git := apptest.Start(t), gittest.New(t)
 	git.Commit("master", "Start", gittest.Files{"README.md": "Pump\n"})
-	git.Pull(
-		"master",
-		1,
-		"Early work",
-		gittest.Files{"old.go": "var soft = flag.Int(\"soft-max-pressure\")\nopenValveLater()\n"},
-	)
+	git.Pull("master", 1, "Early work",
+		gittest.Files{"old.go": "var soft = flag.Int(\"soft-max-pressure\")\nopenValveLater()\n"})
 	git.Pull("master", 2, "Add a part", gittest.Files{"valve.go": valve})
-	git.Pull(
-		"master",
-		3,
-		"Call openValve with --max-pressure",
-		gittest.Files{"main.go": "openValve()\nmin_flow_rate = 1\n"},
-	)
+	git.Pull("master", 3, "Call openValve with --max-pressure",
+		gittest.Files{"main.go": "openValve()\nmin_flow_rate = 1\n"})
 	git.Pull("master", 4, "Reorder", gittest.Files{"main.go": "min_flow_rate = 2\n\n\n  openValve()\n"})
 	git.Pull("master", 5, "Stop calling it", gittest.Files{"main.go": "min_flow_rate = 2\n"})
 	git.Pull(
@@ -65,12 +57,8 @@ func startWithCode(t *testing.T) *apptest.App {
 		gittest.Files{"all.go": sweeping.String() + "// gasket\n// torque\nlog(\"the tank ran dry again\")\n"},
 	)
 	for number := 7; number < 32; number++ {
-		git.Pull(
-			"master",
-			number,
-			"Small",
-			gittest.Files{strconv.Itoa(number) + ".txt": "gasket\ntorque tank ran dry again\n"},
-		)
+		git.Pull("master", number, "Small",
+			gittest.Files{strconv.Itoa(number) + ".txt": "gasket\ntorque tank ran dry again\n"})
 	}
 	app.Ingest(git.Dir, repo)
 	return app
@@ -93,6 +81,8 @@ func TestCode(t *testing.T) {
 		"added:openValve,openValveLater sort:merged-asc": {1, 2, 3},
 		"plumber":                                        {2},
 		"plumber in:title":                               nil,
+		"openValve removed":                              {5},
+		"valve.go:87":                                    {2},
 		"reorder in:code":                                nil,
 		"flowRate sort:merged-asc":                       {3, 4},
 		// A diff has common words by chance, unless one line has them in a row or code is asked for.
@@ -105,7 +95,9 @@ func TestCode(t *testing.T) {
 	expectNumbers(t, app, false, map[string][]int{"gasket torque pr:6,7": {7}})
 	for text, want := range map[string]int{
 		"openValve": 2, "--max-pressure": 2, "min_flow_rate": 3,
-		`valve "inlet-7" is stuck at 40 degrees, call the plumber`: 2,
+		`valve "inlet-7" is stuck at 40 degrees, call the plumber`:    2,
+		`{"level":"warn","msg":"call the plumber","caller":"x.go:3"}`: 2,
+		"build failed: undefined: openValve":                          5,
 	} {
 		if got := numbers(run(t, app, search.Request{Query: text}).Hits); len(got) == 0 || got[0] != want {
 			t.Errorf("%q ranks %v, want %d first", text, got, want)

@@ -37,18 +37,10 @@ func TestScope(t *testing.T) {
 
 func TestWhatIsSeenIsWhatIsFollowedAndSorted(t *testing.T) {
 	app := apptest.Start(t)
-	app.Save(
-		repo,
-		pull(1, "Evict tenants from the lodge"),
-		pull(2, "Evict tenants"),
-		pull(3, "Paint the lodge"),
-		pull(4, "Tenants evict"),
-	)
-	if got := run(
-		t,
-		app,
-		search.Request{Query: "evict tenatns"},
-	).Followed; got != (search.Followed{Query: "evict tenants", Total: 3}) {
+	app.Save(repo, pull(1, "Evict tenants from the lodge"), pull(2, "Evict tenants"), pull(3, "Paint the lodge"),
+		pull(4, "Tenants evict"))
+	if got := run(t, app,
+		search.Request{Query: "evict tenatns"}).Followed; got != (search.Followed{Query: "evict tenants", Total: 3}) {
 		t.Errorf("a respelt query is followed as %+v", got)
 	}
 	for text, want := range map[string][]int{"sort:merged-desc": {1, 4, 3, 2}, "sort:merged-asc": {1, 2, 3, 4}} {
@@ -84,14 +76,8 @@ func TestPagesSayWhereTheyAreAndLeadBack(t *testing.T) {
 			page := run(t, app, request)
 			request.Cursor = page.PreviousCursor
 			if back := run(t, app, request); page.Start != start || start > 0 && !slices.Equal(numbers(back.Hits), earlier) {
-				t.Errorf(
-					"%q: the page at %d starts at %d and leads back to %v, not %v",
-					text,
-					start,
-					page.Start,
-					numbers(back.Hits),
-					earlier,
-				)
+				t.Errorf("%q: the page at %d starts at %d and leads back to %v, not %v", text, start, page.Start,
+					numbers(back.Hits), earlier)
 			}
 			earlier, request.Cursor = numbers(page.Hits), page.NextCursor
 		}
@@ -100,11 +86,8 @@ func TestPagesSayWhereTheyAreAndLeadBack(t *testing.T) {
 
 func TestFiltersAndDatesCanBeUndone(t *testing.T) {
 	app := startWithFields(t)
-	got := run(
-		t,
-		app,
-		search.Request{Query: "valve sig:node,cli -kind:bug merged:2018-01 sort:merged-asc", Facets: []string{"year"}},
-	)
+	got := run(t, app,
+		search.Request{Query: "valve sig:node,cli -kind:bug merged:2018-01 sort:merged-asc", Facets: []string{"year"}})
 	want := []search.Filter{
 		{Label: "sig:node", Without: "valve sig:cli -kind:bug merged:2018-01 sort:merged-asc"},
 		{Label: "sig:cli", Without: "valve sig:node -kind:bug merged:2018-01 sort:merged-asc"},
@@ -132,11 +115,7 @@ func TestSuggestionsPromiseWhatTheyGive(t *testing.T) {
 			t.Errorf("%q: %v, %v", text, suggestions, err)
 		}
 		for _, s := range suggestions {
-			if total := run(
-				t,
-				app,
-				search.Request{Query: s.Query, Scope: repo},
-			).Total; !strings.HasPrefix(
+			if total := run(t, app, search.Request{Query: s.Query, Scope: repo}).Total; !strings.HasPrefix(
 				s.Detail,
 				fmt.Sprint(total, " "),
 			) {

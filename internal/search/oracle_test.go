@@ -264,10 +264,8 @@ func TestAgainstAScan(t *testing.T) {
 			}
 			checkFacets(t, records, q, first.Facets)
 
-			request.Query, request.Strict, request.Limit = q.String()+pick(
-				d,
-				[]string{"", " brich", " joust amber flint heron"},
-			), false, 100
+			request.Query, request.Strict, request.Limit = q.String()+pick(d,
+				[]string{"", " brich", " joust amber flint heron"}), false, 100
 			if diff := gocmp.Diff(run(t, fresh, request), run(t, followed, request)); diff != "" {
 				t.Fatalf("%q differs from a fresh index:\n%s", request.Query, diff)
 			}

@@ -18,10 +18,8 @@ func TestDateOrderKeepsBatchesAndPutsTheUndatedLast(t *testing.T) {
 	app := apptest.Start(t)
 	pulls := []change.Record{pull(1, "a"), pull(20, "a")}
 	for _, number := range []int{7, 8, 9} {
-		pulls = append(
-			pulls,
-			with(pull(5, "a"), func(p *change.Record) { p.Number, p.Batch = number, change.Batch{8, 9, 7} }),
-		)
+		pulls = append(pulls,
+			with(pull(5, "a"), func(p *change.Record) { p.Number, p.Batch = number, change.Batch{8, 9, 7} }))
 	}
 	for _, number := range []int{30, 31} {
 		pulls = append(pulls, with(pull(number, "a"), func(p *change.Record) { p.MergedAt = time.Time{} }))
@@ -115,10 +113,7 @@ func TestBadRequests(t *testing.T) {
 		"17 ranges":     {Query: strings.Repeat("range:a..b ", 17)},
 		"limit is":      {Query: strings.Repeat("x", 5000)},
 	} {
-		if _, err := app.Searcher.Search(
-			t.Context(),
-			request,
-		); !change.IsProblem(err, change.Invalid) ||
+		if _, err := app.Searcher.Search(t.Context(), request); !change.IsProblem(err, change.Invalid) ||
 			!strings.Contains(err.Error(), want) {
 			t.Errorf("%.40v: %v, want a refusal with %q", request, err, want)
 		}

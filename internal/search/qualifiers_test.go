@@ -37,10 +37,7 @@ func startWithFields(t *testing.T) *apptest.App {
 			}, change.Batch{
 				1,
 				2,
-			}, links(
-				change.BackportedBy,
-				3,
-			)
+			}, links(change.BackportedBy, 3)
 			p.FirstRelease, p.ShippedIn = "v1.10.0-alpha.1", []change.Shipment{{Version: "v1.1.2"}, {Version: "v1.10.0"}}
 			p.Paths = []string{"pkg/valve/Valve.go"}
 		}),

@@ -157,22 +157,12 @@ func TestWidening(t *testing.T) {
 		got := run(t, app, search.Request{Query: c.text})
 		if first := append(numbers(got.Hits), 0)[0]; first != c.first || got.Exact != c.exact || got.Relaxed != c.relaxed ||
 			got.Corrected != c.corrected {
-			t.Errorf(
-				"%q: first %d, exact %d, relaxed %t, corrected %q; want %+v",
-				c.text,
-				first,
-				got.Exact,
-				got.Relaxed,
-				got.Corrected,
-				c,
-			)
+			t.Errorf("%q: first %d, exact %d, relaxed %t, corrected %q; want %+v", c.text, first, got.Exact, got.Relaxed,
+				got.Corrected, c)
 		}
 		exported := 0
-		if err := app.Searcher.Export(
-			t.Context(),
-			search.Request{Query: c.text},
-			func(change.Summary) error { exported++; return nil },
-		); err != nil ||
+		if err := app.Searcher.Export(t.Context(), search.Request{Query: c.text},
+			func(change.Summary) error { exported++; return nil }); err != nil ||
 			exported != c.exact {
 			t.Errorf("%q exports %d, %v; want only the %d exact", c.text, exported, err, c.exact)
 		}
@@ -184,27 +174,16 @@ func TestARespeltWordIsNotShownAsAQualifier(t *testing.T) {
 	app.Save(repo, pull(1, "Tell sig node about the drain"))
 	for text, want := range map[string]string{"sgi:node": "", "sgi:node drian": "sgi:node drain"} {
 		if got := run(t, app, search.Request{Query: text}); !got.Relaxed || got.Corrected != want || len(got.Hints) != 1 {
-			t.Errorf(
-				"%q: relaxed %t to %q with hints %v; want %q and one hint",
-				text,
-				got.Relaxed,
-				got.Corrected,
-				got.Hints,
-				want,
-			)
+			t.Errorf("%q: relaxed %t to %q with hints %v; want %q and one hint", text, got.Relaxed, got.Corrected,
+				got.Hints, want)
 		}
 	}
 }
 
 func TestRelatedNamesOfSeveralWords(t *testing.T) {
 	app := apptest.Start(t)
-	app.Save(
-		repo,
-		pull(1, "Disable the valve"),
-		pull(2, "Paint the valve"),
-		pull(3, "Remove the pump"),
-		pull(4, "Paint the pump"),
-	)
+	app.Save(repo, pull(1, "Disable the valve"), pull(2, "Paint the valve"), pull(3, "Remove the pump"),
+		pull(4, "Paint the pump"))
 	for text, want := range map[string]int{"turn off valve": 1, "get rid of pump": 3} {
 		if got := numbers(run(t, app, search.Request{Query: text}).Hits); len(got) == 0 || got[0] != want {
 			t.Errorf("%q ranks %v, want %d first", text, got, want)
@@ -216,11 +195,21 @@ func TestTheReadersOwnNameDoesNotOutweighTheMessage(t *testing.T) {
 	app := apptest.Start(t)
 	app.Save(repo, pull(1, "Retry\nIt said: volume not found."), pull(2, "Billing shop volume"),
 		pull(3, "A volume is not a disk"), pull(4, "Not found"), pull(5, "Found a volume"))
-	if got := numbers(
-		run(t, app, search.Request{Query: `volume "shop-billing-7" not found`}).Hits,
-	); len(got) == 0 ||
-		got[0] != 1 {
+	got := numbers(run(t, app, search.Request{Query: `volume "shop-billing-7" not found`}).Hits)
+	if len(got) == 0 || got[0] != 1 {
 		t.Errorf("the message ranks %v, want 1 first", got)
+	}
+}
+
+func TestWideningKnowsAWordsKin(t *testing.T) {
+	app := apptest.Start(t)
+	pulls := []change.Record{pull(1, "Warn of token expiry"), pull(2, "Token format")}
+	for number := 3; number < 8; number++ {
+		pulls = append(pulls, pull(number, "Lease expiry"))
+	}
+	app.Save(repo, pulls...)
+	if got := numbers(run(t, app, search.Request{Query: "token expiration"}).Hits); len(got) == 0 || got[0] != 1 {
+		t.Errorf("the words rank %v, want 1 first", got)
 	}
 }
 
@@ -232,10 +221,7 @@ func TestRanking(t *testing.T) {
 		repo,
 		pull(1, "Rotate logs\n"+filler),
 		pull(2, "Chores\nRotate logs. "+filler),
-		pull(
-			3,
-			"A\nThe lease expires soon, and more words follow.",
-		),
+		pull(3, "A\nThe lease expires soon, and more words follow."),
 		pull(4, "B\nThe lease and more words follow, soon expires."),
 		pull(5, "Fix a leak in the long and winding watch cache code\n"+filler),
 		with(pull(6, "Watch cache leak"), func(p *change.Record) { p.Links = links(change.BackportOf, 5) }),
@@ -258,10 +244,7 @@ func TestRanking(t *testing.T) {
 
 func TestSnippets(t *testing.T) {
 	app := startWithTexts(t)
-	long := strings.Repeat(
-		"Padding comes first. ",
-		40,
-	) + "The <b>gasket</b>\x1b leaks.\n" + strings.Repeat(
+	long := strings.Repeat("Padding comes first. ", 40) + "The <b>gasket</b>\x1b leaks.\n" + strings.Repeat(
 		"Ünd more. ",
 		40,
 	)
@@ -286,10 +269,8 @@ func TestSnippets(t *testing.T) {
 
 func TestJumps(t *testing.T) {
 	app := startWithTexts(t)
-	app.Save(
-		"acme/pump",
-		with(pull(3, "Same number"), func(p *change.Record) { p.Fixes = []change.Ref{{Repo: repo, Number: 900}} }),
-	)
+	app.Save("acme/pump",
+		with(pull(3, "Same number"), func(p *change.Record) { p.Fixes = []change.Ref{{Repo: repo, Number: 900}} }))
 	for text, want := range map[string]struct {
 		found []int
 		jump  string
@@ -312,11 +293,7 @@ func TestJumps(t *testing.T) {
 		"https://github.com/acme/rocket/issues/900":     {[]int{3}, "/acme/rocket/issues/900"},
 		"https://github.com/other/repo/pull/4":          {nil, ""},
 	} {
-		if got := run(
-			t,
-			app,
-			search.Request{Query: text},
-		); !slices.Equal(numbers(got.Hits), want.found) ||
+		if got := run(t, app, search.Request{Query: text}); !slices.Equal(numbers(got.Hits), want.found) ||
 			got.Jump != want.jump {
 			t.Errorf("%q finds %v and opens %q, want %v", text, numbers(got.Hits), got.Jump, want)
 		}

@@ -66,8 +66,13 @@ func (c *Concept) Weight() float32 {
 // CodeShare is how much of that weight a diff can earn. A word that most diffs have says little there.
 func (c *Concept) CodeShare() float32 { return c.codeRarity / c.rarity }
 
-// AsTyped matches the concept's very words, with punctuation between them.
-func (c *Concept) AsTyped() Pattern { return literalPattern(c.words) }
+// AsTyped matches the concept's very words, with punctuation between them. For a flag that is its own punctuation.
+func (c *Concept) AsTyped() Pattern {
+	if c.isFlag() {
+		return namePattern(c.words)
+	}
+	return literalPattern(c.words)
+}
 
 // isCompound reports an identifier, a flag, a path or a phrase.
 func (c *Concept) isCompound() bool { return len(c.words) > 1 || c.words[0].parts != nil }
@@ -111,6 +116,9 @@ func (e *evaluation) addForms(c *Concept, forms []form) {
 	c.Set, c.likely = anywhere, anywhere
 	if !telling {
 		c.Set, c.likely = c.InMessage, c.InMessage.Union(inCode.Intersection(e.SmallDiffs()))
+	}
+	if c.isFlag() {
+		c.Set = c.likely // Code declares a flag without its dashes.
 	}
 	c.rarity = e.rarityOf(c.likely)
 }
@@ -189,7 +197,7 @@ func (e *evaluation) readLeaf(node query.Node) (words []word, forms []form) {
 			forms = []form{{pattern: phrasePattern(words), weight: 1, inCode: true}}
 		}
 	case query.Word:
-		if words = e.wordsOf(string(node)); words != nil && !e.stopped() {
+		if words = e.wordsOf(node.WithoutPosition()); words != nil && !e.stopped() {
 			forms = e.formsOf(words, node.IsPrefix())
 		}
 		if node.IsPrefix() && e.expanded > maxExpansions && e.err == nil {

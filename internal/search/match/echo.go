@@ -7,8 +7,8 @@ import (
 	"github.com/mergedex/mergedex/internal/search/index"
 )
 
-// Echo is a changed line that repeats runs of the query's words, as a format string does for the message
-// that it printed. The values that were filled in break the runs, and cost nothing more.
+// Echo is a changed line, or a few in a row, that repeats runs of the query's words, as a format string does
+// for the message that it printed. The values that were filled in break the runs, and cost nothing more.
 type Echo struct {
 	Doc           index.Doc
 	Passage, Line int     // The line starts at that token of the passage.
@@ -88,11 +88,17 @@ func (s *echoSearch) bestLine(d index.Doc) Echo {
 		if !mayHave || !s.mayRead(passage.Codes) {
 			continue
 		}
-		for start := 0; start < len(passage.Codes); {
+		var above uint64 // A long message is written over several lines.
+		for start, first := 0, 0; start < len(passage.Codes); {
 			repeated, end := s.compare(passage.Codes, start)
+			if above == 0 || repeated&^above == 0 || passage.Codes[start] != passage.Codes[first] {
+				above, first = 0, start
+			}
+			repeated |= above
+			above = repeated
 			side := &best[passage.Codes[start].Side()-index.Added]
 			if worth := s.worth(repeated); worth > side.Worth {
-				*side = Echo{Doc: d, Passage: n, Line: start, Words: bits.OnesCount64(repeated), Worth: worth}
+				*side = Echo{Doc: d, Passage: n, Line: first, Words: bits.OnesCount64(repeated), Worth: worth}
 			}
 			start = end
 		}

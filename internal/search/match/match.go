@@ -44,12 +44,14 @@ type Matches struct {
 	Concepts  []*Concept   // What the query asks for rather than excludes, in its order.
 	DiffTexts []DiffText   // Likewise, for diff:, added: and removed:.
 	Echoes    []Echo
+	Removals  []Removal
 	Coverage  float32 // If words were dropped: the share of their weight that the best record has.
 
 	// For a lone identifier, flag or version:
 	Introducers Set // The change that first brought it into each repository's code.
 	Literal     Set // The records that have it with its punctuation.
-	// For a pasted message: the records with all of it but the names that it quotes, which are the reader's own.
+
+	// For a pasted message: the records with all of it but the reader's own names.
 	SameMessage Set
 
 	query      query.And
@@ -89,6 +91,7 @@ func Find(ctx context.Context, snapshot *index.Snapshot, request Request) (*Matc
 	e.matchQualifiers()
 	e.matchText()
 	e.findEchoes()
+	e.findRemovals()
 	e.findNamed()
 	m.unfiltered = e.widen()
 	m.Found = m.Without(-1)

@@ -104,14 +104,16 @@ func markFillers(concepts []*Concept) {
 	}
 }
 
+// sameMessage finds the records with all of a pasted message but the names in quotes that no record has.
 func (e *evaluation) sameMessage() Set {
-	if !slices.ContainsFunc(e.words, func(c *Concept) bool { return c.quoted }) {
+	isReadersOwn := func(c *Concept) bool { return c.quoted && c.records == 0 }
+	if !slices.ContainsFunc(e.words, isReadersOwn) {
 		return e.nothing
 	}
-	found := e.All()
+	found := e.required.Clone()
 	for _, c := range e.words {
-		if !c.Filler && !c.quoted {
-			found.InPlaceIntersection(c.Set)
+		if !c.Filler && !isReadersOwn(c) {
+			found.InPlaceIntersection(c.InMessage)
 		}
 	}
 	return found

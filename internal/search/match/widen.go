@@ -9,18 +9,22 @@ import (
 // Spelling is doubted below enoughSpelt records, or enoughResults for one word, since the history has its own slips.
 // Words are dropped when there is no record, or fewer than enoughPerWord for each word after the second, up to
 // enoughResults. A record then needs shareOfQuery of the words' weight, or shareOfBest of what the best record has.
+// While that leaves fewer than enoughNear records, less will do, down to leastShare.
 const (
 	enoughSpelt   = 3
 	enoughPerWord = 3
 	enoughResults = 10
 	shareOfQuery  = 0.4
 	shareOfBest   = 0.55
+	leastShare    = 0.25
+	enoughNear    = 400
 )
 
 // What stands in for a word that a record lacks, as a share of its weight.
 const (
 	piecesWorth  = 0.9 // All the pieces of a path or an identifier, apart.
 	relatedWorth = 0.8 // delete for remove.
+
 )
 
 // enough reports whether a search that finds these records needs no widening. Qualifiers other than repo: count only
@@ -62,7 +66,11 @@ func (e *evaluation) widen() Set {
 		return respelt
 	}
 	found := respelt.Union(e.mostOfTheWords())
-	found.InPlaceUnion(e.sameMessage().Intersection(e.required))
+
+	found.InPlaceUnion(e.sameMessage())
+	for _, removal := range e.Removals {
+		found.InPlaceUnion(removal.Changes)
+	}
 	for _, echo := range e.Echoes {
 		if echo.Words >= minEchoWords {
 			found.Set(echo.Doc)
@@ -83,14 +91,8 @@ func (e *evaluation) mostOfTheWords() Set {
 	found := e.None()
 	// The second round is for qualifiers that exclude all of the best.
 	for _, among := range []Set{e.required.Intersection(e.Searched), e.qualified(e.required)} {
-		var best float32
-		for d, has := range covered {
-			if has > best && among.Test(index.Doc(d)) {
-				best = has
-			}
-		}
+		best, least := coverageNeeded(covered, total, among)
 		e.Coverage = max(e.Coverage, best/max(total, 1e-9))
-		least := min(shareOfQuery*total, shareOfBest*best)
 		for d, has := range covered {
 			if has >= least && least > 0 {
 				found.Set(index.Doc(d))
@@ -102,6 +104,25 @@ func (e *evaluation) mostOfTheWords() Set {
 		}
 	}
 	return found
+}
+
+// coverageNeeded gives the most of the query's weight that one of some records has, and the least that will do.
+func coverageNeeded(covered []float32, total float32, among Set) (best, least float32) {
+	var fair []float32
+	for d, has := range covered {
+		if has > 0 && among.Test(index.Doc(d)) {
+			best = max(best, has)
+			if has >= leastShare*total {
+				fair = append(fair, has)
+			}
+		}
+	}
+	least = min(shareOfQuery*total, shareOfBest*best)
+	if len(fair) > 0 {
+		slices.Sort(fair)
+		least = min(least, fair[max(0, len(fair)-enoughNear)])
+	}
+	return best, least
 }
 
 // cover credits each record with as much of a plain word as it has, and returns the most that there is to have.
@@ -121,7 +142,7 @@ func (e *evaluation) cover(at int, covered []float32) float32 {
 			c.Pieces = append(c.Pieces, Piece{part, piecesWorth * part.Weight() * min(1, worth/sum)})
 		}
 	} else if related := e.relatedTo(at); related != nil {
-		c.Pieces = []Piece{{related, relatedWorth * min(worth, related.Weight())}}
+		c.Pieces = []Piece{{related, relatedWorth * worth}}
 	} else if c.records == 0 {
 		return 0
 	}
@@ -129,32 +150,13 @@ func (e *evaluation) cover(at int, covered []float32) float32 {
 		covered[d] += worth
 	}
 	for _, piece := range c.Pieces {
+		// Related words together may be far commoner than the word itself.
+		earned := min(piece.Worth, piecesWorth*piece.Weight())
 		for d := range piece.likely.Difference(c.likely).EachSet() {
-			covered[d] += piece.Worth
+			covered[d] += earned
 		}
 	}
 	return worth
-}
-
-// relatedTo finds what means nearly the same as a plain word, alone or with its neighbours, as in "turn off".
-func (e *evaluation) relatedTo(at int) *Concept {
-	var forms []form
-	for first := max(0, at-maxPieces+1); first <= at; first++ {
-		var terms []term
-		for last := first; last < min(len(e.words), first+maxPieces); last++ {
-			terms = append(terms, termsOf(e.words[last].words)...)
-			if last < at {
-				continue
-			}
-			for _, other := range e.request.Vocabulary.Related(e.joined(terms).Term) {
-				forms = append(forms, form{pattern: single(spell(e.allCoded(other), anyForm)...), weight: 1})
-			}
-		}
-	}
-	if forms == nil {
-		return nil
-	}
-	return e.newConcept(e.words[at].words, forms)
 }
 
 // maxConceptPieces bounds the work for a pasted line with no spaces.

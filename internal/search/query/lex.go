@@ -1,6 +1,8 @@
 package query
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -114,6 +116,7 @@ func cutTerm(text string) (token, string) {
 		}
 		return token{leaf: Word(name + ":")}, afterColon
 	}
+	word = word[:fieldEnd(word)]
 	rest := text[len(word):]
 	switch word {
 	case "OR":
@@ -124,6 +127,24 @@ func cutTerm(text string) (token, string) {
 		return token{kind: notToken, leaf: Word("not")}, rest
 	}
 	return token{leaf: Word(word)}, rest
+}
+
+// betweenFields is what parts the keys and values of a structured log line, as in "msg":"disk full" or err="no space".
+var betweenFields = regexp.MustCompile(`(?:"[:,]"?|[,=]")[\pL\pN]+`)
+
+// fieldEnd gives the end of a word's first field, so that a message's first and last words stand alone.
+// It never cuts where the rest would be read as syntax.
+func fieldEnd(word string) int {
+	found := betweenFields.FindStringIndex(word)
+	if found == nil {
+		return len(word)
+	}
+	end := found[0] + strings.LastIndexAny(word[found[0]:found[1]], `":,`) + 1
+	next := word[end:found[1]]
+	if lookUp(strings.ToLower(next)) != nil || slices.Contains([]string{"OR", "AND", "NOT"}, next) {
+		return len(word)
+	}
+	return end
 }
 
 // bareRun is the text up to a stop, less closing brackets at its end that it did not open.

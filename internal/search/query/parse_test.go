@@ -65,6 +65,8 @@ func TestPastedMessagesAreText(t *testing.T) {
 		`lookup db: no:such host`:             words("lookup", "db:", "no:such", "host"),
 		`map[app:web release:stable] differs`: words("map[app:web", "release:stable]", "differs"),
 		`Mount{ Path:/srv, Type:nil } is:pr`:  append(words("Mount{", "path:/srv", "Type:nil", "}"), filter("is", "pr")),
+		`{"msg":"disk full","n":3}`:           words(`{"msg":"`, "disk", `full","`, `n":`, "3}"),
+		`err="sig:node is down"`:              words(`err="sig:node`, "is", `down"`),
 		// These keep their syntax.
 		`cut short map[app:web sig:node`: append(words("cut", "short", "map[app:web"), filter("sig", "node")),
 		`[e2e] sig:node [slow]`:          {Word("[e2e]"), filter("sig", "node"), Word("[slow]")},

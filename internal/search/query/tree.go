@@ -2,6 +2,7 @@
 package query
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -38,6 +39,17 @@ func (w Word) IsPrefix() bool { return strings.HasSuffix(string(w), "*") }
 
 // IsQuoted reports a name that a pasted message gave in quotes.
 func (w Word) IsQuoted() bool { return strings.Contains(string(w), `"`) }
+
+// filePosition is the line and column that a compiler or a stack frame puts after a file's name.
+var filePosition = regexp.MustCompile(`(\.[a-z]{1,5})(?::\d+)+\W*$`)
+
+// WithoutPosition drops the line number from such as pkg/drain.go:87, since lines move.
+func (w Word) WithoutPosition() string {
+	if !strings.Contains(string(w), ":") {
+		return string(w)
+	}
+	return filePosition.ReplaceAllString(string(w), "$1")
+}
 
 func (w Word) String() string { return string(w) }
 

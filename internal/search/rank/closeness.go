@@ -24,7 +24,7 @@ type occurrence struct {
 
 // closeReading is the second look. It lists where the query's words occur in each field of a message, and rewards
 // each word for its best meeting with another: most when they are side by side, in the query's order, in the title.
-// It also rewards the very form that was typed, and a title that the query covers.
+// It also rewards the very form that was typed, a title that the query covers, and words that meet in the diff.
 type closeReading struct {
 	*match.Matches
 	units  []unit
@@ -75,6 +75,9 @@ func (r *closeReading) bonus(d index.Doc) float32 {
 		if f == index.Title {
 			sum += titleBonus * r.total * r.share(r.Lengths(d)[f])
 		}
+	}
+	if !r.Exact.Test(d) && r.Fields&index.InCode != 0 && len(r.Concepts) >= minPriorWords {
+		sum += codeBonus * r.densestCode(r.Record(d).Passages)
 	}
 	for i, u := range r.units {
 		sum += u.worth * (closenessBonus*r.near[i] + sameFormBonus*r.sameForm[i])
@@ -150,6 +153,30 @@ func (r *closeReading) credit(weight float32) {
 			r.near[b.unit] = max(r.near[b.unit], closeness*min(1, 0.25+first.worth/second.worth))
 		}
 	}
+}
+
+// densestCode is the most weight of the query that a few changed lines have together, as does a comment or a test
+// that describes the fault. The best word earns nothing, since it met no other by itself.
+func (r *closeReading) densestCode(passages []index.Passage) (most float32) {
+	for i := range passages[:min(len(passages), codePassages)] {
+		r.locate(passages[i].Codes)
+		for first, from := range r.found {
+			var sum, best float32
+			var places uint64
+			for _, at := range r.found[first:] {
+				if at.start-from.start > codeWindow {
+					break
+				}
+				u := &r.units[at.unit]
+				if place := uint64(1) << (u.place % 64); places&place == 0 && !u.Filler {
+					worth := u.worth * u.CodeShare()
+					places, sum, best = places|place, sum+worth, max(best, worth)
+				}
+			}
+			most = max(most, sum-best)
+		}
+	}
+	return most
 }
 
 // share is how much of a field of that length the query accounts for.

@@ -59,5 +59,6 @@ func (r *ranking) prior(d index.Doc) float32 {
 	if p.commits.Test(d) {
 		factor *= 1 - commitPrior
 	}
+
 	return 1 + (factor-1)*p.doubt
 }

@@ -40,6 +40,11 @@ func ByRelevance(m *match.Matches, count int) []index.Doc {
 		}
 	}
 	r.scoreEchoes()
+	for _, removal := range m.Removals {
+		for d := range removal.Changes.EachSet() {
+			r.scores[d] += removal.Worth
+		}
+	}
 	r.findPriors()
 	r.weighRecords()
 
@@ -68,15 +73,14 @@ func (r *ranking) score(c *match.Concept, weight float32, among match.Set) {
 	for _, form := range c.Forms {
 		for _, p := range form.Postings.List {
 			if d := p.Doc(); among.Test(d) {
-				r.strongest[d] = max(r.strongest[d], form.Weight*r.strength(d, p.Counts&r.Fields, codeShare))
+				strength := r.strength(d, p.Counts&r.Fields, codeShare)
+				r.strongest[d] = max(r.strongest[d], form.Weight*strength/(saturation+strength))
 			}
 		}
 	}
 	for d := range among.EachSet() {
-		if strength := r.strongest[d]; strength > 0 {
-			r.scores[d] += weight * strength / (saturation + strength)
-			r.strongest[d] = 0
-		}
+		r.scores[d] += weight * r.strongest[d]
+		r.strongest[d] = 0
 	}
 }
 

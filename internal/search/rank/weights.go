@@ -15,34 +15,36 @@ var fieldTuning = [index.Added + 1]struct {
 	index.Body:    {1, 0.75, 0.6},
 	index.Commits: {1, 0.8, 0.6},
 	index.Names:   {1.5, 0.5, 0.6},
-	index.Paths:   {0.3, 0.7, 0.3},
-	index.Added:   {0.12, 0.75, 0},
+	index.Paths:   {0.3, 0.9, 0.3},
+	index.Added:   {0.12, 0.9, 0},
 }
 
-const (
-	saturation = 1.2 // BM25's k1.
-)
+const saturation = 1.2 // BM25's k1.
 
 // The best records get a second look, which adds these shares of their words' weights.
 const (
 	secondLook     = 40
 	closenessBonus = 0.15
 	sameFormBonus  = 0.25
-	titleBonus     = 0.2 // For a title that is all query.
-	backportWeight = 0.9
+	titleBonus     = 0.2  // For a title that is all query.
+	codeBonus      = 0.15 // For words within codeWindow of each other, in the first codePassages of a diff.
+	codeWindow     = 40
+	codePassages   = 12
+	backportWeight = 0.6
 )
 
 // A line of code that echoes the query adds a share of the weights of the words that it repeats.
 const (
 	echoBonus     = 0.8
-	fullEchoWords = 6.0 // With fewer it counts for less.
+	fullEchoWords = 4.0 // With fewer it counts for less.
 	firstEcho     = 1.1 // For the oldest change that added the best line.
-	echoDilution  = 0.4 // How much the length of the diff weakens it.
+
+	echoDilution = 0.6 // How much the length of the diff weakens it.
 )
 
 // What a record is, apart from its words, scales the score of a near match. Each is a share of the score.
 const (
-	fixPrior    = 0.2  // People describe a symptom to find its fix.
+	fixPrior    = 0.12 // People describe a symptom to find its fix.
 	chorePrior  = 0.1  // Taken from bots' changes, dependency bumps, tests and documentation.
 	commitPrior = 0.25 // Taken from a commit that came with no pull request.
 	recentPrior = 0.45 // For the newest change found.
