@@ -130,10 +130,8 @@ func (s *importScript) commit(branch string, parents []string, login, message st
 	}
 	const n = filesPerFolder
 	content := fmt.Sprintf("const revision = %d\n", number)
-	fmt.Fprintf(
-		s, "M 644 inline pkg/d%d/e%d/f%d.go\ndata %d\n%s\n", number%n, number/n%n, number/n/n%n, len(content),
-		content,
-	)
+	fmt.Fprintf(s, "M 644 inline pkg/d%d/e%d/f%d.go\ndata %d\n%s\n", number%n, number/n%n, number/n/n%n, len(content),
+		content)
 	return s.tips[branch]
 }
 

@@ -174,10 +174,8 @@ func (m meilisearchPeer) ask(ctx context.Context, q query) ([]byte, error) {
 		Query: q.text(), Limit: pageSize, Facets: facetNames(),
 		Retrieve:  append([]string{"number", "title", "merged_at"}, facetNames()...),
 		Highlight: []string{"title", "text"}, Crop: []string{"text:30"},
-		Filter: wire.Map(
-			q.filters,
-			func(f filter) string { return f.facet + ` = "` + strings.ReplaceAll(f.value, `"`, `\"`) + `"` },
-		),
+		Filter: wire.Map(q.filters,
+			func(f filter) string { return f.facet + ` = "` + strings.ReplaceAll(f.value, `"`, `\"`) + `"` }),
 	}
 	if len(q.words) == 0 {
 		request.Sort = []string{"merged_at:desc"}

@@ -61,10 +61,8 @@ func startPostgres(ctx context.Context, dir string, records []record) (*postgres
 		return nil, err
 	}
 	// A generic plan cannot tell a rare word from a common one.
-	pool, err := pgxpool.New(
-		ctx,
-		fmt.Sprintf("%s&pool_max_conns=%d&plan_cache_mode=force_custom_plan&work_mem=64MB", cluster.URL(), mostClients),
-	)
+	pool, err := pgxpool.New(ctx,
+		fmt.Sprintf("%s&pool_max_conns=%d&plan_cache_mode=force_custom_plan&work_mem=64MB", cluster.URL(), mostClients))
 	if err != nil {
 		return nil, errors.Join(err, cluster.Release())
 	}

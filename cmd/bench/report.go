@@ -87,10 +87,8 @@ func (r *report) note(format string, args ...any) {
 func (r *report) markdown(setting string) string {
 	parts := []string{setting + "\n"}
 	if len(r.targets) > 0 {
-		parts = append(
-			parts,
-			table(append([][]string{{"Measure", "mergedex", "Against", "Result", "Target", "Verdict"}}, r.targets...)),
-		)
+		parts = append(parts,
+			table(append([][]string{{"Measure", "mergedex", "Against", "Result", "Target", "Verdict"}}, r.targets...)))
 	}
 	return strings.Join(append(parts, r.details...), "\n")
 }

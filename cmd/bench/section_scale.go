@@ -116,9 +116,7 @@ func (r *run) raceSizes(ctx context.Context, label string, large, usual *scaled)
 	if err != nil {
 		return err
 	}
-	r.report.within(
-		label+"pull request page median", duration(pages[0].all().median()), duration(pages[1].all().median()),
-		flatLimit,
-	)
+	r.report.within(label+"pull request page median", duration(pages[0].all().median()), duration(pages[1].all().median()),
+		flatLimit)
 	return nil
 }

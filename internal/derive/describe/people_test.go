@@ -64,6 +64,17 @@ func TestOnePersonUnderSeveralAddresses(t *testing.T) {
 	wantAuthor(t, namesake, "/Li Wu/")
 }
 
+func TestARenamedAccountLendsItsNewName(t *testing.T) {
+	p := &project{}
+	for range 5 {
+		p.from("almeida", ana)
+	}
+	p.from("ana-almeida", ana)
+	unnamed := p.from("", ana)
+	p.describe(t)
+	wantAuthor(t, unnamed, "ana-almeida/Ana Almeida/history")
+}
+
 func TestHandlesAndTrailersShowALogin(t *testing.T) {
 	p := &project{}
 	p.from("", "quill <7+quill@users.noreply.github.com>")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 )
 
 // use counts the changes that someone wrote under one account.
@@ -15,6 +16,7 @@ type use struct {
 // account gathers the evidence about one login.
 type account struct {
 	login     string
+	lastUsed  time.Time
 	merged    map[identity]int // The main authors of the changes from its branches.
 	addressed map[identity]int // Those whose noreply address has it.
 }
@@ -44,6 +46,11 @@ func (a *account) holder(ownsRepository bool) (uses []use, certain bool) {
 		return nil, false
 	}
 	return uses, false
+}
+
+// usedAfter orders accounts by their last use, and then by name. Any is after nil.
+func (a *account) usedAfter(other *account) bool {
+	return other == nil || cmp.Or(a.lastUsed.Compare(other.lastUsed), cmp.Compare(a.login, other.login)) > 0
 }
 
 // usedName reports whether a commit with the account's noreply address, or from its branches, has that name.

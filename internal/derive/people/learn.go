@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Directory is what a history shows of who is who.
@@ -33,7 +34,7 @@ func Learn(mailmapFile string, owners []string, works []Work) *Directory {
 	for _, owner := range owners {
 		d.Organisations[strings.ToLower(owner)] = true
 	}
-	votes := map[Key]map[string]int{}
+	votes, newest := map[Key]map[string]int{}, map[Key]*account{}
 	for lower, a := range accounts {
 		uses, certain := a.holder(d.Organisations[lower])
 		if len(uses) == 0 {
@@ -47,9 +48,18 @@ func Learn(mailmapFile string, owners []string, works []Work) *Directory {
 		for _, u := range uses {
 			vote(votes, u.emailKey(), a.login, u.changes)
 			vote(votes, u.nameKey(), a.login, u.changes)
+			if key := u.emailKey(); certain && key != 0 && a.usedAfter(newest[key]) {
+				newest[key] = a
+			}
 		}
 	}
 	d.elect(votes)
+	// Someone who had two accounts has most likely renamed one, and the old name may be a stranger's by now.
+	for key, a := range newest {
+		if _, outvoted := d.Persons[strings.ToLower(d.Logins[key])]; outvoted || d.Logins[key] == "" {
+			d.Logins[key] = a.login
+		}
+	}
 	d.linkHandles(accounts, everyone)
 	d.Names = d.usualNames(everyone)
 	return d
@@ -61,23 +71,26 @@ func (d *Directory) Prepare() { d.mailmap = parseMailmap(d.Mailmap) }
 // gatherAccounts also counts the changes that each identity wrote or co-wrote.
 func (d *Directory) gatherAccounts(works []Work) (accounts map[string]*account, everyone map[identity]int) {
 	accounts, everyone = map[string]*account{}, map[identity]int{}
-	find := func(login string) *account {
+	find := func(login string, at time.Time) *account {
 		lower := strings.ToLower(login)
 		if accounts[lower] == nil {
-			accounts[lower] = &account{login, map[identity]int{}, map[identity]int{}}
+			accounts[lower] = &account{login: login, merged: map[identity]int{}, addressed: map[identity]int{}}
 		}
 		a := accounts[lower]
 		a.login = min(a.login, login) // Some clients put an address in lower case.
+		if at.After(a.lastUsed) {
+			a.lastUsed = at
+		}
 		return a
 	}
 	for _, work := range works {
 		writers := d.mailmap.writers(work)
 		if work.Author != "" && len(writers) > 0 && !work.Backport && !isBot(writers[0].login, "") {
-			find(work.Author).merged[writers[0].identity]++
+			find(work.Author, work.MergedAt).merged[writers[0].identity]++
 		}
 		if len(writers) > 0 {
 			for _, signer := range d.mailmap.ownSignatures(work, writers[0]) {
-				find(writers[0].login).addressed[signer.identity]++
+				find(writers[0].login, work.MergedAt).addressed[signer.identity]++
 			}
 		}
 		writers = append(writers, d.mailmap.coAuthors(work)...)
@@ -86,7 +99,7 @@ func (d *Directory) gatherAccounts(works []Work) (accounts map[string]*account, 
 			// A squash lists its author's other addresses as co-authors.
 			showsLogin := func(other writer) bool { return other.login != "" && other.is(w) }
 			if at := slices.IndexFunc(writers, showsLogin); at >= 0 {
-				find(cmp.Or(w.login, writers[at].login)).addressed[w.identity]++
+				find(cmp.Or(w.login, writers[at].login), work.MergedAt).addressed[w.identity]++
 			}
 		}
 	}

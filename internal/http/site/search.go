@@ -115,11 +115,8 @@ func (v *visit) filters(result search.Result, address web.SearchAddress) []web.C
 	if len(versions) > mostVersionLists {
 		versions = nil
 	}
-	return slices.Concat(
-		[]web.CountList{repos, list("SIG", "sig"), list("Kind", "kind")},
-		versions,
-		[]web.CountList{list("Author", "author"), list("Area", "area"), list("Branch", "branch"), list("Year", "year")},
-	)
+	return slices.Concat([]web.CountList{repos, list("SIG", "sig"), list("Kind", "kind")}, versions,
+		[]web.CountList{list("Author", "author"), list("Area", "area"), list("Branch", "branch"), list("Year", "year")})
 }
 
 // advisories answers a search for one CVE or GHSA id with where each repository among the hits fixed it.

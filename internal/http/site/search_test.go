@@ -162,7 +162,7 @@ func TestABatchLeadsToItsNeighbours(t *testing.T) {
 	c.Ingest(repo.Dir, "acme/rocket")
 	first := c.open("/acme/rocket/batch/1-2").says(".rows .row-title", "Step 2 Step 1").omits("main", "Previous batch")
 	c.open(first.link("main", "Next batch")).says("h1", "#4, #5").links("main", "← Previous", first.path)
-	c.open("/acme/rocket/pull/3").omits("main", "batch")
+	c.open("/acme/rocket/pull/3").omits("main", "in a batch").omits("main", "See the batch")
 }
 
 func TestSIGAndAuthorPages(t *testing.T) {
