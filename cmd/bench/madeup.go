@@ -30,9 +30,8 @@ type madeUp struct {
 
 func newMadeUp(ctx context.Context, dir string, models []record, pulls int) (*madeUp, error) {
 	made := &madeUp{source: source{dir}, models: models}
-	if _, err := timed(
-		command(ctx, "git", "init", "--quiet", "--bare", "--initial-branch=master", dir), nil,
-	); err != nil {
+	create := command(ctx, "git", "init", "--quiet", "--bare", "--initial-branch=master", dir)
+	if _, err := timed(create, nil); err != nil {
 		return nil, err
 	}
 	return made, made.write(ctx, func(script *importScript) {

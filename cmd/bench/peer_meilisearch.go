@@ -52,13 +52,9 @@ func findMeilisearch(ctx context.Context, named string) (string, error) {
 	if _, err := exec.LookPath("micromamba"); err != nil {
 		return "", errors.New("neither meilisearch nor micromamba is on PATH")
 	}
-	_, err = timed(
-		command(
-			ctx, "micromamba", "create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel",
-			"conda-forge", "meilisearch",
-		),
-		nil,
-	)
+	install := command(ctx, "micromamba", "create", "--yes", "--quiet", "--prefix", prefix,
+		"--override-channels", "--channel", "conda-forge", "meilisearch")
+	_, err = timed(install, nil)
 	return installed, err
 }
 
@@ -104,12 +100,8 @@ func (m meilisearchPeer) load(ctx context.Context, records []record) error {
 		documents, err := json.Marshal(wire.Map(batch, func(r record) meilisearchDocument {
 			return meilisearchDocument{
 				Number: r.Number, Title: r.Title, Note: r.note, Text: r.description + "\n" + r.commits,
-				MergedAt: r.MergedAt.Unix(),
-				SIG: r.values(
-					"sig",
-				),
-				Kind: r.values("kind"), Author: r.values("author"), Branch: r.values("branch"),
-				Year: r.values("year"),
+				MergedAt: r.MergedAt.Unix(), SIG: r.values("sig"), Kind: r.values("kind"),
+				Author: r.values("author"), Branch: r.values("branch"), Year: r.values("year"),
 			}
 		}))
 		if err != nil {

@@ -42,7 +42,7 @@ func (c *ingestCommand) request() ingest.Request {
 func (c *ingestCommand) Run(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	go limitMemory(ctx, ingestHeap)
+	go limitMemory(ctx, ingestHeap, onlyAtTheLimit)
 	status := newStatusLine()
 	defer status.clear()
 	ingester := newIngester(status)

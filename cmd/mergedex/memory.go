@@ -14,20 +14,22 @@ const (
 	// runtimeOverhead is what counts against the limit but is no heap: stacks, the collector's tables, gaps in spans.
 	runtimeOverhead = 50e6
 	// smallHeapGCPercent applies until the limit is the tighter bound.
-	smallHeapGCPercent  = 200
+	smallHeapGCPercent = 200
+	// onlyAtTheLimit suits a command that often ends before it would have to collect at all.
+	onlyAtTheLimit      = -1
 	memoryCheckInterval = 100 * time.Millisecond
 )
 
 // limitMemory makes Go collect garbage sooner once the heap is large, until ctx ends. Left alone,
 // Go lets it double. A fixed limit would have a large installation do nothing but collect, so this
 // one rises with the live heap. An operator's GOMEMLIMIT is left in force.
-func limitMemory(ctx context.Context, limitFor func(live int64) int64) {
+func limitMemory(ctx context.Context, limitFor func(live int64) int64, gcPercent int) {
 	if os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(-1))
 	if os.Getenv("GOGC") == "" {
-		defer debug.SetGCPercent(debug.SetGCPercent(smallHeapGCPercent))
+		defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
 	}
 	live := []runtimemetrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	ticker := time.NewTicker(memoryCheckInterval)
@@ -46,8 +48,11 @@ func limitMemory(ctx context.Context, limitFor func(live int64) int64) {
 	}
 }
 
-// serverHeap lets garbage grow to half the live heap.
-func serverHeap(live int64) int64 { return live * 3 / 2 }
+// serverHeap lets garbage grow to half the live heap, and to a quarter of a large one.
+func serverHeap(live int64) int64 {
+	const ample = 150e6
+	return live + max(min(live/2, ample), live/4)
+}
 
 // ingestHeap is laxer while the heap is modest, as nearly all that an ingest holds stays in use to its end and
 // collecting frees little. Past that, memory is the greater cost.

@@ -17,7 +17,7 @@ func TestTheMemoryLimitRisesWithTheLiveHeap(t *testing.T) {
 	var limiting sync.WaitGroup
 	defer limiting.Wait()
 	defer stop()
-	limiting.Go(func() { limitMemory(ctx, serverHeap) })
+	limiting.Go(func() { limitMemory(ctx, serverHeap, smallHeapGCPercent) })
 	wait.For(t, "the smallest limit", func() bool { return debug.SetMemoryLimit(-1) == smallestMemoryLimit })
 
 	held := make([]byte, smallestMemoryLimit)

@@ -108,7 +108,7 @@ func (c *serveCommand) serve(ctx context.Context, s *storage, listener net.Liste
 		comparer.KeepWarm(ctx, func() int64 { return searchIndex.Status().Revision })
 		return nil
 	})
-	group.Go(func() error { limitMemory(ctx, serverHeap); return nil })
+	group.Go(func() error { limitMemory(ctx, serverHeap, smallHeapGCPercent); return nil })
 	if syncer != nil {
 		group.Go(func() error { syncer.Run(ctx); return nil })
 	}

@@ -75,7 +75,7 @@ func (d *Draft) Landed() (all, onDefault []*change.Commit) {
 		for _, node := range d.DiffCommits(unit) {
 			if commit := d.commits[node]; commit != nil {
 				all = append(all, commit)
-				if unit.Branch == d.facts.DefaultBranch {
+				if d.Branch(unit.Node) == d.facts.DefaultBranch {
 					onDefault = append(onDefault, commit)
 				}
 			}
@@ -194,7 +194,7 @@ func LooksMerged(commit *change.Commit) bool {
 func (d *Draft) LacksPullRefs() bool {
 	const recent = 200
 	units := slices.DeleteFunc(slices.Clone(d.Units), func(unit *landing.Unit) bool {
-		return unit.Branch != d.facts.DefaultBranch
+		return d.Branch(unit.Node) != d.facts.DefaultBranch
 	})
 	units = units[max(min(1, len(units)), len(units)-recent):] // The first commit is always pushed.
 	numbered := len(slices.DeleteFunc(slices.Clone(units), func(unit *landing.Unit) bool { return unit.Number == 0 }))

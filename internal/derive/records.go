@@ -84,19 +84,19 @@ func (d *Draft) gitRecord(unit *landing.Unit) *record {
 	if unit.Source != change.FromSubject {
 		r.NumberSource = unit.Source
 	}
-	r.Branch = cmp.Or(unit.Branch, statement.BaseBranch)
+	r.Branch = cmp.Or(d.Branch(unit.Node), statement.BaseBranch)
 	r.Upstream = d.upstream
 	if unit.OffSeries {
 		r.Upstream = change.Upstream{Forge: cmp.Or(statement.Forge, change.GitHub)}
 	}
 	r.ReviewURL = statement.ReviewURL
 	for _, node := range unit.Copies {
-		r.Copies = append(r.Copies, change.Copy{SHA: d.Graph.SHA(node), Branch: d.Owner[node].Branch})
+		r.Copies = append(r.Copies, change.Copy{SHA: d.Graph.SHA(node), Branch: d.Branch(d.Owner[node].Node)})
 		if d.Placements[node].Mainline {
 			r.Copies[len(r.Copies)-1].Branch = d.Branch(node)
 		}
 	}
-	for _, member := range cmp.Or(unit.Rollup, unit).Members {
+	for _, member := range d.RolledUp(unit) {
 		r.Batch = append(r.Batch, member.Number)
 	}
 	d.addCommits(r)

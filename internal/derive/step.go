@@ -2,7 +2,7 @@ package derive
 
 import (
 	"encoding/json"
-	"errors"
+	"io"
 	"maps"
 	"slices"
 
@@ -23,7 +23,23 @@ type Stored struct {
 	Tips    []change.Tip
 	Files   []change.File
 	Batches []change.MergedBatch
-	Memo    change.Memo
+
+	summary   summary
+	knowledge *describe.Knowledge
+	outline   *landing.Outline
+}
+
+// Recall reads a memo, whose outline is so large that it comes as a stream. It reports false if there is nothing
+// to go on from. A step uses up what it read.
+func (s *Stored) Recall(memo change.Memo, outline io.Reader) bool {
+	if json.Unmarshal(memo.Summary, &s.summary) != nil {
+		return false
+	}
+	s.knowledge = &describe.Knowledge{}
+	var loading errgroup.Group
+	loading.Go(func() error { return s.knowledge.UnmarshalBinary(memo.Knowledge) })
+	loading.Go(func() (err error) { s.outline, err = landing.ReadOutline(outline); return err })
+	return loading.Wait() == nil
 }
 
 // step derives only what some new commits touch.
@@ -45,16 +61,9 @@ type step struct {
 // Resume is Start for facts that hold only the commits which are new since the stored state, whose settings, rules,
 // branches and tags they share. It gives nil unless the branches have only moved forward.
 func Resume(facts *change.Facts, stored *Stored) *Draft {
-	s := &step{before: stored.Repo, stored: stored, knowledge: &describe.Knowledge{}}
-	if json.Unmarshal(stored.Memo.Summary, &s.summary) != nil {
-		return nil
-	}
-	var loading errgroup.Group
-	knowledge := stored.Memo.Knowledge
-	loading.Go(func() error { return s.knowledge.UnmarshalBinary(knowledge) })
-	outline, err := landing.DecodeOutline(stored.Memo.Outline)
-	stored.Memo = change.Memo{} // It is large.
-	if errors.Join(err, loading.Wait()) != nil || slices.ContainsFunc(facts.Commits, outline.Has) {
+	s := &step{summary: stored.summary, before: stored.Repo, stored: stored, knowledge: stored.knowledge}
+	outline := stored.outline
+	if slices.ContainsFunc(facts.Commits, outline.Has) {
 		return nil
 	}
 	s.since = outline.Mark()

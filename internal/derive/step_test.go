@@ -1,6 +1,7 @@
 package derive_test
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -79,6 +80,7 @@ func (g *grower) grow() {
 // shelf keeps what the store would.
 type shelf struct {
 	derive.Stored
+	Memo    change.Memo
 	records map[change.ID]change.Record
 	commits int
 }
@@ -109,6 +111,9 @@ func (s *shelf) step(t *testing.T, g *grower) bool {
 	t.Helper()
 	facts, stored := g.facts(), s.Stored
 	facts.Commits = facts.Commits[s.commits:]
+	if !stored.Recall(s.Memo, bytes.NewReader(s.Memo.Outline)) {
+		return false
+	}
 	draft := derive.Resume(facts, &stored)
 	if draft == nil {
 		return false

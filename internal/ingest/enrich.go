@@ -66,7 +66,7 @@ func draftNews(ctx context.Context, lease *store.Lease) (draft *derive.Draft, fa
 			return nil, nil, err
 		}
 		var stored *derive.Stored
-		if stored, err = readStored(ctx, lease, facts); stored != nil {
+		if stored, err = readStored(ctx, lease, facts.Tips, facts.Files); stored != nil {
 			draft = derive.Resume(facts, stored)
 		}
 		if draft != nil {

@@ -1,8 +1,11 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/derive"
@@ -15,12 +18,14 @@ func (r *reading) readStep(ctx context.Context, lease *store.Lease) (*derive.Dra
 	if err != nil || !change.SameRefs(facts.Tips, r.tips) {
 		return nil, err
 	}
-	stored, err := readStored(ctx, lease, facts)
-	if stored == nil {
-		return nil, err
-	}
+	// Postgres sends the outline while git lists the commits.
+	var stored *derive.Stored
+	var loading errgroup.Group
+	tips := facts.Tips
 	r.begin(ctx, &store.Update{Facts: facts})
-	if err := r.log(ctx, stored.Tips, func(*change.Commit) bool { return true }); err != nil {
+	loading.Go(func() (err error) { stored, err = readStored(ctx, lease, tips, facts.Files); return err })
+	err = r.log(ctx, tips, func(*change.Commit) bool { return true })
+	if err := cmp.Or(loading.Wait(), err); err != nil || stored == nil {
 		return nil, err
 	}
 	if err := r.readHeads(ctx); err != nil {
@@ -42,10 +47,19 @@ func (r *reading) readStep(ctx context.Context, lease *store.Lease) (*derive.Dra
 }
 
 // readStored gives nil if the last derivation left nothing to go on from.
-func readStored(ctx context.Context, lease *store.Lease, facts *change.Facts) (stored *derive.Stored, err error) {
-	stored = &derive.Stored{Repo: lease.Repo, Tips: facts.Tips, Files: facts.Files}
-	stored.Memo, err = lease.Memo(ctx)
-	if err != nil || stored.Memo.Summary == nil || lease.Settings.Rules != derive.Rules {
+func readStored(
+	ctx context.Context, lease *store.Lease, tips []change.Tip, files []change.File,
+) (*derive.Stored, error) {
+	if lease.Settings.Rules != derive.Rules {
+		return nil, nil
+	}
+	memo, outline, err := lease.Memo(ctx)
+	if err != nil {
+		return nil, err
+	}
+	stored := &derive.Stored{Repo: lease.Repo, Tips: tips, Files: files}
+	recalled := stored.Recall(memo, outline)
+	if err := outline.Close(); err != nil || !recalled {
 		return nil, err
 	}
 	if stored.Batches, err = lease.BatchMembers(ctx); err != nil {

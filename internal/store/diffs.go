@@ -4,10 +4,10 @@ import (
 	"bufio"
 	"context"
 	"encoding/gob"
-	"errors"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"sync"
 
 	"github.com/jackc/pgx/v5"
@@ -56,16 +56,18 @@ func (s *DiffSpool) Close() {
 // saveDiffs forgets all of a repository's diffs or those of the dropped commits, then stores the spool, if any.
 func saveDiffs(ctx context.Context, tx pgx.Tx, repoID int64, spool *DiffSpool, afresh bool, dropped []string) error {
 	var err error
-	if afresh {
+	switch {
+	case afresh:
 		err = deleteRows(ctx, tx, repoID, "diffs")
-	} else {
+	case spool == nil:
 		err = deleteDiffs(ctx, tx, repoID, dropped)
+	default:
+		err = deleteDiffs(ctx, tx, repoID, slices.Concat(dropped, spool.commits)) // A commit may have been read before.
 	}
 	if err != nil || spool == nil {
 		return err
 	}
-	// A commit may have been read before.
-	if err := errors.Join(spool.buffer.Flush(), deleteDiffs(ctx, tx, repoID, spool.commits)); err != nil {
+	if err := spool.buffer.Flush(); err != nil {
 		return err
 	}
 	decoder := gob.NewDecoder(io.NewSectionReader(spool.file, 0, 1<<62))

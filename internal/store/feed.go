@@ -65,8 +65,8 @@ func (f *Feed) Changes(
 		return after, err
 	}
 	var total int
-	if err := tx.QueryRow(ctx, `SELECT count(*) FROM changes WHERE revision > $1`,
-		after.Revision).Scan(&total); err != nil {
+	err = tx.QueryRow(ctx, `SELECT count(*) FROM changes WHERE revision > $1`, after.Revision).Scan(&total)
+	if err != nil {
 		return after, explain(err)
 	}
 	total += len(deleted)

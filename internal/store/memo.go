@@ -1,7 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"io"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
@@ -20,27 +22,44 @@ const (
 	knowledgePart = "knowledge"
 )
 
-// Memo reads what the last derivation left, which may be nothing.
-func (l *Lease) Memo(ctx context.Context) (memo change.Memo, err error) {
-	var size int
-	const measure = `SELECT coalesce(sum(octet_length(content)), 0) FROM memos WHERE repo_id = $1`
-	err = l.conn.QueryRow(ctx, measure, l.Repo.ID).Scan(&size)
-	if err != nil {
-		return memo, explain(err)
+// Memo reads what the last derivation left, which may be nothing. The outline comes apart, as a stream that must be
+// closed before the lease is used again.
+func (l *Lease) Memo(ctx context.Context) (memo change.Memo, outline io.ReadCloser, err error) {
+	const read = `SELECT content FROM memos WHERE repo_id = $1 AND kind = $2 ORDER BY position`
+	for kind, into := range map[string]*[]byte{summaryPart: &memo.Summary, knowledgePart: &memo.Knowledge} {
+		parts, err := queryAll(ctx, l.conn, pgx.RowTo[[]byte], read, l.Repo.ID, kind)
+		if err != nil {
+			return memo, nil, err
+		}
+		*into = slices.Concat(parts...)
 	}
-	memo.Outline = make([]byte, 0, size)
-	parts := map[string]*[]byte{outlinePart: &memo.Outline, summaryPart: &memo.Summary, knowledgePart: &memo.Knowledge}
-	rows, err := l.conn.Query(ctx, `SELECT kind, content FROM memos WHERE repo_id = $1 ORDER BY position`, l.Repo.ID)
-	if err != nil {
-		return memo, explain(err)
+	rows, err := l.conn.Query(ctx, read, l.Repo.ID, outlinePart)
+	return memo, &joinedRows{rows: rows}, explain(err)
+}
+
+// joinedRows reads a column of bytes as one stream.
+type joinedRows struct {
+	rows pgx.Rows
+	rest pgtype.DriverBytes
+}
+
+func (j *joinedRows) Read(into []byte) (int, error) {
+	for len(j.rest) == 0 {
+		if !j.rows.Next() {
+			return 0, cmp.Or(j.rows.Err(), io.EOF)
+		}
+		if err := j.rows.Scan(&j.rest); err != nil {
+			return 0, err
+		}
 	}
-	var kind string
-	var content pgtype.DriverBytes
-	_, err = pgx.ForEachRow(rows, []any{&kind, &content}, func() error {
-		*parts[kind] = append(*parts[kind], content...)
-		return nil
-	})
-	return memo, explain(err)
+	copied := copy(into, j.rest)
+	j.rest = j.rest[copied:]
+	return copied, nil
+}
+
+func (j *joinedRows) Close() error {
+	j.rows.Close()
+	return explain(j.rows.Err())
 }
 
 // BatchMembers lists all of the repository's batches, without their records.

@@ -59,8 +59,8 @@ func replaceRows[T any](
 
 func deleteRows(ctx context.Context, tx pgx.Tx, repoID int64, tables ...string) error {
 	for _, table := range tables {
-		deleteRows := `DELETE FROM ` + pgx.Identifier{table}.Sanitize() + ` WHERE repo_id = $1`
-		if _, err := tx.Exec(ctx, deleteRows, repoID); err != nil {
+		statement := `DELETE FROM ` + pgx.Identifier{table}.Sanitize() + ` WHERE repo_id = $1`
+		if _, err := tx.Exec(ctx, statement, repoID); err != nil {
 			return err
 		}
 	}

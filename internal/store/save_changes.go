@@ -83,7 +83,8 @@ func (s *Saving) saveRecords(ctx context.Context, derived *change.Derived, revis
 	for _, record := range derived.Records {
 		id := record.ID()
 		old, exists := stored[id]
-		if delete(stored, id); !exists {
+		delete(stored, id)
+		if !exists {
 			added = append(added, record)
 		} else if now, err := e.encode(record); err != nil {
 			return Tally{}, err

@@ -59,8 +59,9 @@ func (s *Saving) writeLinks(ctx context.Context, records []*change.Record) error
 	return copyRows(ctx, s.tx, "links",
 		[]string{"repo_id", "change_id", "type", "other_id", "other_number", "evidence", "partial"}, rows,
 		func(_ int, row linkRow) []any {
-			return []any{s.repoID, string(row.from.ID()), string(row.Type), string(row.ID(row.from.Repo)),
-				nullNumber(row.Number),
-				string(row.Evidence), row.Partial || row.Piece}
+			return []any{
+				s.repoID, string(row.from.ID()), string(row.Type), string(row.ID(row.from.Repo)),
+				nullNumber(row.Number), string(row.Evidence), row.Partial || row.Piece,
+			}
 		})
 }

@@ -48,7 +48,7 @@ func (d *Division) chooseClaims(claims []*claim) (copies []*claim) {
 	for _, c := range claims {
 		if c.unit != nil && c.unit.Number != 0 && c.is(member) && c.inside != nil && c.inside.is(rollup) &&
 			c.inside.unit != nil {
-			c.unit.Rollup, c.inside.unit.Members = c.inside.unit, append(c.inside.unit.Members, c.unit)
+			d.rollups[c.unit], d.members[c.inside.unit] = c.inside.unit, append(d.members[c.inside.unit], c.unit)
 		}
 	}
 	return copies

@@ -10,17 +10,14 @@ import (
 
 // Unit is one thing that landed, with its commits.
 type Unit struct {
-	Node         lineage.Node // The landing commit.
 	Number       int
 	FormerNumber int // Of an imported unit.
 	Source       change.NumberSource
 	// Statement says which of the landing commit's statements is this unit's, or is -1 when its message claims no merge.
 	Statement int
-	Branch    string
 	Own       []lineage.Node // What it brought, oldest first. A rebase's include Node.
 	Copies    []lineage.Node // Further commits that claim the same merge.
-	Members   []*Unit        // Of a rollup.
-	Rollup    *Unit
+	Node      lineage.Node   // The landing commit.
 
 	Shared    bool // The landing commit merges several pull requests.
 	Rebased   bool // It landed as a run of commits.
@@ -46,8 +43,13 @@ type Division struct {
 	heads    map[int]*change.PullHead
 	merged   map[int]string // The merge commits that GitHub names, by number.
 	numbered byNumber[Unit]
-	imported []bool // By node; nil if none is.
+	imported []bool            // By node; nil if none is.
+	members  map[*Unit][]*Unit // By rollup.
+	rollups  map[*Unit]*Unit   // By member.
 }
+
+// spareUnits is room for the few plain commits of a history of pull requests.
+const spareUnits = 1024
 
 // Divide finds the units.
 //
@@ -59,7 +61,7 @@ func Divide(outline *Outline, facts *change.Facts) *Division {
 	d := &Division{
 		Graph: graph, Placements: graph.Placements(), Owner: make([]*Unit, graph.End()), outline: outline,
 		heads: make(map[int]*change.PullHead, len(facts.Heads)), merged: map[int]string{}, numbered: byNumber[Unit]{},
-		Units: make([]*Unit, 0, len(outline.Claims)),
+		Units: make([]*Unit, 0, len(outline.Claims)+spareUnits), members: map[*Unit][]*Unit{}, rollups: map[*Unit]*Unit{},
 	}
 	for i := range facts.Heads {
 		d.heads[facts.Heads[i].Number] = &facts.Heads[i]
@@ -85,7 +87,7 @@ func Divide(outline *Outline, facts *change.Facts) *Division {
 
 // add makes a unit, which owns its landing commit unless it shares that with an earlier one.
 func (d *Division) add(unit *Unit) *Unit {
-	unit.Branch, unit.Imported = d.Branch(unit.Node), d.isImported(unit.Node)
+	unit.Imported = d.isImported(unit.Node)
 	d.Units, d.Owner[unit.Node] = append(d.Units, unit), cmp.Or(d.Owner[unit.Node], unit)
 	if unit.Number != 0 {
 		d.numbered.set(unit.Number, unit)
@@ -95,6 +97,9 @@ func (d *Division) add(unit *Unit) *Unit {
 
 // Branch is where a commit landed. It is empty when only a tag reaches it.
 func (d *Division) Branch(node lineage.Node) string { return d.Graph.BranchOf(d.Placements[node]) }
+
+// RolledUp lists the members of the rollup that a unit is, or is in.
+func (d *Division) RolledUp(unit *Unit) []*Unit { return d.members[cmp.Or(d.rollups[unit], unit)] }
 
 // Time is a commit's committer date, in Unix seconds.
 func (d *Division) Time(node lineage.Node) int64 { return int64(d.outline.Times[d.Graph.Index(node)]) }

@@ -3,6 +3,9 @@ package landing
 import (
 	"encoding/binary"
 	"errors"
+	"io"
+	"math"
+	"slices"
 )
 
 // Mark is how far an Outline had grown.
@@ -26,7 +29,7 @@ func (o *Outline) EncodeSince(mark Mark) ([]byte, error) {
 		claims = append(claims, uint32(c.Commit), uint32(c.Number), c.Likeness, uint32(c.Flags)<<8|uint32(c.Forge))
 	}
 	const bytesOfCommit, bytesOfClaim = 20, 4 * claimWords
-	c := &codec{bytes: make([]byte, 0, binary.Size(lengths{})+len(skeleton.Hashes)+bytesOfCommit*skeleton.Len()+
+	c := &encoder{bytes: make([]byte, 0, binary.Size(lengths{})+len(skeleton.Hashes)+bytesOfCommit*skeleton.Len()+
 		4*len(skeleton.Parents)+bytesOfClaim*(len(o.Claims)-mark.Claims)+8*len(keys))}
 	put(c, []lengths{{
 		int64(len(skeleton.Hashes)), int64(skeleton.Len()), int64(len(skeleton.Parents)),
@@ -43,59 +46,83 @@ func (o *Outline) EncodeSince(mark Mark) ([]byte, error) {
 	return c.bytes, c.err
 }
 
-// DecodeOutline reads what successive calls of EncodeSince gave, joined.
-func DecodeOutline(encoded []byte) (*Outline, error) {
-	o := &Outline{}
-	for c := (&codec{bytes: encoded}); len(c.bytes) > 0; {
-		header := take[lengths](c, nil, 1)
-		if c.err != nil {
-			return nil, c.err
+// ReadOutline reads what successive calls of EncodeSince gave, joined. It holds no copy of those bytes.
+func ReadOutline(from io.Reader) (*Outline, error) {
+	o, c := &Outline{}, &decoder{from: from, buffer: make([]byte, 64<<10)}
+	for {
+		var size lengths
+		if err := binary.Read(from, binary.LittleEndian, &size); errors.Is(err, io.EOF) {
+			return o, nil
+		} else if err != nil {
+			return nil, err
 		}
-		size := header[0]
 		o.Skeleton.Hashes = take(c, o.Skeleton.Hashes, size.HashBytes)
 		o.Skeleton.ParentEnds = take(c, o.Skeleton.ParentEnds, size.Commits)
 		o.Skeleton.Parents = take(c, o.Skeleton.Parents, size.Parents)
 		o.Times, o.Authors = take(c, o.Times, size.Commits), take(c, o.Authors, size.Commits)
 		o.Authorships = take(c, o.Authorships, size.Commits)
-		words := take[uint32](c, nil, claimWords*size.Claims)
-		for o.Claims = withRoom(o.Claims, len(words)/claimWords); len(words) > 0; words = words[claimWords:] {
-			o.Claims = append(o.Claims, Claim{
-				int32(words[0]), int32(words[1]), words[2], Flags(words[3] >> 8), uint8(words[3]),
-			})
-		}
+		o.Claims = takeClaims(c, o.Claims, size.Claims)
 		o.Keys = take(c, o.Keys, size.Keys)
 		if c.err != nil {
 			return nil, c.err
 		}
 	}
-	return o, nil
 }
 
-// codec is bytes being written or read, with the first error.
-type codec struct {
+func takeClaims(c *decoder, claims []Claim, count int64) []Claim {
+	var words []uint32
+	for claims = withRoom(claims, c.checked(count)); count > 0 && c.err == nil; count -= int64(len(words) / claimWords) {
+		words = take(c, words[:0], claimWords*min(count, 1<<10))
+		for w := range slices.Chunk(words, claimWords) {
+			claims = append(claims, Claim{int32(w[0]), int32(w[1]), w[2], Flags(w[3] >> 8), uint8(w[3])})
+		}
+	}
+	return claims
+}
+
+// encoder is bytes being written, with the first error.
+type encoder struct {
 	bytes []byte
 	err   error
 }
 
-func put[T any](c *codec, values []T) {
+func put[T any](c *encoder, values []T) {
 	if c.err == nil {
 		c.bytes, c.err = binary.Append(c.bytes, binary.LittleEndian, values)
 	}
 }
 
+// decoder is an outline being read, with the first error.
+type decoder struct {
+	from   io.Reader
+	buffer []byte
+	err    error
+}
+
+// checked gives zero for a length that no history has, and after any failure.
+func (c *decoder) checked(count int64) int {
+	if count < 0 || count > math.MaxInt32 {
+		c.err = errors.New("the stored outline is damaged")
+	}
+	if c.err != nil {
+		return 0
+	}
+	return int(count)
+}
+
 // take appends the next values to a list.
-func take[T any](c *codec, list []T, count int64) []T {
-	if count < 0 || count > int64(len(c.bytes)) {
-		c.err = errors.New("the stored outline is cut short")
+func take[T byte | int32 | uint32 | uint64](c *decoder, list []T, count int64) []T {
+	start, more := len(list), c.checked(count)
+	list = withRoom(list, more)[:start+more]
+	for part := range slices.Chunk(list[start:], len(c.buffer)/8) {
+		encoded := c.buffer[:binary.Size(part)]
+		if _, c.err = io.ReadFull(c.from, encoded); c.err == nil {
+			_, c.err = binary.Decode(encoded, binary.LittleEndian, part)
+		}
+		if c.err != nil {
+			break
+		}
 	}
-	if c.err != nil || count == 0 {
-		return list
-	}
-	start := len(list)
-	list = withRoom(list, int(count))[:start+int(count)]
-	var read int
-	read, c.err = binary.Decode(c.bytes, binary.LittleEndian, list[start:])
-	c.bytes = c.bytes[read:]
 	return list
 }
 

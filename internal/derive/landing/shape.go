@@ -45,7 +45,8 @@ func (d *Division) shape(unit *Unit, end, later int) (sum uint64, hasLater bool)
 		}
 	}
 	tip := int(d.Placements[unit.Node].Tip)
-	for _, value := range [...]int{tip, unit.Number, unit.FormerNumber, len(unit.Source), unit.Statement, len(unit.Members)} {
+	members := len(d.members[unit])
+	for _, value := range [...]int{tip, unit.Number, unit.FormerNumber, len(unit.Source), unit.Statement, members} {
 		mix(value)
 	}
 	for i, flag := range [...]bool{unit.Shared, unit.Rebased, unit.Relays, unit.Imported, unit.OffSeries} {

@@ -86,11 +86,11 @@ func (g *generation) apply(ctx context.Context, feed *store.Feed, progress func(
 	if writeErr := writers.Wait(); writeErr != nil {
 		err = writeErr
 	} else if err == nil {
-		entries := g.checkpoint.Entries
+		recorded := g.checkpoint.Journal
 		err = u.write(ctx, u.cut(), &position)
-		begun = begun || g.checkpoint.Entries != entries
+		begun = begun || g.checkpoint.Journal != recorded
 	}
-	if err != nil && begun {
+	if err != nil && begun && !errors.Is(err, errTorn) {
 		return fmt.Errorf("%w: %w", errTorn, err)
 	}
 	return err
@@ -147,7 +147,7 @@ func (u *update) write(ctx context.Context, b batch, last *change.Position) erro
 	}
 	u.checkpoint.Format, u.checkpoint.Parser, u.checkpoint.Position = format, message.Version, *last
 	reached, err := json.Marshal(u.checkpoint)
-	if err != nil {
+	if err := errors.Join(err, u.journal.file.Sync()); err != nil {
 		return err
 	}
 	documents.Put = append(documents.Put, engine.Document{Key: checkpointKey, Stored: reached})
@@ -198,10 +198,8 @@ func (u *update) diffsOf(ctx context.Context, events []change.Event) ([]store.Pa
 	return u.feed.Diffs(ctx, ids)
 }
 
-// record puts a batch in the table, in place of its records' earlier versions, and adds its journal entry to documents.
-func (u *update) record(events []change.Event, added []byte, documents *engine.Batch) error {
-	key := journalKey(u.checkpoint.Entries)
-	u.checkpoint.Entries++
+// record puts a batch in the journal and the table, in place of its records' earlier versions.
+func (u *update) record(events []change.Event, added []byte, documents *engine.Batch) (err error) {
 	entry := journalEntry{words: u.table.Lexicon.unrecorded(), added: added}
 	for _, event := range events {
 		old, found := u.table.Find(event.ID)
@@ -209,11 +207,13 @@ func (u *update) record(events []change.Event, added []byte, documents *engine.B
 			continue
 		}
 		u.table.remove(old)
-		entry.removed, documents.Delete = append(entry.removed, old), append(documents.Delete, termsKey(old))
-		for passage := range u.table.records[old].Passages {
-			documents.Delete = append(documents.Delete, linesKey(old, passage))
+		entry.removed = append(entry.removed, old)
+		for passage := range max(1, len(u.table.records[old].Passages)) {
+			documents.Delete = append(documents.Delete, documentKey(old, passage))
 		}
 	}
-	documents.Put = append(documents.Put, engine.Document{Key: key, Stored: entry.encode()})
+	if u.checkpoint.Journal, err = u.journal.writeAt(entry.encode(), u.checkpoint.Journal); err != nil {
+		return fmt.Errorf("%w: %w", errTorn, err)
+	}
 	return u.table.addAll(&decoder{rest: added})
 }

@@ -1,7 +1,7 @@
 package index
 
 import (
-	"strconv"
+	"fmt"
 	"strings"
 
 	"github.com/mergedex/mergedex/internal/change"
@@ -16,11 +16,9 @@ const (
 	maxDocs = 1 << docBits
 )
 
-func termsKey(d Doc) string { return "terms/" + strconv.Itoa(int(d)) }
-
-func linesKey(d Doc, passage int) string {
-	return "lines/" + strconv.Itoa(int(d)) + "/" + strconv.Itoa(passage)
-}
+// documentKey names the document that holds a passage's lines. A record's first one also holds its terms.
+// Keys rise with the records, which lets the engine see at a glance that no older segment has one.
+func documentKey(d Doc, passage int) string { return fmt.Sprintf("%07x/%x", d, passage) }
 
 // analyzer turns records into documents. It remembers tokens, since stemming is slow and words repeat.
 type analyzer struct {
@@ -33,6 +31,9 @@ type analyzer struct {
 	tokens []analysis.Token // Reused, like the next.
 	codes  []Code
 }
+
+// maxKnownTokens is where an analyzer forgets them. Most are met once, and the common ones come straight back.
+const maxKnownTokens = 100_000
 
 type knownToken struct {
 	code  Code
@@ -52,6 +53,10 @@ func newAnalyzer(lexicon *Lexicon) *analyzer {
 
 // analyze appends a record's documents to a batch, and the record itself to out, as table.add reads it.
 func (a *analyzer) analyze(d Doc, record *change.Record, diff change.Diff, batch *engine.Batch, out *encoder) {
+	if len(a.known) > maxKnownTokens {
+		clear(a.known)
+		clear(a.tallies)
+	}
 	key := keyOf(record)
 	out.time(key.Merged)
 	out.number(key.InBatch)
@@ -75,20 +80,22 @@ func (a *analyzer) analyze(d Doc, record *change.Record, diff change.Diff, batch
 	}
 	out.codes(a.codes)
 
-	passage := 0
+	first := len(batch.Put)
 	a.readDiff(diff, func(codes []Code, lines []byte) {
 		out.codes(codes)
-		batch.Put = append(batch.Put, engine.Document{Key: linesKey(d, passage), Stored: lines})
-		passage++
+		batch.Put = append(batch.Put, engine.Document{Key: documentKey(d, len(batch.Put)-first), Stored: lines})
 	})
 	out.codes(nil)
+	if len(batch.Put) == first {
+		batch.Put = append(batch.Put, engine.Document{Key: documentKey(d, 0)})
+	}
 
 	terms := make([]engine.Term, len(a.met))
 	for i, met := range a.met {
 		terms[i], met.counts = engine.Term{Text: met.stem, Value: uint64(met.counts)<<docBits | uint64(d)}, 0
 	}
 	a.met = a.met[:0]
-	batch.Put = append(batch.Put, engine.Document{Key: termsKey(d), Terms: terms})
+	batch.Put[first].Terms = terms
 }
 
 // read appends the codes of a text, and counts its stems.

@@ -135,7 +135,7 @@ func (x *Index) examine(ctx context.Context) (change.Position, error) {
 func (x *Index) discard(reason string) {
 	x.log.Warn("the index will be rebuilt", "reason", reason)
 	if x.generation != nil {
-		_ = x.generation.engine.Close() // Nothing in it is wanted.
+		_ = x.generation.close() // Nothing in it is wanted.
 		x.generation = nil
 	}
 }
@@ -155,7 +155,7 @@ func (x *Index) rebuild(ctx context.Context) error {
 		err = x.folder.promote(fresh.dir)
 	}
 	if err != nil {
-		return errors.Join(fmt.Errorf("cannot build the index in %s: %w", x.folder.dir, err), fresh.engine.Close())
+		return errors.Join(fmt.Errorf("cannot build the index in %s: %w", x.folder.dir, err), fresh.close())
 	}
 	x.generation = fresh
 	if err := x.publish(); err != nil {

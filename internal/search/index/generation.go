@@ -3,26 +3,23 @@ package index
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
-	"strconv"
 
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/search/index/engine"
 )
 
 // format must rise with any change to analysis, columns or what is stored. The index is then rebuilt.
-const format = 4
+const format = 5
 
-const checkpointKey = "checkpoint"
-
-func journalKey(entry int) string { return "journal/" + strconv.Itoa(entry) }
+// checkpointKey sorts before every documentKey.
+const checkpointKey = "-checkpoint"
 
 // checkpoint is saved in the same batch as the last change that it covers.
 type checkpoint struct {
 	Format   int             `json:"format"`
 	Parser   int             `json:"parser"` // It decides what is template text.
 	Position change.Position `json:"position"`
-	Entries  int             `json:"entries"` // In the journal.
+	Journal  int64           `json:"journal"` // Its length.
 }
 
 // generation is one engine in a folder of its own, with its records in memory. A rebuild makes a new one.
@@ -30,29 +27,36 @@ type checkpoint struct {
 type generation struct {
 	dir        string
 	engine     engine.Engine
+	journal    journal
 	checkpoint checkpoint
 	table      table
 }
 
-func createGeneration(dir string) (*generation, error) {
-	made, err := engine.Create(dir)
-	if err != nil {
-		return nil, err
-	}
-	return &generation{dir: dir, engine: made, table: newTable()}, nil
-}
+func createGeneration(dir string) (*generation, error) { return startGeneration(dir, engine.Create) }
 
 func openGeneration(dir string) (*generation, error) {
-	opened, err := engine.Open(dir)
+	g, err := startGeneration(dir, engine.Open)
 	if err != nil {
 		return nil, err
 	}
-	g := &generation{dir: dir, engine: opened, table: newTable()}
 	if err := g.load(); err != nil {
-		return nil, errors.Join(err, opened.Close())
+		return nil, errors.Join(err, g.close())
 	}
 	return g, nil
 }
+
+func startGeneration(dir string, start func(dir string) (engine.Engine, error)) (g *generation, err error) {
+	g = &generation{dir: dir, table: newTable()}
+	if g.engine, err = start(dir); err != nil {
+		return nil, err
+	}
+	if g.journal, err = openJournal(dir); err != nil {
+		return nil, errors.Join(err, g.engine.Close())
+	}
+	return g, nil
+}
+
+func (g *generation) close() error { return errors.Join(g.journal.file.Close(), g.engine.Close()) }
 
 func (g *generation) load() error {
 	view, err := g.engine.View()
@@ -70,14 +74,8 @@ func (g *generation) load() error {
 	if g.checkpoint.Format != format {
 		return errors.New("it is from another version of mergedex")
 	}
-	for n := range g.checkpoint.Entries {
-		entry, err := view.Stored(journalKey(n))
-		if err == nil {
-			err = g.table.replay(entry)
-		}
-		if err != nil {
-			return fmt.Errorf("entry %d of its journal: %w", n, err)
-		}
+	if err := g.journal.each(g.checkpoint.Journal, g.table.replay); err != nil {
+		return err
 	}
 	g.table.Lexicon.unrecorded()
 	return nil

@@ -140,7 +140,11 @@ func TestHealsWhatHappenedWhileStopped(t *testing.T) {
 		"one bit flipped": func(t *testing.T, dir string) {
 			alter(t, dir, func(content []byte) []byte { content[len(content)/2] ^= 1; return content })
 		},
-		"journal lost":   func(t *testing.T, dir string) { rewrite(t, dir, engine.Batch{Delete: []string{journalKey(0)}}) },
+		"journal cut short": func(t *testing.T, dir string) {
+			if err := os.Truncate(filepath.Join(dir, currentName, "journal"), 20); err != nil {
+				t.Fatal(err)
+			}
+		},
 		"another format": func(t *testing.T, dir string) { setCheckpoint(t, dir, `{"format":999}`) },
 		"another parser": func(t *testing.T, dir string) {
 			setCheckpoint(t, dir, fmt.Sprintf(`{"format":%d,"parser":-1}`, format))
@@ -221,6 +225,13 @@ func TestAnUpdateCutShortIsNeverSeen(t *testing.T) {
 	defer cancel()
 	err := x.generation.apply(ctx, db.Feed, func(done, _ int) {
 		if done > batchRecords {
+			wait.For(t, "the first batch is written", func() bool {
+				view, err := x.generation.engine.View()
+				must(t, err)
+				defer view.Close()
+				saved, err := view.Stored(checkpointKey)
+				return saved == nil && err == nil
+			})
 			cancel()
 		}
 	})

@@ -1,7 +1,7 @@
 // Package index keeps a local copy of the records in step with Postgres, and gives searches a Snapshot of it.
 //
-// The engine holds each stem's postings, the changed lines as written, and a journal. Word order, filters and
-// facets are in a table in memory, which a restart replays from the journal.
+// The engine holds each stem's postings and the changed lines as written. Word order, filters and facets are in
+// a table in memory, which a restart replays from a journal.
 package index
 
 import (
@@ -101,7 +101,7 @@ func (x *Index) Close() (err error) {
 	x.closed = true
 	x.swap(nil)
 	if x.generation != nil {
-		err = x.generation.engine.Close()
+		err = x.generation.close()
 		x.generation = nil
 	}
 	return errors.Join(err, x.folder.release())

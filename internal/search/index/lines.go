@@ -71,7 +71,7 @@ func eachChangedLine(path string, hunk change.Hunk, visit func(start Code, line 
 
 // Line reads a line of one of a record's passages. Both are counted from zero.
 func (s *Snapshot) Line(d Doc, passage, line int) (found Line, err error) {
-	stored, err := s.view.Stored(linesKey(d, passage))
+	stored, err := s.view.Stored(documentKey(d, passage))
 	if err != nil {
 		return found, err
 	}

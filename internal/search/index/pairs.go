@@ -58,16 +58,24 @@ func (m *messageClues) has(clue Clue) bool {
 // Passage is a run of whole lines of a diff, about passageTokens long, with a filter of its own.
 type Passage struct {
 	Codes []Code
-	clues [32]uint64
+	clues *[32]uint64 // Nil if the passage is quicker to read, and smaller, than a filter.
 }
 
-const passageTokens = 400
+const (
+	passageTokens    = 400
+	shortestFiltered = 64
+)
 
 func newPassage(codes []Code) Passage {
 	p := Passage{Codes: codes}
-	eachClue(codes, func(clue Clue) { p.clues[clue>>27] |= 1 << (clue >> 21 % 64) })
+	if len(codes) >= shortestFiltered {
+		p.clues = new([32]uint64)
+		eachClue(codes, func(clue Clue) { p.clues[clue>>27] |= 1 << (clue >> 21 % 64) })
+	}
 	return p
 }
 
 // MayHave is false only if the passage lacks what the clue stands for.
-func (p *Passage) MayHave(clue Clue) bool { return p.clues[clue>>27]&(1<<(clue>>21%64)) != 0 }
+func (p *Passage) MayHave(clue Clue) bool {
+	return p.clues == nil || p.clues[clue>>27]&(1<<(clue>>21%64)) != 0
+}

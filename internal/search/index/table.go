@@ -1,14 +1,11 @@
 package index
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/bits-and-blooms/bitset"
 
 	"github.com/mergedex/mergedex/internal/change"
-	"github.com/mergedex/mergedex/internal/search/analysis"
-	"github.com/mergedex/mergedex/internal/search/index/engine"
 )
 
 // table is the records of a generation, by number. Nothing in it is ever rewritten: a new version of a record is
@@ -45,44 +42,6 @@ func newTable() table {
 	}
 	t.columns[originals].dictionary = t.columns[ids].dictionary // So that a backport leads straight to its original.
 	return t
-}
-
-// journalEntry is one batch of changes as the engine stores it. Replaying the entries in turn gives the table
-// back after a restart, without Postgres.
-type journalEntry struct {
-	words   []analysis.Term
-	removed []Doc
-	added   []byte // Records as analyze wrote them.
-}
-
-func (j *journalEntry) encode() []byte {
-	out := make(encoder, 0, len(j.added)+32*len(j.words)+4*len(j.removed)+16)
-	out.number(len(j.words))
-	for _, term := range j.words {
-		out.text(term.Word)
-		out.text(term.Stem)
-	}
-	out.number(len(j.removed))
-	for _, d := range j.removed {
-		out.number(int(d))
-	}
-	return append(out, j.added...)
-}
-
-// replay applies an entry of the journal.
-func (t *table) replay(entry []byte) error {
-	in := &decoder{rest: entry}
-	for n := in.number(); n > 0 && in.err == nil; n-- {
-		t.Lexicon.learn(analysis.Term{Word: string(in.text()), Stem: string(in.text())})
-	}
-	for n := in.number(); n > 0 && in.err == nil; n-- {
-		d := Doc(in.number())
-		if !t.live.Test(d) {
-			return fmt.Errorf("%w: its journal removes a record that it lacks", engine.ErrDamaged)
-		}
-		t.remove(d)
-	}
-	return t.addAll(in)
 }
 
 func (t *table) addAll(in *decoder) error {

@@ -21,15 +21,27 @@ const (
 func (r *Repository) Log(
 	ctx context.Context, tips, known []change.Tip, each func(commit *change.Commit, cut bool),
 ) error {
-	revisions := hashesOf(tips)
+	current := map[string]bool{}
+	for _, tip := range tips {
+		current[tip.SHA] = true
+	}
+	var revisions, moved []string
+	for _, tip := range known {
+		if current[tip.SHA] {
+			revisions = append(revisions, "^"+tip.SHA)
+		} else {
+			moved = append(moved, tip.SHA)
+		}
+	}
 	// A force-push and a clean-up may have removed some.
-	stops, err := r.has(ctx, hashesOf(known))
+	stops, err := r.has(ctx, moved)
 	if err != nil {
 		return err
 	}
 	for sha := range stops {
 		revisions = append(revisions, "^"+sha)
 	}
+	revisions = append(hashesOf(tips), revisions...)
 	shared := map[string]string{}
 	share := func(text string) string {
 		if _, known := shared[text]; !known {

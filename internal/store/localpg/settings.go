@@ -13,7 +13,8 @@ func (c *Cluster) settings(ctx context.Context, postgres string) []string {
 		// There are no standbys, so the log need only serve for recovery.
 		"wal_level=minimal",
 		"max_wal_senders=0",
-		"max_wal_size=1GB",
+		// A checkpoint in the middle of a large ingest makes Postgres log every page of each index again.
+		"max_wal_size=4GB",
 		"wal_buffers=16MB",
 		"work_mem=16MB",
 		"maintenance_work_mem=128MB",
