@@ -78,16 +78,14 @@ func (p *postgresPeer) load(ctx context.Context, records []record) error {
 		return err
 	}
 	columns := append([]string{"number", "title", "note", "description", "commits", "merged_at"}, facetNames()...)
-	if _, err := p.pool.CopyFrom(
-		ctx, pgx.Identifier{"texts"}, columns,
-		pgx.CopyFromSlice(len(records), func(i int) ([]any, error) {
-			r := &records[i]
-			return []any{
-				r.Number, clip(r.Title), r.note, r.description, r.commits, r.MergedAt,
-				r.values("sig"), r.values("kind"), r.Author, r.Branch, r.values("year")[0],
-			}, nil
-		}),
-	); err != nil {
+	rows := pgx.CopyFromSlice(len(records), func(i int) ([]any, error) {
+		r := &records[i]
+		return []any{
+			r.Number, clip(r.Title), r.note, r.description, r.commits, r.MergedAt,
+			r.values("sig"), r.values("kind"), r.Author, r.Branch, r.values("year")[0],
+		}, nil
+	})
+	if _, err := p.pool.CopyFrom(ctx, pgx.Identifier{"texts"}, columns, rows); err != nil {
 		return err
 	}
 	if _, err := p.pool.Exec(ctx, indexFullText); err != nil {

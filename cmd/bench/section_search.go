@@ -124,13 +124,10 @@ func (r *run) reportSlowest(own outcome) {
 	rows := [][]string{{"Query", "Kind", "Results", "Median"}}
 	for _, at := range order[:slowestShown] {
 		q := r.queries[at]
-		rows = append(
-			rows,
-			[]string{
-				"`" + cmp.Or(mergedexQuery(q), " ") + "`", q.kind, strconv.Itoa(own.totals[at]),
-				duration(own.times[at].median()).text,
-			},
-		)
+		rows = append(rows, []string{
+			"`" + cmp.Or(mergedexQuery(q), " ") + "`", q.kind, strconv.Itoa(own.totals[at]),
+			duration(own.times[at].median()).text,
+		})
 	}
 	r.report.detail("mergedex's slowest queries", rows)
 }

@@ -18,9 +18,8 @@ func borrow(ctx context.Context, repo, dir string) (source, error) {
 		return source{}, err
 	}
 	s := source{dir}
-	if _, err := timed(
-		command(ctx, "git", "clone", "--quiet", "--mirror", "--shared", "--", repo, dir), nil,
-	); err != nil {
+	clone := command(ctx, "git", "clone", "--quiet", "--mirror", "--shared", "--", repo, dir)
+	if _, err := timed(clone, nil); err != nil {
 		return s, err
 	}
 	// The first read fills the page cache, which would favour whoever came second.

@@ -50,9 +50,7 @@ func TestWhyNamesTheChangeBehindALineOrAFile(t *testing.T) {
 		Text   string
 		Causes []struct{ Change wire.Pull }
 	}
-	if err := json.Unmarshal(
-		[]byte(stdout), &answer,
-	); err != nil || answer.Text != "shut" ||
+	if err := json.Unmarshal([]byte(stdout), &answer); err != nil || answer.Text != "shut" ||
 		*answer.Causes[0].Change.Number != 1 {
 		t.Errorf("%v in %s", err, stdout)
 	}

@@ -170,10 +170,8 @@ func TestAbsentFrom(t *testing.T) {
 	app.Ingest(git.Dir, repo)
 	expectNumbers(t, app, true,
 		map[string][]int{"absent-from:release-1.0": {3}, "base:master -absent-from:release-1.0": {2, 1}})
-	if _, err := app.Searcher.Search(t.Context(), search.Request{Query: "absent-from:release-9"}); !change.IsProblem(
-		err,
-		change.Invalid,
-	) {
+	_, err := app.Searcher.Search(t.Context(), search.Request{Query: "absent-from:release-9"})
+	if !change.IsProblem(err, change.Invalid) {
 		t.Errorf("an unknown branch: %v", err)
 	}
 }

@@ -50,12 +50,8 @@ func startWithCode(t *testing.T) *apptest.App {
 		gittest.Files{"main.go": "openValve()\nmin_flow_rate = 1\n"})
 	git.Pull("master", 4, "Reorder", gittest.Files{"main.go": "min_flow_rate = 2\n\n\n  openValve()\n"})
 	git.Pull("master", 5, "Stop calling it", gittest.Files{"main.go": "min_flow_rate = 2\n"})
-	git.Pull(
-		"master",
-		6,
-		"Sweep",
-		gittest.Files{"all.go": sweeping.String() + "// gasket\n// torque\nlog(\"the tank ran dry again\")\n"},
-	)
+	git.Pull("master", 6, "Sweep",
+		gittest.Files{"all.go": sweeping.String() + "// gasket\n// torque\nlog(\"the tank ran dry again\")\n"})
 	for number := 7; number < 32; number++ {
 		git.Pull("master", number, "Small",
 			gittest.Files{strconv.Itoa(number) + ".txt": "gasket\ntorque tank ran dry again\n"})

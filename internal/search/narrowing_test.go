@@ -115,10 +115,8 @@ func TestSuggestionsPromiseWhatTheyGive(t *testing.T) {
 			t.Errorf("%q: %v, %v", text, suggestions, err)
 		}
 		for _, s := range suggestions {
-			if total := run(t, app, search.Request{Query: s.Query, Scope: repo}).Total; !strings.HasPrefix(
-				s.Detail,
-				fmt.Sprint(total, " "),
-			) {
+			total := run(t, app, search.Request{Query: s.Query, Scope: repo}).Total
+			if !strings.HasPrefix(s.Detail, fmt.Sprint(total, " ")) {
 				t.Errorf("%q promises %s and gives %d", s.Query, s.Detail, total)
 			}
 		}

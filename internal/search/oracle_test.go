@@ -131,13 +131,10 @@ func (d dice) node(depth int) query.Node {
 	case 0, 1:
 		return query.Word(pick(d, randomWords))
 	case 2:
-		return pick(
-			d,
-			[]query.Node{
-				query.Phrase(pick(d, randomWords) + " " + pick(d, randomWords)),
-				query.Word(pick(d, randomWords)[:3] + "*"),
-			},
-		)
+		return pick(d, []query.Node{
+			query.Phrase(pick(d, randomWords) + " " + pick(d, randomWords)),
+			query.Word(pick(d, randomWords)[:3] + "*"),
+		})
 	case 3, 4, 5:
 		from := pick(d, randomFilters)
 		return query.Filter{Name: from.Name, Values: append(several(d, from.Values, 1), pick(d, from.Values))}

@@ -90,11 +90,8 @@ func startWithTexts(t *testing.T) *apptest.App {
 				{SHA: strings.Repeat("b", 40), Subject: "early"},
 			}
 		}),
-		pull(
-			15,
-			"Templated\n<!-- hidden advice -->\n**What this PR does / why we need it**:\n"+
-				"Draining gets a timeout.\n\n**Release note**:\n```release-note\nNONE\n```",
-		),
+		pull(15, "Templated\n<!-- hidden advice -->\n**What this PR does / why we need it**:\n"+
+			"Draining gets a timeout.\n\n**Release note**:\n```release-note\nNONE\n```"),
 		pull(16, "Mention 321 and CVE-2017-1002101"),
 		pull(321, "Unrelated"),
 	)
@@ -244,10 +241,8 @@ func TestRanking(t *testing.T) {
 
 func TestSnippets(t *testing.T) {
 	app := startWithTexts(t)
-	long := strings.Repeat("Padding comes first. ", 40) + "The <b>gasket</b>\x1b leaks.\n" + strings.Repeat(
-		"Ünd more. ",
-		40,
-	)
+	long := strings.Repeat("Padding comes first. ", 40) + "The <b>gasket</b>\x1b leaks.\n" +
+		strings.Repeat("Ünd more. ", 40)
 	app.Save("acme/pump", pull(500, "Seal\n"+long))
 	for text, want := range map[string][2]string{
 		"PodStatus surge": {"Speed up sync[PodStatus] and max_[surge]", ""},

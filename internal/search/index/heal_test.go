@@ -181,9 +181,7 @@ func TestHealsWhileRunning(t *testing.T) {
 	save(t, db, "nozzle", 40)
 	must(t, x.CatchUp(t.Context()))
 	expect(t, x, "nozzle", 40)
-	if _, err := Open(
-		Config{Dir: dir, Feed: db.Feed},
-	); err == nil ||
+	if _, err := Open(Config{Dir: dir, Feed: db.Feed}); err == nil ||
 		!strings.Contains(err.Error(), "another mergedex server") {
 		t.Errorf("a second server on the remade folder: %v", err)
 	}
@@ -271,9 +269,7 @@ func TestFollowOutlastsAFailingDatabase(t *testing.T) {
 
 func TestVocabularyFile(t *testing.T) {
 	db, file := storetest.Open(t), filepath.Join(t.TempDir(), "words.txt")
-	if _, err := Open(
-		Config{Dir: t.TempDir(), Feed: db.Feed, VocabularyFile: file},
-	); err == nil ||
+	if _, err := Open(Config{Dir: t.TempDir(), Feed: db.Feed, VocabularyFile: file}); err == nil ||
 		!strings.Contains(err.Error(), file) {
 		t.Errorf("a missing file: %v", err)
 	}

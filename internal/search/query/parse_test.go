@@ -143,12 +143,8 @@ func TestParsePeriod(t *testing.T) {
 		"<2018-01-24T23:00:00-05:00": "0001-01-01 2018-01-25",
 	} {
 		period, ok := ParsePeriod(text)
-		if got := period.Start.UTC().Format(
-			time.DateOnly,
-		) + " " + period.End.UTC().Format(
-			time.DateOnly,
-		); !ok ||
-			got != want {
+		got := period.Start.UTC().Format(time.DateOnly) + " " + period.End.UTC().Format(time.DateOnly)
+		if !ok || got != want {
 			t.Errorf("ParsePeriod(%q) = %s, %t; want %s", text, got, ok, want)
 		}
 	}
