@@ -50,7 +50,7 @@ func limitMemory(ctx context.Context, limitFor func(live int64) int64, gcPercent
 
 // serverHeap lets garbage grow to half the live heap, and to a quarter of a large one.
 func serverHeap(live int64) int64 {
-	const ample = 150e6
+	const ample = 230e6
 	return live + max(min(live/2, ample), live/4)
 }
 

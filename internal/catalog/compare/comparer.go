@@ -15,8 +15,9 @@ import (
 )
 
 const (
-	loadTimeout    = time.Minute
-	warmCheckEvery = 250 * time.Millisecond
+	loadTimeout = time.Minute
+	// Updating a graph passes over all of it, so a run of writes is left to end first.
+	quietBeforeWarming = 5 * time.Second
 )
 
 // Comparer keeps each repository's commit graph in memory, and brings it up to date when the repository changes.
@@ -33,20 +34,22 @@ func New(reader *store.Reader) *Comparer {
 	return &Comparer{reader: reader, cached: map[string]*ancestry{}}
 }
 
-// KeepWarm loads the graphs ahead of requests whenever revision gives a new number, until ctx ends.
-// What fails is tried again when it is asked for.
+// KeepWarm loads the graphs ahead of requests whenever revision has settled on a new number, until ctx ends.
+// What fails, or is wanted sooner, is loaded when it is asked for.
 func (c *Comparer) KeepWarm(ctx context.Context, revision func() int64) {
-	ticker := time.NewTicker(warmCheckEvery)
+	ticker := time.NewTicker(quietBeforeWarming)
 	defer ticker.Stop()
-	for warmed := int64(0); ; {
+	for warmed, before := int64(0), int64(0); ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-ticker.C:
 		}
-		if now := revision(); now != warmed && c.warm(ctx) == nil {
+		now := revision()
+		if now == before && now != warmed && c.warm(ctx) == nil {
 			warmed = now
 		}
+		before = now
 	}
 }
 

@@ -2,11 +2,12 @@ package compare
 
 import (
 	"context"
+	"fmt"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/mergedex/mergedex/internal/testing/storetest"
+	"github.com/mergedex/mergedex/internal/testing/wait"
 )
 
 func TestKeepWarmLoadsNewGraphsAndDropsRemovedOnes(t *testing.T) {
@@ -23,15 +24,11 @@ func TestKeepWarmLoadsNewGraphsAndDropsRemovedOnes(t *testing.T) {
 		})
 	})
 	awaitGraphs := func(want int) {
-		for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		wait.For(t, fmt.Sprint("it holds ", want, " graphs"), func() bool {
 			comparer.mu.Lock()
-			held := len(comparer.cached)
-			comparer.mu.Unlock()
-			if held == want {
-				return
-			}
-		}
-		t.Fatalf("it never held %d graphs", want)
+			defer comparer.mu.Unlock()
+			return len(comparer.cached) == want
+		})
 	}
 
 	storetest.Save(t, db, "acme/rocket")

@@ -36,7 +36,7 @@ func (d *Division) placeClaims() []*claim {
 		}
 	}
 	placed, claims := make([]claim, len(all)), make([]*claim, 0, len(all))
-	var outermost []*claim
+	outermost := make([]*claim, 0, len(all))
 	for node := range d.Graph.End() {
 		first := int(firstOf[node]) - 1
 		if first < 0 {

@@ -31,7 +31,7 @@ func (d *Division) markImported(node lineage.Node) {
 // of its own, or copied here merge by merge, or it is the start of this one, and then the numbers begin again where it
 // ends.
 func (d *Division) markImports(claims []*claim) {
-	var trunk []*claim
+	trunk := make([]*claim, 0, len(claims))
 	for _, c := range claims {
 		if d.onTrunk(c) && d.inSeries(c) {
 			trunk = append(trunk, c)
