@@ -18,6 +18,7 @@ import (
 type product struct {
 	binary, dataDir string
 	port            int
+	racing          bool // Against git, so its memory is not watched: that takes processor time which git would not pay.
 	noCode          bool
 }
 
@@ -47,7 +48,11 @@ func (p product) serve(ctx context.Context, flags ...string) (*server, error) {
 
 // startCold ingests the source, then serves it.
 func (p product) startCold(ctx context.Context, from source, name string) (start coldStart, _ *server, err error) {
-	start.ingest, err = timed(p.ingest(ctx, from, name), watchFamily(&start.ingestMemory))
+	watch := watchFamily(&start.ingestMemory)
+	if p.racing {
+		watch = nil
+	}
+	start.ingest, err = timed(p.ingest(ctx, from, name), watch)
 	if err != nil {
 		return start, nil, err
 	}

@@ -44,7 +44,7 @@ func (r *run) measureIngest(ctx context.Context) error {
 		return err
 	}
 
-	ingestPeak := max(first.ingestMemory, r.first.ingestMemory)
+	ingestPeak := r.first.ingestMemory
 	against, limit, serverLimit := "git alone", 3.0, size(serverMemoryLimit)
 	if r.code != nil {
 		against, limit, serverLimit = "`git log --first-parent -m -p`", 5, size(codeServerMemoryLimit)
@@ -72,7 +72,7 @@ func (r coldRace) ratio() float64 { return float64(r.ingest+r.index) / float64(r
 
 // raceGit gives the round with the median ratio.
 func (r *run) raceGit(ctx context.Context) (coldRace, error) {
-	scratch := product{binary: r.Binary, dataDir: filepath.Join(r.dir, "cold"), port: r.port(secondPort)}
+	scratch := product{binary: r.Binary, dataDir: filepath.Join(r.dir, "cold"), port: r.port(secondPort), racing: true}
 	races := make([]coldRace, r.Rounds)
 	for i := range races {
 		start, server, err := scratch.startCold(ctx, r.source, r.Name)

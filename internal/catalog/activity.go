@@ -67,16 +67,20 @@ func (c *Catalog) find(ctx context.Context, text string, commits bool, limit int
 	return Found{Query: text, Total: result.Total, Hits: result.Hits}, err
 }
 
+func (c *Catalog) count(ctx context.Context, text string, commits bool) (Found, error) {
+	total, err := c.Searcher.Total(ctx, search.Request{Query: text, Commits: commits})
+	return Found{Query: text, Total: total}, err
+}
+
 // Group is the changes of a SIG or an author. A change and its backports count once.
 type Group struct {
 	Activity
 	Name           string
-	ActionRequired Found
+	ActionRequired Found // With hits only for a SIG.
 }
 
 // group leaves the counts of the qualifier's own facet as they are: a facet ignores its own filter.
 func (c *Catalog) group(ctx context.Context, repo change.Repo, qualifier, name string, commits bool) (Group, error) {
-	const urgentChanges = 4
 	group := Group{Name: name}
 	var err error
 	group.Activity, err = c.activity(ctx, within(repo, query.Term(qualifier, name), query.Once), commits)
@@ -84,7 +88,7 @@ func (c *Catalog) group(ctx context.Context, repo change.Repo, qualifier, name s
 		err = change.Problemf(change.NotFound, "no change in %s has the %s %.60q", repo.Name, qualifier, name)
 	}
 	if err == nil {
-		group.ActionRequired, err = c.find(ctx, group.Query+" is:action-required", commits, urgentChanges)
+		group.ActionRequired, err = c.count(ctx, group.Query+" is:action-required", commits)
 	}
 	return group, err
 }
@@ -109,7 +113,11 @@ func (c *Catalog) SIG(ctx context.Context, repo change.Repo, name string, commit
 		return SIG{}, err
 	}
 	group.SIGs = []search.FacetValue{{Value: name, Count: group.Total}}
-	stated, err := c.find(ctx, group.Query+" "+query.Term("stated-sig", name), commits, 1)
+	const urgentChanges = 4
+	if group.ActionRequired, err = c.find(ctx, group.ActionRequired.Query, commits, urgentChanges); err != nil {
+		return SIG{}, err
+	}
+	stated, err := c.count(ctx, group.Query+" "+query.Term("stated-sig", name), commits)
 	return SIG{Group: group, Stated: stated}, err
 }
 

@@ -92,6 +92,12 @@ func (s *Searcher) Export(ctx context.Context, request Request, each func(change
 	return nil
 }
 
+// Total counts the exact matches, and reads none of them.
+func (s *Searcher) Total(ctx context.Context, request Request) (total int, err error) {
+	err = s.exact(ctx, request, func(_ *question, m *match.Matches) { total = int(m.Found.Count()) })
+	return total, err
+}
+
 // Matching gives the set of exact matches, commits included.
 func (s *Searcher) Matching(ctx context.Context, text string) (matching map[change.ID]bool, err error) {
 	err = s.exact(ctx, Request{Query: text, Commits: true}, func(_ *question, m *match.Matches) {

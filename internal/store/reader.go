@@ -22,7 +22,8 @@ const (
 func scanRepo(row pgx.CollectableRow) (change.Repo, error) {
 	var repo change.Repo
 	var settings change.Settings
-	err := row.Scan(&repo.ID, &repo.Name, &repo.Forge, &repo.WebURL, &settings, &repo.Counts, &repo.Traits,
+	err := row.Scan(&repo.ID, &repo.Name, &repo.Forge, &repo.WebURL,
+		decoded(&settings), decoded(&repo.Counts), decoded(&repo.Traits),
 		&repo.Position.Revision, &repo.Position.Token, &repo.SyncedAt, &repo.LastError)
 	repo.Source, repo.DefaultBranch, repo.Sample = settings.Source, settings.DefaultBranch, settings.Sample
 	repo.SyncedAt = repo.SyncedAt.UTC()
@@ -48,5 +49,7 @@ func (r *Reader) Releases(ctx context.Context, repo change.Repo) ([]change.Relea
 }
 
 func snapshot() pgx.TxOptions {
-	return pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}
+	// The same statement reads one row or all, so no plan suits every use of it.
+	const begin = `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL plan_cache_mode = force_custom_plan`
+	return pgx.TxOptions{BeginQuery: begin}
 }

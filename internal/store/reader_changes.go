@@ -25,8 +25,11 @@ func (r *Reader) Pull(ctx context.Context, id change.ID) (change.Record, error) 
 func (r *Reader) ByNumber(ctx context.Context, repo change.Repo, number int) (change.Record, error) {
 	return queryOne(ctx, r.pool, scanPull,
 		fmt.Sprintf("no merged pull request %s%s%d is recorded", repo.Name, repo.Forge.PullSign(), number),
-		`SELECT `+pullColumns+` FROM changes WHERE repo_id = $1 AND (number = $2 OR former_number = $2)
-		ORDER BY number NULLS LAST, merged_at, id LIMIT 1`, repo.ID, number)
+		// With an OR, the planner may walk the whole repository in order of number.
+		`SELECT `+pullColumns+` FROM (
+			SELECT * FROM changes WHERE repo_id = $1 AND number = $2 UNION ALL
+			SELECT * FROM changes WHERE repo_id = $1 AND former_number = $2 OFFSET 0
+		) AS named ORDER BY number NULLS LAST, merged_at, id LIMIT 1`, repo.ID, number)
 }
 
 // Named reads a repository's records for a list, in the order asked. Those that do not exist are left out.

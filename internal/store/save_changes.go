@@ -2,13 +2,14 @@ package store
 
 import (
 	"context"
-	"crypto/sha256"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 
+	"github.com/cespare/xxhash/v2"
 	"github.com/go-json-experiment/json"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -16,7 +17,8 @@ import (
 	"github.com/mergedex/mergedex/internal/change"
 )
 
-type fingerprint [sha256.Size]byte
+// fingerprint tells a record from its own earlier versions.
+type fingerprint [8]byte
 
 // encoder turns one record after another into its row's JSON, so that a history's is never held at once.
 type encoder struct {
@@ -42,7 +44,8 @@ func (e *encoder) encode(r *change.Record) (sum fingerprint, err error) {
 			e.scratch = append(append(append(e.scratch, 0), text...), 0)
 		}
 	}
-	return sha256.Sum256(e.scratch), nil
+	binary.BigEndian.PutUint64(sum[:], xxhash.Sum64(e.scratch))
+	return sum, nil
 }
 
 // fingerprints reads those of all stored records, or for a step only of the ones that it has.

@@ -3,9 +3,8 @@ package store
 import (
 	"errors"
 
-	// This is encoding/json/v2 ahead of its place in Go. Decoding records is a quarter of a search with the old package.
-	"github.com/go-json-experiment/json"
 	"github.com/jackc/pgx/v5"
+	"github.com/segmentio/encoding/json" // Decoding records is a quarter of a search with encoding/json.
 
 	"github.com/mergedex/mergedex/internal/change"
 )
@@ -14,6 +13,13 @@ const (
 	feedColumns = `summary, commits, renames, body, paths, diff_commits`
 	pullColumns = feedColumns + `, message, entries`
 )
+
+// jsonTarget scans a JSON column with the quicker decoder.
+type jsonTarget[T any] struct{ into *T }
+
+func decoded[T any](into *T) jsonTarget[T] { return jsonTarget[T]{into} }
+
+func (t jsonTarget[T]) ScanBytes(raw []byte) error { return json.Unmarshal(raw, t.into) }
 
 // scanSummary reads a row's first column.
 func scanSummary(row pgx.CollectableRow) (change.Summary, error) {

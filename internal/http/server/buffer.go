@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"net/http"
@@ -14,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 const (
@@ -139,8 +139,7 @@ func (w *heldWriter) tag(r *http.Request) bool {
 	tag := header.Get("Etag")
 	if tag == "" {
 		// From the content, so that all servers agree; weak, because compression changes the bytes.
-		sum := sha256.Sum256(w.body.Bytes())
-		tag = `W/"` + base64.RawURLEncoding.EncodeToString(sum[:15]) + `"`
+		tag = `W/"` + strconv.FormatUint(xxhash.Sum64(w.body.Bytes()), 36) + `"`
 		header.Set("Etag", tag)
 	}
 	for _, list := range r.Header.Values("If-None-Match") {

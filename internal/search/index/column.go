@@ -3,6 +3,7 @@ package index
 import (
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/bits-and-blooms/bitset"
 )
@@ -15,6 +16,7 @@ type dictionary struct {
 	byFolded map[string]uint32
 	// Spellings that differ only in case are one value to a filter, and are listed here under the first.
 	respelt map[uint32][]uint32
+	folded  []byte // Reused by the writer.
 }
 
 type value struct {
@@ -38,12 +40,8 @@ type column struct {
 
 // intern gives the id of a value as it is spelt, and the id of its first spelling.
 func (c *column) intern(text []byte, keepCase bool) (id, first uint32) {
-	first, known := c.byFolded[string(text)]
-	folded := ""
-	if !known {
-		folded = strings.ToLower(string(text))
-		first, known = c.byFolded[folded]
-	}
+	c.folded = appendLower(c.folded[:0], text)
+	first, known := c.byFolded[string(c.folded)]
 	if known && (!keepCase || c.spellings[first].text == string(text)) {
 		return first, first
 	}
@@ -56,6 +54,7 @@ func (c *column) intern(text []byte, keepCase bool) (id, first uint32) {
 		}
 		c.respelt[first], c.values = append(c.respelt[first], id), append(c.values, value{})
 	} else {
+		folded := string(c.folded)
 		first = id
 		c.byFolded[folded], c.values = id, append(c.values, value{folded: folded})
 	}
@@ -63,6 +62,21 @@ func (c *column) intern(text []byte, keepCase bool) (id, first uint32) {
 		c.spellings = append(c.spellings, spelling{string(text), first})
 	}
 	return id, first
+}
+
+// appendLower spares ASCII, which nearly every value is, an allocation.
+func appendLower(to, text []byte) []byte {
+	start := len(to)
+	to = append(to, text...)
+	for i, b := range text {
+		if b >= utf8.RuneSelf {
+			return append(to[:start], strings.ToLower(string(text))...)
+		}
+		if 'A' <= b && b <= 'Z' {
+			to[start+i] += 'a' - 'A'
+		}
+	}
+	return to
 }
 
 // add reads a new record's values.

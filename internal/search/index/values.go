@@ -154,12 +154,17 @@ func (v *valuesByColumn) addFiles(record *change.Record) {
 		v.add(Renames, rename.From+Separator+rename.To)
 	}
 	// The first and second level of folders above each file.
+	previous := ""
 	for _, file := range v[Files] {
-		if top, rest, nested := strings.Cut(file, "/"); nested {
-			v.add(Folders, top)
-			if second, _, deeper := strings.Cut(rest, "/"); deeper {
-				v.add(Folders, file[:len(top)+1+len(second)])
-			}
+		top, rest, nested := strings.Cut(file, "/")
+		// Files come in order, so most share both folders with the one before.
+		if !nested || previous != "" && strings.HasPrefix(file, previous) {
+			continue
+		}
+		v.add(Folders, top)
+		if second, _, deeper := strings.Cut(rest, "/"); deeper {
+			previous = file[:len(top)+len(second)+len("//")]
+			v.add(Folders, strings.TrimSuffix(previous, "/"))
 		}
 	}
 	for _, dependency := range record.Dependencies {
