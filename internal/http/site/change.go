@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/mergedex/mergedex/internal/change"
 	"github.com/mergedex/mergedex/internal/derive/message"
 	"github.com/mergedex/mergedex/internal/search/query"
@@ -21,23 +23,28 @@ func (s *site) change(v *visit) error {
 		return v.redirect(record.Path())
 	}
 	page := web.ChangePage{Record: &record, Description: message.Presentable(record.Body)}
-	if page.Linked, err = s.Catalog.Reader.Named(v.ctx(), *v.Repo, web.LinkedNames(&record.Summary)); err != nil {
+	// These reads are independent, and each mostly waits for Postgres.
+	reads, ctx := errgroup.WithContext(v.ctx())
+	reads.Go(func() (err error) {
+		page.Linked, err = s.Catalog.Reader.Named(ctx, *v.Repo, web.LinkedNames(&record.Summary))
 		return err
-	}
+	})
 	if record.Number != 0 {
-		referrers, err := s.Catalog.Reader.Referrers(v.ctx(), record.Ref())
-		if err != nil {
+		reads.Go(func() error {
+			referrers, err := s.Catalog.Reader.Referrers(ctx, record.Ref())
+			page.Referrers = slices.Concat(referrers.FixedBy, referrers.MentionedBy)
 			return err
+		})
+	}
+	reads.Go(func() error {
+		related, err := s.Catalog.Code.Related(ctx, *v.Repo, &record)
+		for i := range related {
+			page.Related = append(page.Related, web.Row{Record: &related[i].Summary, Reason: related[i].Reason})
 		}
-		page.Referrers = slices.Concat(referrers.FixedBy, referrers.MentionedBy)
-	}
-	related, err := s.Catalog.Code.Related(v.ctx(), *v.Repo, &record)
-	// Related changes need the index, and the page is worth showing while that is being built.
-	if err != nil && !change.IsProblem(err, change.Unavailable) {
 		return err
-	}
-	for i := range related {
-		page.Related = append(page.Related, web.Row{Record: &related[i].Summary, Reason: related[i].Reason})
+	})
+	if err := reads.Wait(); err != nil {
+		return err
 	}
 	v.Title = web.Shorten(web.TitleOf(&record.Summary), titleLength) + " " + web.LabelOf(&record.Summary)
 	v.Description, v.Path, v.Tab = web.Synopsis(&record.Summary), record.Path(), web.ChangesTab

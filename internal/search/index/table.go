@@ -2,6 +2,7 @@ package index
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/bits-and-blooms/bitset"
 
@@ -44,15 +45,28 @@ func newTable() table {
 	return t
 }
 
+// addAll leaves the words of the messages to a second goroutine, as they take about as long as the columns.
 func (t *table) addAll(in *decoder) error {
+	messages := make(chan []Code, BlockSize)
+	var counting sync.WaitGroup
+	counting.Go(func() {
+		for message := range messages {
+			t.Lexicon.count(message, 1)
+			eachClue(message, t.clues.add)
+		}
+	})
 	for len(in.rest) > 0 {
-		t.add(in)
+		if r := t.add(in); r != nil {
+			messages <- r.Message
+		}
 	}
+	close(messages)
+	counting.Wait()
 	return in.err
 }
 
-// add reads what analyze wrote.
-func (t *table) add(in *decoder) {
+// add reads what analyze wrote. It gives nil if that is damaged.
+func (t *table) add(in *decoder) *Record {
 	d := Doc(len(t.records))
 	r := &Record{Key: Key{Merged: in.time(), InBatch: in.number(), Number: in.number(), Entry: string(in.text())}}
 	for which := range columnCount {
@@ -66,7 +80,7 @@ func (t *table) add(in *decoder) {
 		r.Passages = append(r.Passages, newPassage(codes))
 	}
 	if in.err != nil {
-		return
+		return nil
 	}
 	r.ID = change.ID(t.columns[ids].value(t.columns[ids].of(d)[0]).folded)
 	r.Repo = t.columns[Repos].value(t.repoOf(d)).folded
@@ -79,17 +93,18 @@ func (t *table) add(in *decoder) {
 	t.live.Set(d)
 	t.smallDiffs.Set(d).SetTo(d, lengths[Added] <= smallDiffWords)
 	t.account(d, 1)
-	eachClue(r.Message, t.clues.add)
+	return r
 }
 
 func (t *table) remove(d Doc) {
 	t.live.Clear(d)
+	t.Lexicon.count(t.records[d].Message, -1)
 	t.account(d, -1)
 }
 
 // account keeps the statistics to live records, so that they do not depend on how the index came to be.
 func (t *table) account(d Doc, step int) {
-	t.Lexicon.count(t.records[d].Message, int32(step))
+
 	for f, length := range t.lengths[d] {
 		t.totalLength[f] += step * int(length)
 		t.havingField[f] += step * min(1, int(length))

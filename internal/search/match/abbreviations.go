@@ -48,35 +48,51 @@ func (e *evaluation) postingsOfForm(f form) *index.Postings {
 	// Each word of a long name asks for the same abbreviation.
 	key := [2]index.Code{f.pattern.words[0][0][0].code, f.long.words[0][0][0].code}
 	if e.abbreviations[key] == nil {
-		e.abbreviations[key] = e.meaning(e.find(f.pattern, false), e.find(f.long, false).InMessage())
+		long := e.None()
+		for _, written := range f.long.words[0] {
+			long.InPlaceUnion(e.find(single(written...), false).InMessage()) // Apart, one word needs no text read.
+		}
+		e.abbreviations[key] = e.meaning(e.findInProse(f.pattern), long)
 	}
 	return e.abbreviations[key]
 }
 
-// meaning keeps an abbreviation's postings where it stands for the long name: in prose, and in a repository
-// whose own records show that it does.
-func (e *evaluation) meaning(short *index.Postings, long Set) *index.Postings {
-	type usage struct{ short, both int }
-	byRepo := map[string]*usage{}
-	for d := range long.EachSet() {
-		if repo := e.Record(d).Repo; byRepo[repo] == nil {
-			byRepo[repo] = &usage{}
-		}
-	}
-	prose := index.InMessage &^ index.Paths.Mask()
-	var kept []index.Posting
-	for _, p := range short.List {
-		p.Counts &= prose
-		if used := byRepo[e.Record(p.Doc()).Repo]; used != nil && p.Counts != 0 {
-			kept = append(kept, p)
-			used.short++
-			if long.Test(p.Doc()) {
-				used.both++
+// findInProse is find for one word, in any field of a message but the paths. It reads only the fields that have its stem.
+func (e *evaluation) findInProse(word Pattern) (found []index.Posting) {
+	seeker := NewSeeker(word)
+	for _, p := range e.postingsOfAtom(word.words[0][0][0]).List {
+		var counts index.Counts
+		for f := range index.Paths {
+			if p.Counts.In(f) > 0 && e.read.Test(p.Doc()) {
+				seeker.Each(e.Record(p.Doc()).Text(f), func(int, int) { counts = counts.PlusOne(f) })
 			}
 		}
+		if counts != 0 {
+			found = append(found, index.NewPosting(p.Doc(), counts))
+		}
 	}
-	return e.NewPostings(slices.DeleteFunc(kept, func(p index.Posting) bool {
+	return found
+}
+
+// meaning keeps an abbreviation's postings in the repositories whose own records show that it stands for the long name.
+func (e *evaluation) meaning(short []index.Posting, long Set) *index.Postings {
+	type usage struct {
+		short, both int
+		spelledOut  bool
+	}
+	byRepo := map[string]*usage{}
+	for _, p := range short {
+		repo := e.Record(p.Doc()).Repo
+		if byRepo[repo] == nil {
+			byRepo[repo] = &usage{spelledOut: e.With(index.Repos, repo).IntersectionCardinality(long) > 0}
+		}
+		byRepo[repo].short++
+		if long.Test(p.Doc()) {
+			byRepo[repo].both++
+		}
+	}
+	return e.NewPostings(slices.DeleteFunc(short, func(p index.Posting) bool {
 		used := byRepo[e.Record(p.Doc()).Repo]
-		return used.both < used.short/spelledOutIn
+		return !used.spelledOut || used.both < used.short/spelledOutIn
 	}))
 }
