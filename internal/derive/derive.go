@@ -16,7 +16,7 @@ import (
 )
 
 // version is raised when a change here should reach stored records at the next ingest.
-const version = 4
+const version = 5
 
 // Rules rises with every rule that shapes a record.
 const Rules = version + message.Version + describe.Version

@@ -67,9 +67,12 @@ func (d *Draft) picksByTitle(r *record, a *alike) (picks []edge) {
 // often need the same thing and get it apart.
 func (d *Draft) titleSuffices(title string, r, original *record) bool {
 	const day = 24 * time.Hour
+	const sweepingCommits = 100 // A whole branch or fork has some commit with nearly any usual subject.
 	later, own := r.MergedAt.Sub(original.MergedAt), change.BareTitle(r.Title)
 	switch {
 	case later < -30*day || stockSubject.MatchString(title):
+		return false
+	case len(original.Own) > sweepingCommits && title != change.BareTitle(original.Title):
 		return false
 	case original.Branch != d.facts.DefaultBranch:
 		return later <= 14*day && samePerson(r, original) && r.says.revertedTitle == "" && !choreTitle.MatchString(own)

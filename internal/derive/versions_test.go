@@ -31,6 +31,7 @@ func TestFirstReleaseInAnySeries(t *testing.T) {
 		"counted":         {groups: []string{"r9", "r10"}},
 		"candidates":      {groups: []string{"v1.0.0-rc9", "v1.0.0-rc10", "v1.0.0"}},
 		"renumbered":      {groups: []string{"v11.0.0", "v12.0.0", "v0.17.0", "v0.18.0"}},
+		"given up":        {groups: []string{"v0.9.0", "v1.0.0-rc.1", "v2.0.0-beta.1", "v2.0.0", "v3.0.0-beta.1"}},
 		"changed prefix":  {groups: []string{"0.1.0", "rocket-0.2.0", "rocket-0.3.0"}},
 		"only builds":     {groups: []string{"v1.2.0+k1", "v1.2.0+k2"}},
 		"twins":           {[]string{"v2.0.0", "v2.1.0 v0.201.0"}, []string{"v2.0.0", "v2.1.0"}},

@@ -197,6 +197,15 @@ func TestChangesWithOneNoteShareALine(t *testing.T) {
 	}
 }
 
+func TestALineOfTheChangelogStandsOnceAcrossSIGs(t *testing.T) {
+	var fixes []*change.Summary
+	for i := range 12 {
+		fixes = append(fixes, noted(i+1, fmt.Sprint("Mends part ", i/2, "."), "bug"))
+		fixes[i].Note.Source, fixes[i].SIGs = change.InChangelog, []change.SIG{{Name: []string{"a", "b", "c"}[i%3]}}
+	}
+	equal(t, strings.Count(write(fixes...).Markdown(), "Mends part"), 6)
+}
+
 func TestSIGsGetHeadingsOnlyInLongSections(t *testing.T) {
 	var fixes []*change.Summary
 	for i := range 10 {

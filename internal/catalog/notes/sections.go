@@ -58,13 +58,15 @@ func arrange(entries []*Entry, actionRequired int) []Section {
 		}
 	}
 	curated := noted > 0 && noted*curatedShare >= forUsers
+	sigOfLine := map[string]string{}
 	for i, kind := range places {
 		entry := entries[i]
 		passedOver := kind == "" || entry.Pull.NoNoteNeeded || curated && entry.Pull.KindSource == change.KindInferred
 		if entry.FromTitle && passedOver && kind != KindBreaking && kind != kinds.Security && !kinds.IsUpkeep(kind) {
 			kind = KindUnnoted
 		}
-		all[slices.IndexFunc(all, func(section Section) bool { return section.Kind == kind })].add(entry)
+		section := &all[slices.IndexFunc(all, func(section Section) bool { return section.Kind == kind })]
+		section.add(entry, sigOf(entry, sigOfLine))
 	}
 	all = slices.DeleteFunc(all, func(section Section) bool { return len(section.Groups) == 0 })
 	for i := range all {
@@ -117,12 +119,22 @@ func kindOf(entry *Entry, all []Section) string {
 	return kind
 }
 
-// add keeps the groups by name, with the nameless one last.
-func (s *Section) add(entry *Entry) {
-	var sig string
+// sigOf keeps the changes of one line of a changelog under one SIG, so that the line stands once.
+func sigOf(entry *Entry, sigOfLine map[string]string) (sig string) {
 	if len(entry.Pull.SIGs) > 0 {
 		sig = entry.Pull.SIGs[0].Name
 	}
+	if note := entry.Pull.Note; note == nil || note.Source != change.InChangelog {
+		return sig
+	}
+	if _, known := sigOfLine[entry.Text]; !known {
+		sigOfLine[entry.Text] = sig
+	}
+	return sigOfLine[entry.Text]
+}
+
+// add keeps the groups by name, with the nameless one last.
+func (s *Section) add(entry *Entry, sig string) {
 	at, found := slices.BinarySearchFunc(s.Groups, sig, func(group Group, sig string) int {
 		if group.SIG == "" || sig == "" {
 			return cmp.Compare(sig, group.SIG)

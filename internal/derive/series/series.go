@@ -97,7 +97,14 @@ func (h History) orderMajors(versions Series) Series {
 		if node, known := starts[version.Numbers[0]]; known {
 			return node
 		}
-		return h.Graph.End() // It has only prereleases so far.
+		// It has only prereleases: it is still to come, unless it was given up for a higher number.
+		successor := h.Graph.End()
+		for major, node := range starts {
+			if major > version.Numbers[0] && node >= h.Graph.Trunk(version.Node) {
+				successor = min(successor, node)
+			}
+		}
+		return successor
 	}
 	slices.SortStableFunc(versions, func(a, b *Version) int { return cmp.Compare(start(a), start(b)) })
 	return versions

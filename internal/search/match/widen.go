@@ -1,6 +1,7 @@
 package match
 
 import (
+	"math"
 	"slices"
 
 	"github.com/mergedex/mergedex/internal/search/index"
@@ -118,10 +119,12 @@ func coverageNeeded(covered []float32, total float32, among Set) (best, least fl
 		}
 	}
 	least = min(shareOfQuery*total, shareOfBest*best)
-	if len(fair) > 0 {
+	lowest := leastShare * total
+	if len(fair) > enoughNear {
 		slices.Sort(fair)
-		least = min(least, fair[max(0, len(fair)-enoughNear)])
+		lowest = math.Nextafter32(fair[len(fair)-enoughNear-1], total) // Records that tie go out together.
 	}
+	least = min(least, lowest)
 	return best, least
 }
 
