@@ -31,6 +31,7 @@ linters:
     - gocritic
     - gosec
     - intrange
+    - lll
     - makezero
     - nilnesserr
     - noctx
@@ -187,4 +188,9 @@ linters:
       - linters: [errcheck]
         source: '^\s*defer .*\.Close\((ctx)?\)'
       - linters: [gosec]
+        path: _test\.go$
+      # A struct tag cannot be broken, and a test's input reads best whole.
+      - linters: [lll]
+        source: '`\w+:"'
+      - linters: [lll]
         path: _test\.go$

@@ -64,10 +64,10 @@ func readHistory(ctx context.Context, from product, seed uint64) (found history,
 	defer db.Close()
 	var withCode []change.ID
 	_, err = db.Feed.Changes(ctx, change.Position{}, func(event change.Event, _ int) error {
-		if event.Pull.Number != 0 {
-			found.records = append(found.records, newRecord(event.Pull))
+		if event.Record.Number != 0 {
+			found.records = append(found.records, newRecord(event.Record))
 		}
-		if event.Pull.Stats != nil {
+		if event.Record.Stats != nil {
 			withCode = append(withCode, event.ID)
 		}
 		return nil

@@ -43,11 +43,11 @@ func New(reader *store.Reader, searcher *search.Searcher, comparer *compare.Comp
 func (c *Catalog) Change(ctx context.Context, repo change.Repo, name change.Name) (change.Record, error) {
 	switch {
 	case name.Entry != "":
-		return c.Reader.PullByEntry(ctx, repo, name.Entry)
+		return c.Reader.ByEntry(ctx, repo, name.Entry)
 	case name.Number != 0:
 		return c.Reader.ByNumber(ctx, repo, name.Number)
 	}
-	return c.Reader.PullByCommit(ctx, repo, name.Commit)
+	return c.Reader.ByCommit(ctx, repo, name.Commit)
 }
 
 // Numbered lists the pull requests of every repository that have the number.

@@ -17,7 +17,7 @@ func (c *Catalog) offerPicks(ctx context.Context, row *BackportRow) error {
 			continue
 		}
 		if picks == "" {
-			record, err := c.Reader.Pull(ctx, row.Change.ID())
+			record, err := c.Reader.ByID(ctx, row.Change.ID())
 			if err != nil {
 				return err
 			}

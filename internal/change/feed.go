@@ -9,8 +9,8 @@ type Position struct {
 
 // Event is a record that was written or deleted.
 type Event struct {
-	ID   ID
-	Pull *Record // Nil for a deletion. Its Message is left out.
+	ID     ID
+	Record *Record // Nil for a deletion. Its Message is left out.
 }
 
 // Page is part of a list.

@@ -52,7 +52,7 @@ func TestGitReplacesADumpAndNeverTheReverse(t *testing.T) {
 
 	in.run(from(repo.Dir))
 	in.matchesFresh(repo.Dir)
-	moved, err := in.DB.Reader.PullByEntry(t.Context(), in.repo(), entry)
+	moved, err := in.DB.Reader.ByEntry(t.Context(), in.repo(), entry)
 	if err != nil || moved.Number != 5 {
 		t.Errorf("the old entry leads to #%d, %v", moved.Number, err)
 	}

@@ -66,7 +66,7 @@ func readRecords(t *testing.T, db *store.DB) map[change.ID]change.Record {
 	t.Helper()
 	records := map[change.ID]change.Record{}
 	_, err := db.Feed.Changes(t.Context(), change.Position{}, func(event change.Event, _ int) error {
-		records[event.ID] = *event.Pull
+		records[event.ID] = *event.Record
 		return nil
 	})
 	if err != nil {

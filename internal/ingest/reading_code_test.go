@@ -65,7 +65,7 @@ func TestARebasedPullRequestHasTheDiffsOfAllItsCommits(t *testing.T) {
 	repo.Commit("master", "Seal", gittest.Files{"valve": "seal\n"})
 	repo.Git("update-ref", "refs/pull/2/head", repo.Commit("master", "Vent", gittest.Files{"valve": "seal\nvent\n"}))
 	in.run(from(repo.Dir))
-	record, err := in.DB.Reader.Pull(t.Context(), change.Name{Commit: repo.Git("rev-parse", "master")}.ID(rocket))
+	record, err := in.DB.Reader.ByID(t.Context(), change.Name{Commit: repo.Git("rev-parse", "master")}.ID(rocket))
 	if err != nil {
 		t.Fatal(err)
 	}

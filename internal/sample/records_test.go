@@ -87,7 +87,7 @@ func TestNotableNumbersAreWhatTheySay(t *testing.T) {
 	var missing []int
 	var fixedIn []string
 	_, err := app.DB.Feed.Changes(t.Context(), change.Position{}, func(event change.Event, _ int) error {
-		p := *event.Pull
+		p := *event.Record
 		if p.Number != 0 {
 			pulls[p.Number] = p
 		}

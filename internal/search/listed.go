@@ -48,7 +48,7 @@ func (s *Searcher) listed(ctx context.Context, parsed query.And) (map[string][]c
 func (s *Searcher) list(ctx context.Context, qualifier, value string, repos []string) ([]change.ID, error) {
 	switch qualifier {
 	case "commit":
-		return s.reader.PullsByCommit(ctx, value)
+		return s.reader.WithCommit(ctx, value)
 	case "absent-from":
 		return s.inEachRepo(ctx, repos, "absent-from: takes a branch", func(repo change.Repo) ([]change.ID, error) {
 			return s.comparer.AbsentFrom(ctx, repo, value)

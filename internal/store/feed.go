@@ -82,11 +82,11 @@ func (f *Feed) Changes(
 	}
 	defer rows.Close()
 	for rows.Next() {
-		pull, err := scanPull(rows)
+		record, err := scanRecord(rows)
 		if err != nil {
 			return after, explain(err)
 		}
-		if err := each(change.Event{ID: pull.ID(), Pull: &pull}, total); err != nil {
+		if err := each(change.Event{ID: record.ID(), Record: &record}, total); err != nil {
 			return after, err
 		}
 	}

@@ -58,7 +58,7 @@ func (r *Reader) Ancestry(ctx context.Context, repo change.Repo, since change.Po
 // readSince relies on each new commit belonging to a record that was written with it.
 func (a *Ancestry) readSince(ctx context.Context, tx pgx.Tx, repoID, revision int64) error {
 	written, err := queryAll(ctx, tx, func(row pgx.CollectableRow) (*change.Record, error) {
-		record, err := scanPull(row)
+		record, err := scanRecord(row)
 		return &record, err
 	}, `SELECT `+feedColumns+` FROM changes WHERE repo_id = $1 AND revision > $2`, repoID, revision)
 	if err != nil {

@@ -14,19 +14,19 @@ import (
 
 var commitPrefix = regexp.MustCompile(`^[0-9a-f]{7,64}$`)
 
-// Pull reads one whole record.
-func (r *Reader) Pull(ctx context.Context, id change.ID) (change.Record, error) {
+// ByID reads one whole record.
+func (r *Reader) ByID(ctx context.Context, id change.ID) (change.Record, error) {
 	key := change.CleanText(string(id))
-	return queryOne(ctx, r.pool, scanPull, fmt.Sprintf("no change %s is recorded", key),
-		`SELECT `+pullColumns+` FROM changes WHERE id = $1`, key)
+	return queryOne(ctx, r.pool, scanRecord, fmt.Sprintf("no change %s is recorded", key),
+		`SELECT `+recordColumns+` FROM changes WHERE id = $1`, key)
 }
 
 // ByNumber reads the record of a repository's pull request, or failing that of an imported change that had the number.
 func (r *Reader) ByNumber(ctx context.Context, repo change.Repo, number int) (change.Record, error) {
-	return queryOne(ctx, r.pool, scanPull,
+	return queryOne(ctx, r.pool, scanRecord,
 		fmt.Sprintf("no merged pull request %s%s%d is recorded", repo.Name, repo.Forge.PullSign(), number),
 		// With an OR, the planner may walk the whole repository in order of number.
-		`SELECT `+pullColumns+` FROM (
+		`SELECT `+recordColumns+` FROM (
 			SELECT * FROM changes WHERE repo_id = $1 AND number = $2 UNION ALL
 			SELECT * FROM changes WHERE repo_id = $1 AND former_number = $2 OFFSET 0
 		) AS named ORDER BY number NULLS LAST, merged_at, id LIMIT 1`, repo.ID, number)
@@ -48,11 +48,11 @@ func (r *Reader) Named(ctx context.Context, repo change.Repo, names []change.Nam
 		) AS found ORDER BY wanted.position`, repo.ID, ids, numbers)
 }
 
-// PullByEntry reads the record that a dump's message became, numbered since or not.
-func (r *Reader) PullByEntry(ctx context.Context, repo change.Repo, entry string) (change.Record, error) {
+// ByEntry reads the record that a dump's message became, numbered since or not.
+func (r *Reader) ByEntry(ctx context.Context, repo change.Repo, entry string) (change.Record, error) {
 	entry = strings.ToLower(change.CleanText(entry))
-	return queryOne(ctx, r.pool, scanPull, fmt.Sprintf("%s has no entry %s", repo.Name, entry),
-		`SELECT `+pullColumns+` FROM changes WHERE entries @> ARRAY[$2] AND repo_id = $1`, repo.ID, entry)
+	return queryOne(ctx, r.pool, scanRecord, fmt.Sprintf("%s has no entry %s", repo.Name, entry),
+		`SELECT `+recordColumns+` FROM changes WHERE entries @> ARRAY[$2] AND repo_id = $1`, repo.ID, entry)
 }
 
 type commitOwner struct {
@@ -68,8 +68,8 @@ func (r *Reader) commitOwners(ctx context.Context, prefix string) ([]commitOwner
 		ORDER BY strpos(change_id, sha) > 0 DESC, landing, number, change_id`, prefix)
 }
 
-// PullByCommit reads the record of the change that a commit belongs to.
-func (r *Reader) PullByCommit(ctx context.Context, repo change.Repo, prefix string) (change.Record, error) {
+// ByCommit reads the record of the change that a commit belongs to.
+func (r *Reader) ByCommit(ctx context.Context, repo change.Repo, prefix string) (change.Record, error) {
 	prefix = strings.ToLower(prefix)
 	if !commitPrefix.MatchString(prefix) {
 		return change.Record{}, change.Problemf(change.Invalid, "a commit is given by 7 or more hexadecimal digits")
@@ -92,11 +92,11 @@ func (r *Reader) PullByCommit(ctx context.Context, repo change.Repo, prefix stri
 		return change.Record{},
 			change.Problemf(change.NotFound, "no branch of %s that was read has the commit %s", repo.Name, prefix)
 	}
-	return r.Pull(ctx, found.Pull)
+	return r.ByID(ctx, found.Pull)
 }
 
-// PullsByCommit lists the pull requests, of any repository, that merged or brought a commit.
-func (r *Reader) PullsByCommit(ctx context.Context, prefix string) ([]change.ID, error) {
+// WithCommit lists the changes, of any repository, that merged or brought a commit.
+func (r *Reader) WithCommit(ctx context.Context, prefix string) ([]change.ID, error) {
 	prefix = strings.ToLower(prefix)
 	if !commitPrefix.MatchString(prefix) {
 		return nil, nil

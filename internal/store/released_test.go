@@ -53,7 +53,7 @@ func readContents(t *testing.T, url string) contents {
 	check(t, err)
 	sortCommits(c.Facts)
 	c.Head, err = db.Feed.Changes(ctx, change.Position{}, func(event change.Event, _ int) (err error) {
-		c.Pulls[event.ID], err = db.Reader.Pull(ctx, event.ID)
+		c.Pulls[event.ID], err = db.Reader.ByID(ctx, event.ID)
 		return err
 	})
 	check(t, err)
@@ -66,7 +66,7 @@ func readContents(t *testing.T, url string) contents {
 	check(t, err)
 	first, err := db.Reader.ByNumber(ctx, c.Repo, 1)
 	check(t, err)
-	c.ByCommit, err = db.Reader.PullsByCommit(ctx, first.Commits[0].SHA)
+	c.ByCommit, err = db.Reader.WithCommit(ctx, first.Commits[0].SHA)
 	check(t, err)
 	return c
 }

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	feedColumns = `summary, commits, renames, body, paths, diff_commits`
-	pullColumns = feedColumns + `, message, entries`
+	feedColumns   = `summary, commits, renames, body, paths, diff_commits`
+	recordColumns = feedColumns + `, message, entries`
 )
 
 // jsonTarget scans a JSON column with the quicker decoder.
@@ -28,14 +28,14 @@ func scanSummary(row pgx.CollectableRow) (change.Summary, error) {
 	return summary, err
 }
 
-// scanPull reads feedColumns or pullColumns.
-func scanPull(row pgx.CollectableRow) (change.Record, error) {
-	var pull change.Record
+// scanRecord reads feedColumns or recordColumns.
+func scanRecord(row pgx.CollectableRow) (change.Record, error) {
+	var record change.Record
 	raw := row.RawValues()
-	targets := []any{nil, nil, &pull.Renames, &pull.Body, &pull.Paths, &pull.DiffCommits, &pull.Message, &pull.Entries}
-	err := errors.Join(json.Unmarshal(raw[0], &pull.Summary), json.Unmarshal(raw[1], &pull.Commits),
+	targets := []any{nil, nil, &record.Renames, &record.Body, &record.Paths, &record.DiffCommits, &record.Message, &record.Entries}
+	err := errors.Join(json.Unmarshal(raw[0], &record.Summary), json.Unmarshal(raw[1], &record.Commits),
 		row.Scan(targets[:len(raw)]...))
-	return pull, err
+	return record, err
 }
 
 // scanQuote reads a summary, a body and a commit. The last two may be null.

@@ -49,10 +49,10 @@ func (f *follower) catchUp(t *testing.T, db *store.DB) (changes int) {
 	var err error
 	f.position, err = db.Feed.Changes(t.Context(), f.position, func(event change.Event, _ int) error {
 		changes++
-		if event.Pull == nil {
+		if event.Record == nil {
 			delete(f.titles, event.ID)
 		} else {
-			f.titles[event.ID] = event.Pull.Title
+			f.titles[event.ID] = event.Record.Title
 		}
 		return nil
 	})
@@ -162,12 +162,12 @@ func TestCommitPrefixMustBeLongAndUnique(t *testing.T) {
 	storetest.Save(t, db, rocket, one, two)
 	repo, err := db.Reader.Repo(t.Context(), rocket)
 	check(t, err)
-	found, err := db.Reader.PullByCommit(t.Context(), repo, "ABCDEF02")
+	found, err := db.Reader.ByCommit(t.Context(), repo, "ABCDEF02")
 	check(t, err)
 	same(t, "number", found.Number, 2)
 	for prefix, want := range map[string]change.ProblemKind{"abcdef0": change.Invalid, "abc": change.Invalid,
 		"1234567": change.NotFound} {
-		if _, err := db.Reader.PullByCommit(t.Context(), repo, prefix); !change.IsProblem(err, want) {
+		if _, err := db.Reader.ByCommit(t.Context(), repo, prefix); !change.IsProblem(err, want) {
 			t.Errorf("%s: %v", prefix, err)
 		}
 	}

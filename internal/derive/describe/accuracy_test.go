@@ -147,7 +147,7 @@ func ingested(b *testing.B) ([]*change.Record, []change.File) {
 	check(err)
 	var records []*change.Record
 	_, err = db.Feed.Changes(ctx, change.Position{}, func(event change.Event, _ int) error {
-		records = append(records, new(*event.Pull))
+		records = append(records, new(*event.Record))
 		return nil
 	})
 	check(err)

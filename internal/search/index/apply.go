@@ -71,7 +71,7 @@ func (g *generation) apply(ctx context.Context, feed *store.Feed, progress func(
 		if done == 0 && g.tooWorn(total) {
 			return errWorn
 		}
-		u.pending, u.size, done = append(u.pending, event), u.size+textSize(event.Pull), done+1
+		u.pending, u.size, done = append(u.pending, event), u.size+textSize(event.Record), done+1
 		if len(u.pending) >= batchRecords || u.size >= batchBytes {
 			flush()
 		}
@@ -117,7 +117,7 @@ func textSize(record *change.Record) int {
 func (u *update) cut() batch {
 	b := batch{events: u.pending, firstDoc: u.nextDoc, after: u.previous, done: make(chan struct{})}
 	for _, event := range b.events {
-		if event.Pull != nil {
+		if event.Record != nil {
 			u.nextDoc++
 		}
 	}
@@ -164,21 +164,21 @@ func (u *update) analyze(ctx context.Context, b batch) (documents engine.Batch, 
 			return documents, nil, err
 		}
 		for i, event := range events {
-			if event.Pull == nil {
+			if event.Record == nil {
 				continue
 			}
 			if d >= maxDocs {
 				return documents, nil, fmt.Errorf("an index holds at most %d records", maxDocs)
 			}
 			var diff change.Diff
-			if event.Pull.Stats != nil {
+			if event.Record.Stats != nil {
 				if diff, err = packed[0].Unpack(); err != nil {
 					return documents, nil, fmt.Errorf("the diff of %s: %w", event.ID, err)
 				}
 				packed = packed[1:]
 			}
-			words.analyze(d, event.Pull, diff, &documents, &added)
-			events[i].Pull, d = nil, d+1
+			words.analyze(d, event.Record, diff, &documents, &added)
+			events[i].Record, d = nil, d+1
 		}
 	}
 	return documents, added, nil
@@ -188,7 +188,7 @@ func (u *update) analyze(ctx context.Context, b batch) (documents engine.Batch, 
 func (u *update) diffsOf(ctx context.Context, events []change.Event) ([]store.PackedDiff, error) {
 	var ids []change.ID
 	for _, event := range events {
-		if event.Pull != nil && event.Pull.Stats != nil {
+		if event.Record != nil && event.Record.Stats != nil {
 			ids = append(ids, event.ID)
 		}
 	}

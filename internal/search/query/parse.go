@@ -1,7 +1,6 @@
 package query
 
 import (
-	"strings"
 	"unicode/utf8"
 
 	"github.com/mergedex/mergedex/internal/change"
@@ -29,19 +28,6 @@ func Parse(text string) (And, error) {
 		return nil, err
 	}
 	return parsed, nil
-}
-
-// WithoutUnfinished drops the last term if that alone keeps the text from parsing,
-// as merged:20 does on the way to a year.
-func WithoutUnfinished(text string) string {
-	rest := text[:strings.LastIndexByte(text, ' ')+1]
-	if _, err := Parse(text); err == nil {
-		return text
-	}
-	if _, err := Parse(rest); err != nil || !strings.Contains(text[len(rest):], ":") {
-		return text
-	}
-	return strings.TrimSpace(rest)
 }
 
 func invalid(format string, args ...any) error {

@@ -184,16 +184,6 @@ func TestTarget(t *testing.T) {
 	}
 }
 
-func TestWithoutUnfinished(t *testing.T) {
-	for text, want := range map[string]string{
-		"drain merged:20": "drain", "drain merged:2018": "drain merged:2018", "is:back": "", "is:x drain": "is:x drain",
-	} {
-		if got := WithoutUnfinished(text); got != want {
-			t.Errorf("%q becomes %q, want %q", text, got, want)
-		}
-	}
-}
-
 func TestPlainWordsAreNeverSyntax(t *testing.T) {
 	pieces := []string{"a", "OR", "NOT", "-", `"`, "(", ")", "*", "sig:", ",", "“", "\xff", "1"}
 	texts := rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 5)
