@@ -32,7 +32,9 @@ func scanSummary(row pgx.CollectableRow) (change.Summary, error) {
 func scanRecord(row pgx.CollectableRow) (change.Record, error) {
 	var record change.Record
 	raw := row.RawValues()
-	targets := []any{nil, nil, &record.Renames, &record.Body, &record.Paths, &record.DiffCommits, &record.Message, &record.Entries}
+	targets := []any{
+		nil, nil, &record.Renames, &record.Body, &record.Paths, &record.DiffCommits, &record.Message, &record.Entries,
+	}
 	err := errors.Join(json.Unmarshal(raw[0], &record.Summary), json.Unmarshal(raw[1], &record.Commits),
 		row.Scan(targets[:len(raw)]...))
 	return record, err

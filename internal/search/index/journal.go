@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/golang/snappy"
 
 	"github.com/mergedex/mergedex/internal/search/analysis"
 	"github.com/mergedex/mergedex/internal/search/index/engine"
@@ -29,8 +29,8 @@ func openJournal(dir string) (journal, error) {
 
 // writeAt gives the end of the entry.
 func (j journal) writeAt(entry []byte, offset int64) (int64, error) {
-	frame := make([]byte, frameHeader+s2.MaxEncodedLen(len(entry)))
-	packed := s2.Encode(frame[frameHeader:], entry)
+	frame := make([]byte, frameHeader+snappy.MaxEncodedLen(len(entry)))
+	packed := snappy.Encode(frame[frameHeader:], entry)
 	binary.LittleEndian.PutUint32(frame, uint32(len(packed)))
 	binary.LittleEndian.PutUint32(frame[4:], crc32.ChecksumIEEE(packed))
 	written, err := j.file.WriteAt(frame[:frameHeader+len(packed)], offset)
@@ -51,7 +51,7 @@ func (j journal) each(length int64, visit func(entry []byte) error) error {
 		if err != nil || crc32.ChecksumIEEE(packed) != header.Sum {
 			return fmt.Errorf("%w: its journal is cut short or fails its checksum", engine.ErrDamaged)
 		}
-		if entry, err = s2.Decode(entry[:cap(entry)], packed); err != nil {
+		if entry, err = snappy.Decode(entry[:cap(entry)], packed); err != nil {
 			return err
 		}
 		if err := visit(entry); err != nil {

@@ -57,7 +57,7 @@ func (e *evaluation) postingsOfForm(f form) *index.Postings {
 	return e.abbreviations[key]
 }
 
-// findInProse is find for one word, in any field of a message but the paths. It reads only the fields that have its stem.
+// findInProse is find for one word, anywhere in a message but its paths. It reads only the fields with its stem.
 func (e *evaluation) findInProse(word Pattern) (found []index.Posting) {
 	seeker := NewSeeker(word)
 	for _, p := range e.postingsOfAtom(word.words[0][0][0]).List {

@@ -73,7 +73,8 @@ func installationFor(ctx context.Context, who account, dataDir string) (installa
 	if len(have) == 0 {
 		have = []string{"none"}
 	}
-	return installation{}, fmt.Errorf(`the private database in %[1]s was made by Postgres %[2]s, and this machine has %[3]s%[4]s.
+	return installation{}, fmt.Errorf(
+		`the private database in %[1]s was made by Postgres %[2]s, and this machine has %[3]s%[4]s.
 Nothing was changed. Do one of these:
   install Postgres %[2]s beside it (mergedex finds it, or set %[5]s to its bin folder), after which
     pg_dump can also carry the data to a newer version, as docs/operations.md shows;
