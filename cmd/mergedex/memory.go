@@ -48,10 +48,11 @@ func limitMemory(ctx context.Context, limitFor func(live int64) int64, gcPercent
 	}
 }
 
-// serverHeap lets garbage grow to half the live heap, and to a quarter of a large one.
+// serverHeap lets garbage grow to a quarter of the live heap. A heap that is past the smallest limit anyway may have
+// more, since each collection then takes long.
 func serverHeap(live int64) int64 {
-	const ample = 230e6
-	return live + max(min(live/2, ample), live/4)
+	const small, ample = 200e6, 230e6
+	return live + max(min(live-small, ample), live/4)
 }
 
 // ingestHeap is laxer while the heap is modest, as nearly all that an ingest holds stays in use to its end and
