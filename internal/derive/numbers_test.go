@@ -147,4 +147,12 @@ func TestNumbersThatBeginAgain(t *testing.T) {
 	series(s, 40, 52)
 	series(s, 321, 340)
 	same(t, "a sweep of old pull requests", s.recordOf(old).Number, 320)
+
+	s = newStory()
+	for turn := range 4 {
+		series(s, 1+turn, 1+turn)
+		old = series(s, 200+5*turn, 204+5*turn)
+	}
+	series(s, 5, 30)
+	same(t, "two sites in turn", s.recordOf(old).Number, 219)
 }

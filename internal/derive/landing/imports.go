@@ -130,7 +130,7 @@ func findRestart(trunk []*claim) int {
 	restart, deepest := 0, int32(0)
 	for i := 1; i < len(trunk); i++ {
 		fall := trunk[i-1].Number - trunk[i].Number
-		if fall < trunk[i].Number {
+		if fall < trunk[i].Number || alternates(trunk[max(0, i-3*window):min(i+3*window, len(trunk))]) {
 			continue
 		}
 		before, after := trunk[max(0, i-window):i], trunk[i:min(i+window, len(trunk))]
@@ -144,6 +144,18 @@ func findRestart(trunk []*claim) int {
 		}
 	}
 	return restart
+}
+
+// alternates knows a project that took requests on two sites at once, whose numbers keep falling and jumping back.
+func alternates(claims []*claim) bool {
+	const fewestFalls = 3
+	falls := 0
+	for i := 1; i < len(claims); i++ {
+		if fall := claims[i-1].Number - claims[i].Number; fall >= max(claims[i].Number, window) {
+			falls++
+		}
+	}
+	return falls >= fewestFalls
 }
 
 func median(claims []*claim) int32 {
